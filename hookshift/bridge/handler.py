@@ -1,0 +1,113 @@
+"""Runs one routed hook on one event, as its own agent would, and applies its failure rules."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from ..canonical.decision import DENY, PASS, Answer, Decision
+from ..canonical.event import GUARD_EVENTS
+from ..formats.fastjson import dumps
+from . import process
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from ..canonical.event import Event
+    from ..providers.wire import Json, Wire
+
+    Route = dict[str, Any]
+    Trace = Callable[[str, Any], None]
+
+SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+
+
+class Runner:
+    """`base` is the folder that holds `.hookshift`. The agent stops waiting soon after `seconds`."""
+
+    def __init__(self, base: str, seconds: float, trace: Trace | None = None) -> None:
+        self.base = base
+        self.deadline = time.monotonic() + seconds
+        self.trace = trace or (lambda step, detail: None)
+        self.answers: list[Answer] = []
+
+    def locate(self, path: str, start: str = "") -> str:
+        return os.path.normpath(os.path.join(start or self.base, os.path.expanduser(path)))
+
+    def run(self, route: Route, source: Wire, event: Event, payload: Json) -> Decision:
+        own_seconds = route.get("timeout") or source.default_timeout
+        seconds = min(own_seconds, self.deadline - time.monotonic())
+        started = time.monotonic()
+        self.trace("sent", {"hook": route["name"], "payload": payload})
+        try:
+            answer = self._answer(route, source, event, payload, seconds) if seconds > 0 else Answer(code=None)
+        except (OSError, ValueError) as error:
+            answer = Answer(stderr=str(error), code=127)
+        self.answers.append(answer)
+        elapsed = round((time.monotonic() - started) * 1000, 1)
+        self.trace("printed", {"hook": route["name"], **vars(answer), "ms": elapsed})
+        decision = source.read(event, answer)
+        if answer.code == 127 and not decision.failure:
+            decision.failure = answer.stderr
+        if decision.failure:
+            cut_short = answer.code is None and seconds < own_seconds
+            decision = _failed(route, event, decision, answer, cut_short)
+        if route.get("background") or route.get("blocking") is False:
+            decision = Decision(context=decision.context, message=decision.message, failure=decision.failure)
+        if decision.verdict == DENY and route.get("cancel") == "stop":
+            decision.stop = True
+        return decision.but(hook=route["name"])
+
+    def _answer(self, route: Route, source: Wire, event: Event, payload: Json, seconds: float) -> Answer:
+        if "pack" in route and not os.path.isdir(self.locate(route["pack"])):
+            name = os.path.basename(route["pack"])
+            raise FileNotFoundError(f"pack-missing: the pack {name} is not on this machine; run hookshift install")
+        stdin = (dumps(payload) + "\n").encode(errors="backslashreplace")
+        if route.get("type") == "http":
+            from .http import post
+
+            return post(route, stdin, seconds)
+        env = self._environment(route, source, event)
+        argv = self._argv(route, source, env)
+        cwd = self.locate(route["cwd"], self.base if "pack" in route else event.root) if "cwd" in route else event.root
+        if route.get("background"):
+            from .portable_process import start
+
+            start(argv, stdin, cwd, env)
+            return Answer()
+        return process.run(argv, stdin, cwd, env, seconds)
+
+    def _environment(self, route: Route, source: Wire, event: Event) -> dict[str, str]:
+        env = {**os.environ, **source.environment(event)}
+        if "project_dir" in route:
+            env.update(dict.fromkeys(source.project_variables, self.locate(route["project_dir"])))
+        if "plugin_root" in route:
+            env.update(dict.fromkeys(source.plugin_variables, self.locate(route["plugin_root"])))
+        return {**env, **route.get("env", {})}
+
+    def _argv(self, route: Route, source: Wire, env: dict[str, str]) -> list[str]:
+        own = route.get("run_on", {}).get(SYSTEM)
+        run = own or route.get("run")
+        if not run:
+            raise FileNotFoundError(f"it has no command for {SYSTEM}")
+        if "args" in route and not own:
+            words = [run, *route["args"]]
+            for name in (*source.project_variables, *source.plugin_variables):
+                words = [word.replace("${" + name + "}", env.get(name, "")) for word in words]
+            return words
+        if route.get("shell") == "powershell" or (own and SYSTEM == "windows"):
+            return ["powershell" if SYSTEM == "windows" else "pwsh", "-NoProfile", "-NonInteractive", "-Command", run]
+        return source.argv(run, self.locate(route["script"]) if "script" in route and not own else None)
+
+
+def _failed(route: Route, event: Event, decision: Decision, answer: Answer, cut_short: bool) -> Decision:
+    cause = "had not answered when the agent's own time limit came" if cut_short else decision.failure
+    failure = f"hookshift: the hook {route['name']} {cause}"
+    rule = (route.get("on_timeout") if answer.code is None else None) or route.get("on_failure")
+    blocks = cut_short or rule == "block" or (rule is None and decision.verdict == DENY)
+    if event.name in GUARD_EVENTS and blocks:
+        return Decision(DENY, reason=failure, failure=failure)
+    return Decision(PASS, failure=failure) if rule or decision.verdict == DENY else decision.but(failure=failure)

@@ -1,0 +1,32 @@
+"""An `http` handler: the payload is POSTed, and the body of a 2xx reply is read like stdout."""
+
+from __future__ import annotations
+
+import os
+import re
+from http.client import HTTPException
+from typing import Any
+from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, Request
+
+from ..canonical.decision import Answer
+from .process import MAX_OUTPUT
+
+
+def post(route: dict[str, Any], body: bytes, seconds: float) -> Answer:
+    def fill(variable: re.Match[str]) -> str:
+        name = variable[1] or variable[2]
+        return os.environ.get(name, "") if name in route.get("allowed_env", ()) else ""
+
+    headers = {key: re.sub(r"\$(\w+)|\$\{(\w+)\}", fill, value) for key, value in route.get("headers", {}).items()}
+    # No redirect handler: the headers can hold a token that is meant for this URL alone.
+    opener = OpenerDirector()
+    opener.add_handler(HTTPHandler())
+    opener.add_handler(HTTPSHandler())
+    try:
+        request = Request(route["url"], body, {"Content-Type": "application/json", **headers})
+        with opener.open(request, timeout=seconds) as reply:
+            if reply.status // 100 != 2:
+                return Answer(stderr=f"HTTP {reply.status}", code=1)
+            return Answer(reply.read(MAX_OUTPUT).decode(errors="replace"))
+    except (OSError, ValueError, HTTPException) as error:
+        return Answer(stderr=str(error), code=None if "timed out" in str(error) else 1)

@@ -1,0 +1,115 @@
+"""The bridge: `run.py AGENT EVENT`, with the agent's payload on stdin and its answer on stdout."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from ..canonical.decision import DENY, PASS, Answer, Decision, combine
+from ..canonical.event import GUARD_EVENTS, STOP_EVENTS, Event
+from ..formats.values import json_object
+from ..providers.wire import wire_for
+from .dispatch import Dispatch
+from .fit import fit
+from .handler import Runner
+from .routes import load_routes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..providers.wire import Json, Wire
+    from .handler import Route, Trace
+
+MAX_PAYLOAD = 64 << 20
+
+
+def main(folder: str) -> None:
+    agent, native = sys.argv[1:3]
+    answer = respond(folder, agent, native, sys.stdin.buffer.read(MAX_PAYLOAD + 1))
+    for stream, text in ((sys.stdout, answer.stdout), (sys.stderr, answer.stderr)):
+        stream.buffer.write(text.encode(errors="backslashreplace"))
+        stream.flush()
+    os._exit(answer.code or 0)  # skips the interpreter's tear-down
+
+
+def respond(folder: str, agent: str, native: str, given: bytes, trace: Trace | None = None) -> Answer:
+    try:
+        routes = load_routes(folder, agent)
+        entry = routes["events"].get(native, {"seconds": 0, "hooks": []})
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        # As with a missing bridge, the entry's own fallback decides.
+        return Answer(stderr=f"hookshift cannot read its routes: {error}\n", code=1)
+    host = wire_for(agent)
+    runner = Runner(os.path.dirname(folder), entry["seconds"], trace)
+    try:
+        payload = _payload(given)
+        if "guests" in routes and not host.recognises(payload):
+            from .hosts import real_host
+
+            host, native = real_host(routes, host, native, payload)
+        events = host.decode(native, payload, _project_root(runner.base, routes, host, payload))
+        hooks = entry["hooks"]
+        if host.agent != agent or "partner" in routes:
+            from .hosts import still_due
+
+            hooks = still_due(folder, routes, hooks, host, events)
+        return _answer(host, events, hooks, runner)
+    except Exception as error:  # whatever went wrong, a guard must not pass for lack of an answer
+        return _refusal(host, native, entry, error)
+
+
+def _payload(given: bytes) -> Json:
+    if len(given) > MAX_PAYLOAD:
+        raise ValueError(f"the payload is larger than {MAX_PAYLOAD >> 20} MB")
+    payload = json_object(given.decode(errors="replace"))
+    if payload is None:
+        raise ValueError("the payload is not a JSON object")
+    return payload
+
+
+def _project_root(base: str, routes: Json, host: Wire, payload: Json) -> str:
+    if routes["scope"] == "project":
+        return base
+    from .hosts import working_project
+
+    return working_project(host, payload)
+
+
+def _answer(host: Wire, events: list[Event], hooks: list[Route], runner: Runner) -> Answer:
+    decisions, translated = [], False
+    for event in events:
+        if event.first_only:
+            from . import state
+
+            event.surplus = event.surplus or not state.is_first(runner.base, event.session, event.name)
+        dispatch = Dispatch(host, event, runner)
+        if event.name in STOP_EVENTS:
+            from .continuation import bounded
+
+            decisions.append(bounded(dispatch, hooks))
+        else:
+            decisions.append(dispatch.decide(hooks))
+        translated = translated or dispatch.translated
+    decision = fit(host, events[-1], combine(decisions))
+    if not translated and _can_speak_for_itself(events[-1], decision, runner.answers):
+        return Answer(runner.answers[0].stdout)
+    answer = host.answer(events[-1], decision)
+    answer.stderr = answer.stderr or decision.failure
+    return answer
+
+
+def _can_speak_for_itself(event: Event, decision: Decision, answers: list[Answer]) -> bool:
+    """A lone hook of the host's own dialect keeps the parts of its answer that the model has no word for."""
+    plain = decision.verdict == PASS and not decision.failure and event.name not in STOP_EVENTS
+    return plain and len(answers) == 1 and answers[0].code == 0 and bool(json_object(answers[0].stdout))
+
+
+def _refusal(host: Wire, native: str, entry: Json, error: Exception) -> Answer:
+    failure = f"hookshift could not handle this {native} event: {error}"
+    if native not in host.events:
+        return Answer(stderr=failure, code=1)
+    event = Event(host.events[native].names[0], native=native)
+    guarded = event.name in GUARD_EVENTS and entry.get("guards")
+    decision = Decision(DENY, reason=failure, failure=failure) if guarded else Decision(failure=failure)
+    answer = host.answer(event, fit(host, event, decision))
+    answer.stderr = answer.stderr or failure
+    return answer

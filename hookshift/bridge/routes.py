@@ -1,0 +1,21 @@
+"""The compiled routes of one target: `.hookshift/routes/AGENT.json`."""
+
+from __future__ import annotations
+
+import os
+
+from ..formats.fastjson import loads
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..providers.wire import Json
+
+VERSION = 1
+
+
+def load_routes(folder: str, agent: str) -> Json:
+    with open(os.path.join(folder, "routes", f"{agent}.json"), "rb") as file:
+        routes: Json = loads(file.read().decode())
+    if routes["version"] > VERSION:
+        raise ValueError(f"routes/{agent}.json has format version {routes['version']}; this bridge reads {VERSION}")
+    return routes

@@ -1,0 +1,85 @@
+"""Which part of an event a routed hook is shown, in its own agent's words."""
+
+from __future__ import annotations
+
+from ..canonical.event import AFTER_TOOL, RESULT_EVENTS, TOOL_FAILURE
+from ..canonical.tool import BUILT_IN, MCP, ToolCall, folded
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..canonical.event import Event
+    from ..providers.wire import Wire
+    from .handler import Route
+
+
+def concerns(route: Route, event: Event) -> bool:
+    """A quick test that spares importing the hook's wire."""
+    names = RESULT_EVENTS if event.name in RESULT_EVENTS else (event.name,)
+    if not any(name in route["on"] for name in names):
+        return False
+    return not event.calls or any(call.kind in route["kinds"] for call in event.calls)
+
+
+def views(route: Route, source: Wire, host: Wire, event: Event) -> list[tuple[int, Event]]:
+    """The events to send the hook, each with the position of its call."""
+    seen = event.but(native=route["native"])
+    if not event.calls:
+        return [(0, seen)] if source.fires(seen) and _wanted(route, source, seen) else []
+    found = []
+    for position, call in enumerate(event.calls):
+        own = seen
+        if call.result is not None:
+            name = TOOL_FAILURE if call.failed else AFTER_TOOL
+            own = seen.but(name=name, result=call.result, exit_code=call.exit_code or event.exit_code)
+        if call.kind in route["kinds"] and source.fires(own):
+            choices = (_shown(source, own, reading) for reading in _readings(route, host, call))
+            view = next((view for view in choices if _wanted(route, source, view)), None)
+            found += [(position, view)] if view else []
+    return found
+
+
+def whole_view(route: Route, source: Wire, event: Event) -> Event | None:
+    """The event as it came, for a hook that was written for this very agent."""
+    if event.calls and not any(call.kind in route["kinds"] for call in event.calls):
+        return None
+    parts = [event.but(calls=(call,)) for call in event.calls] or [event]
+    return event if any(_wanted(route, source, part) for part in parts) else None
+
+
+def _shown(source: Wire, event: Event, call: ToolCall) -> Event:
+    if call.kind in BUILT_IN and not source.tool_for(call):
+        return event.but(calls=(call,))
+    given = source.input_of(call, event) if call.readable else {}
+    return event.but(calls=(call,), tool_name=source.name_of(call), tool_input=given)
+
+
+def _readings(route: Route, host: Wire, call: ToolCall) -> list[ToolCall]:
+    if call.kind != MCP:
+        return [call]
+    # Where the host has blurred a name, the hook's own spelling of it is restored.
+    spellings = " ".join([route.get("matcher", ""), route.get("if", ""), *route.get("tools", ())])
+    return [
+        ToolCall(MCP, call.args, server=spell(server, spellings), name=spell(name, spellings))
+        for server, name in host.readings(call)
+        for spell in (_as_given, _respelled)
+    ]
+
+
+def _as_given(name: str, spellings: str) -> str:
+    return name
+
+
+def _respelled(name: str, spellings: str) -> str:
+    at = folded(spellings).find(folded(name))
+    return name if at < 0 else spellings[at : at + len(name)]
+
+
+def _wanted(route: Route, source: Wire, view: Event) -> bool:
+    if "tools" in route and view.calls and not view.calls[0].selected_by(route["tools"]):
+        return False
+    subject = source.subject(view) if "matcher" in route else None
+    if subject is not None:
+        resolved = route.get("resolved", {}).get(subject)
+        if not (source.matches(route["matcher"], subject, view.native) if resolved is None else resolved):
+            return False
+    return "if" not in route or source.holds(route["if"], view)

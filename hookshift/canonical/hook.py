@@ -1,0 +1,92 @@
+"""A hook as the manifest keeps it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+CANONICAL = "canonical"
+# Where the manifest's key is a Python keyword.
+_KEYS = {"condition": "if", "background": "async"}
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Origin:
+    agent: str
+    file: str
+    hash: str = ""  # of the hook when it was imported
+
+
+@dataclass(frozen=True)
+class Hook:
+    """Each field is a manifest key; docs/manifest.md describes them."""
+
+    name: str
+    event: str
+    source_event: str | None = None
+    matcher: str | None = None
+    tools: list[str] | None = None
+    condition: str | None = None
+    type: str = "command"
+    run: str = ""
+    args: list[str] | None = None
+    run_on: dict[str, str] = field(default_factory=dict)
+    shell: str | None = None
+    url: str | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+    allowed_env: list[str] = field(default_factory=list)
+    speaks: str = CANONICAL
+    cwd: str | None = None
+    env: dict[str, str] = field(default_factory=dict)
+    plugin_root: str | None = None
+    project_dir: str | None = None
+    timeout: float | None = None
+    on_failure: str | None = None
+    on_timeout: str | None = None
+    background: bool = False
+    once: bool = False
+    blocking: bool = True
+    cancel: str = "deny"
+    loop_limit: int | None = None
+    degradation: dict[str, str] = field(default_factory=dict)
+    only_in: str | None = None
+    enabled: bool = True
+    bridge: bool = True
+    extra: dict[str, Any] = field(default_factory=dict)
+    origin: Origin | None = None
+
+    @property
+    def agent(self) -> str:
+        """The agent whose dialect it speaks."""
+        return self.speaks.partition("/")[0]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its manifest entry: the fields that differ from their defaults."""
+        data = {
+            key: getattr(self, name)
+            for name, key in KEY_OF.items()
+            if name == "speaks" or getattr(self, name) != getattr(_BLANK, name)
+        }
+        if self.origin:
+            data["origin"] = asdict(self.origin)
+        return data
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Hook:
+        values = {name: data[key] for name, key in KEY_OF.items() if data.get(key) is not None}
+        if "origin" in values:
+            values["origin"] = Origin(**values["origin"])
+        return cls(**values)
+
+    def fingerprint(self) -> str:
+        return digest({key: value for key, value in self.to_dict().items() if key not in ("name", "origin")})
+
+
+KEY_OF = {each.name: _KEYS.get(each.name, each.name) for each in fields(Hook)}
+_BLANK = Hook("", "")

@@ -1,0 +1,78 @@
+"""What a conversion has to say, as data."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+TRANSLATED = "translated"
+APPROXIMATED = "approximated"
+NOT_PORTABLE = "not-portable"
+ACTION = "action"
+SEVERITY = (TRANSLATED, ACTION, APPROXIMATED, NOT_PORTABLE)
+
+CODES = {
+    # What becomes of a hook in a target.
+    "event": "Whether, when and on which hosts the hook's event fires in the target.",
+    "matcher": "Which of the tools or causes that the hook watches exist in the target.",
+    "answer": "What becomes of an answer that the hook gives, such as `cancel` or `ask`.",
+    "payload-field": "Whether the target supplies a payload field that the hook reads.",
+    "handler-field": "What becomes of a handler setting, such as `async` or `timeout`.",
+    "handler-type": "The target runs, or cannot run, a prompt, agent or MCP tool handler.",
+    "scoped": "The hook belongs to one skill or subagent, and is not widened to the whole project.",
+    "protocol": "Without the bridge, the target sends or reads something other than the hook expects.",
+    "fires-twice": "The target also loads the original registration.",
+    "held": "The target still holds the hook's original registration, so it is not routed there.",
+    "disabled": "The hook is switched off.",
+    "target-gap": "A gap in the target that no entry can close.",
+    "target-step": "A step to take before the target runs new hooks, such as trusting the project.",
+    "displaced": "A hook in a slot that hookshift needs was renamed, and keeps running.",
+    # What reading the source found.
+    "dialect": "Which of its agent's vocabularies the script was taken to expect.",
+    "plugin-feature": "A part of a plugin that no hook can carry, or that could not be read without running it.",
+    "policy": "A part of a tool policy, and what becomes of it.",
+    "local-skipped": "Git-ignored hooks are converted only when their file is named.",
+    "not-shareable": "A path or secret that will not travel to a teammate.",
+    "source-vanished": "The hook is no longer in its source file, and stays until `convert --prune`.",
+    "source-changed": "The source has changed since it was converted.",
+    "both-edited": "The source and the manifest were both edited; the manifest wins.",
+    "manifest-kept": "`uninstall` kept the manifest, because it holds something that is nowhere else.",
+    # Why a hook will not fire in its own agent.
+    "bad-entry": "An entry is malformed.",
+    "file-dropped": "The agent ignores, or refuses to start with, this whole file.",
+    "unknown-event": "The agent has no event of this name.",
+    "dead-matcher": "No tool of the agent can match.",
+    "timeout-unit": "The timeout looks as if it were written in another unit.",
+    "never-loaded": "The file's name, mode or folder keeps the agent, or one of its hosts, from running it.",
+    "old-vocabulary": "The script tests for tool names that today's hosts no longer send.",
+    "input-variable": "The command expects the tool's input in a variable that the agent does not set.",
+    "hooks-off": "Hooks are switched off in the agent's settings.",
+    "script-missing": "A script that the command names is missing, a dangling link, or not executable.",
+    "interpreter-missing": "A program that the hook needs is not installed.",
+    "pack-missing": "A linked pack is not on this machine.",
+    "not-installed": "The bridge or its routes are missing.",
+    "bridge-outdated": "The copied bridge is from another version of hookshift.",
+    "drift": "The installed files differ from what the manifest says.",
+    "untrusted": "The agent's files show that a trust or review step is still to take.",
+    "nested-project": "The project lies inside a bigger repository that the agent will not look into.",
+    "slow-python": "`python3` is a version manager's shim, which slows every hook call.",
+}
+
+
+@dataclass(frozen=True)
+class Note:
+    code: str
+    status: str
+    message: str
+    field: str | None = None
+    hook: str | None = None
+    target: str | None = None
+    remedy: str | None = None
+    guard_lost: bool = False
+
+    def __post_init__(self) -> None:
+        if self.code not in CODES:
+            raise ValueError(f"{self.code} is not a note code")
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)

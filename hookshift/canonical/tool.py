@@ -1,0 +1,79 @@
+"""One thing that a tool call does: one command, one file, one edit."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Slots = dict[str, tuple[str | int, ...]]
+
+SHELL = "shell"
+READ = "file_read"
+WRITE = "file_write"
+EDIT = "file_edit"
+DELETE = "file_delete"
+SEARCH = "search"
+FIND = "find"
+WEB_SEARCH = "web_search"
+WEB_FETCH = "web_fetch"
+AGENT = "agent"
+MCP = "mcp"
+OTHER = "other"
+
+BUILT_IN = (SHELL, READ, WRITE, EDIT, DELETE, SEARCH, FIND, WEB_SEARCH, WEB_FETCH, AGENT)
+FILE_KINDS = (READ, WRITE, EDIT, DELETE)
+CHANGE_KINDS = (WRITE, EDIT, DELETE)
+
+
+class ToolCall:
+    """`args` holds `command`, `path` (absolute), `content`, `old`, `new`, `pattern`, `url`, `query` or `prompt`.
+
+    For an MCP or other tool it is the tool's own input. `slots` says where each argument lies in the native input.
+    """
+
+    # Set only where the agent reports each item of a batch by itself.
+    result: str | None = None
+    exit_code = 0
+    failed = False
+
+    def __init__(
+        self,
+        kind: str,
+        args: Any,
+        slots: Slots | None = None,
+        *,
+        name: str = "",
+        server: str = "",
+        variant: str = "",
+    ) -> None:
+        self.kind = kind
+        self.args = args
+        self.slots = slots or {}
+        self.name = name
+        self.server = server
+        self.variant = variant
+
+    @property
+    def readable(self) -> bool:
+        """Whether it shows the one thing that a guard has to see."""
+        if self.kind == SHELL:
+            return isinstance(self.args.get("command"), str)
+        return self.kind not in FILE_KINDS or isinstance(self.args.get("path"), str)
+
+    def selected_by(self, selectors: list[str]) -> bool:
+        """A selector is a kind, a native tool name, `mcp:SERVER` or `mcp:SERVER/TOOL`."""
+        if self.kind in selectors or (self.kind == OTHER and self.name in selectors):
+            return True
+        if self.kind != MCP:
+            return False
+        for selector in selectors:
+            server, _, tool = folded(selector[4:]).partition("/")
+            if selector.startswith("mcp:") and server == folded(self.server) and tool in ("", folded(self.name)):
+                return True
+        return False
+
+
+def folded(name: str) -> str:
+    """An MCP name as the agents that keep neither hyphens nor case spell it."""
+    return name.replace("-", "_").lower()

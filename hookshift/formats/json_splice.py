@@ -1,0 +1,128 @@
+"""Edits JSON text in place. Every other byte stays, and each result is parsed again and compared with the intent."""
+
+from __future__ import annotations
+
+import copy
+import json
+import re
+from typing import Any
+
+from ..canonical.errors import HookshiftError
+from .jsonc import Document, Node, Path
+from .values import dig, put
+
+_Edit = tuple[int, int, str]
+
+
+def append(document: Document, path: Path, members: list[Any] | dict[str, Any]) -> Document:
+    """Adds items to the list, or new keys to the object, at `path`."""
+    node = _node(document, path)
+    text = document.text
+    newline = "\r\n" if "\r\n" in text else "\n"
+    unit = _indent_unit(document)
+    tail = node.start + len(text[node.start : node.end - 1].rstrip(" \t\r\n"))
+    last = node.in_order[-1] if node.in_order else None
+    on_one_line = last is not None and "\n" not in text[node.start : node.end]
+    outer = _indent_at(text, node.start)
+    indent = _indent_at(text, last.lead) if last and "\n" in text[node.start : last.lead] else outer + unit
+
+    def spelled(key: str | None, value: Any) -> str:
+        body = json.dumps(value, ensure_ascii=False, indent=None if on_one_line else unit)
+        member = body if key is None else f"{json.dumps(key, ensure_ascii=False)}: {body}"
+        return " " + member if on_one_line else ("\n" + member).replace("\n", newline + indent)
+
+    pairs = members.items() if isinstance(members, dict) else [(None, item) for item in members]
+    added = ",".join(spelled(key, value) for key, value in pairs)
+    edits = []
+    if last and last.comma is None:
+        edits.append((last.end, last.end, ","))
+    elif last:
+        added += ","
+    elif "\n" not in text[tail : node.end]:
+        added += newline + outer
+    edits.append((tail, tail, added))
+    intended = {**node.value, **members} if isinstance(members, dict) else [*node.value, *members]
+    return _apply(document, edits, put(document.root.value, path, intended))
+
+
+def remove(document: Document, paths: list[Path]) -> Document:
+    """Takes out members, none of which lies inside another. It undoes `append` on a container that was not empty."""
+    by_parent: dict[Path, set[Any]] = {}
+    for path in paths:
+        by_parent.setdefault(path[:-1], set()).add(path[-1])
+    intended = copy.deepcopy(document.root.value)
+    containers = {parent: dig(intended, *parent) for parent in by_parent}
+    edits: list[_Edit] = []
+    for parent, keys in by_parent.items():
+        node = _node(document, parent)
+        going = {id(node.members[key]) for key in keys}
+        staying = [member for member in node.in_order if id(member) not in going]
+        for key in sorted(keys, reverse=True):
+            member = node.members[key]
+            edits.append((_start_of_gap(document.text, member), member.end, ""))
+            if member.comma is not None:
+                edits.append((member.comma, member.comma + 1, ""))
+            del containers[parent][key]
+        if staying and staying[-1].comma is not None and node.in_order[-1].comma is None:
+            edits.append((staying[-1].comma, staying[-1].comma + 1, ""))
+    return _apply(document, edits, intended)
+
+
+def replace(document: Document, path: Path, value: Any) -> Document:
+    node = _node(document, path)
+    text = document.text
+    spread = _indent_unit(document) if "\n" in text[node.start : node.end] else None
+    newline = "\r\n" if "\r\n" in text else "\n"
+    body = json.dumps(value, ensure_ascii=False, indent=spread).replace("\n", newline + _indent_at(text, node.start))
+    return replace_text(document, path, body)
+
+
+def replace_text(document: Document, path: Path, text: str) -> Document:
+    node = _node(document, path)
+    intended = put(document.root.value, path, Document(text, document.file).root.value)
+    return _apply(document, [(node.start, node.end, text)], intended)
+
+
+def text_at(document: Document, path: Path) -> str:
+    node = _node(document, path)
+    return document.text[node.start : node.end]
+
+
+def _node(document: Document, path: Path) -> Node:
+    node = document.find(path)
+    if node is None:
+        raise KeyError(path)
+    return node
+
+
+def _indent_at(text: str, offset: int) -> str:
+    line = text[text.rfind("\n", 0, offset) + 1 : offset]
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def _indent_unit(document: Document) -> str:
+    first = re.search(r'\n([ \t]+)"', document.text)
+    return first[1] if first else "  "
+
+
+def _start_of_gap(text: str, member: Node) -> int:
+    start = member.lead
+    while text[start - 1] in " \t\r\n":
+        start -= 1
+    if "\n" not in text[start : member.lead]:
+        return start
+    # The line break stays when it may be all that ends a comment.
+    after = member.end + (member.comma == member.end)
+    after_comment = "//" in text[text.rfind("\n", 0, start) + 1 : start]
+    return member.lead if after_comment and text[after : after + 1] not in "\r\n" else start
+
+
+def _apply(document: Document, edits: list[_Edit], intended: Any) -> Document:
+    pieces, at = [], 0
+    for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
+        pieces += [document.text[at:start], new]
+        at = end
+    result = Document("".join(pieces) + document.text[at:], document.file)
+    if result.root.value != intended:
+        raise HookshiftError("cannot be edited without changing other settings; is a key repeated?", document.file)
+    return result

@@ -1,0 +1,99 @@
+"""Edits TOML text without touching the user's lines: our entries are one marked block."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from typing import Any
+
+from ..canonical.errors import HookshiftError
+from .jsonc import Path
+
+BEGIN = "# >>> hookshift: generated from .hookshift/hooks.yaml"
+END = "# <<< hookshift"
+_ADOPTED = "#hookshift-adopted# "
+_BLOCK = re.compile(rf"(?:\r?\n)?{re.escape(BEGIN)}\r?\n.*?^{re.escape(END)}(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
+_HEADER = re.compile(r"""\s*(\[\[?)([\w\s."'/:-]+)\]\]?\s*(#.*)?""")
+
+
+def load(text: str, file: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.removeprefix("\ufeff"))
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise HookshiftError(f"not valid TOML: {error}", file, int(line[1]) if line else text.count("\n") + 1) from None
+    except RecursionError:
+        raise HookshiftError("nested too deeply", file) from None
+
+
+def block_in(text: str) -> str:
+    found = _BLOCK.search(text)
+    return found[0].strip().replace("\r\n", "\n") if found else ""
+
+
+def render_block(tables: list[tuple[tuple[str, ...], dict[str, Any]]], comments: list[str]) -> str:
+    """Each table is one more item of the array at its path."""
+    lines = [line for path, table in tables for line in _array_item(path, table)]
+    return "\n".join([BEGIN, *lines, *(f"# {comment}".rstrip() for comment in comments), END])
+
+
+def with_block(text: str, block: str, file: str) -> str:
+    """Puts the block where the old one was, else at the end. An empty block takes ours out."""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    found = _BLOCK.search(text)
+    before, after = (text[: found.start()], text[found.end() :]) if found else (text, "")
+    if block:
+        middle = (newline if before else "") + (block + "\n").replace("\n", newline)
+    else:
+        middle = newline if after and before and not before.endswith("\n") else ""
+    result = before + middle + after
+    try:
+        load(result, file)
+    except HookshiftError:
+        raise HookshiftError("its hooks are written inline; rewrite them as [[...]] tables first", file) from None
+    return result
+
+
+def comment_out(text: str, paths: list[Path], file: str) -> str:
+    """Disables the array items at these paths, in a way that `uncomment` undoes."""
+    wanted, seen = set(paths), set()
+    counts: dict[Path, int] = {}
+    lines, inside = [], False
+    for line in text.splitlines(keepends=True):
+        if header := _HEADER.fullmatch(line.lstrip("\ufeff").rstrip("\r\n")):
+            path = _table_path(header[2], header[1] == "[[", counts)
+            hit = {path[:length] for length in range(len(path) + 1)} & wanted
+            inside = bool(hit)
+            seen |= hit
+        lines.append(_ADOPTED + line if inside and line.strip() and not line.lstrip().startswith("#") else line)
+    if seen != wanted:
+        raise HookshiftError("hooks written inline cannot be adopted; rewrite them as [[...]] tables first", file)
+    result = "".join(lines)
+    load(result, file)
+    return result
+
+
+def uncomment(text: str) -> str:
+    return re.sub(rf"(?m)^{_ADOPTED}", "", text)
+
+
+def _table_path(dotted: str, is_item: bool, counts: dict[Path, int]) -> Path:
+    keys = [key.strip().strip("\"'") for key in dotted.split(".")]
+    path: Path = ()
+    for position, key in enumerate(keys, 1):
+        path += (key,)
+        if is_item and position == len(keys):
+            counts[path] = counts.get(path, -1) + 1
+        if path in counts:
+            path += (counts[path],)
+    return path
+
+
+def _array_item(path: tuple[str, ...], table: dict[str, Any]) -> list[str]:
+    import tomli_w
+
+    nested = {key: value for key, value in table.items() if isinstance(value, list) and isinstance(value[0], dict)}
+    dotted = ".".join(path)
+    own = tomli_w.dumps({key: value for key, value in table.items() if key not in nested})
+    lines = [f"[[{dotted}]]", *re.sub(r"(?m)^\[", f"[{dotted}.", own).split("\n")[:-1]]
+    return lines + [line for key, items in nested.items() for item in items for line in _array_item((*path, key), item)]

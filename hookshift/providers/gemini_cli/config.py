@@ -1,0 +1,87 @@
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...canonical import event as ev
+from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ...canonical.note import Note
+from ...formats.jsonc import BOM, TRAILING_COMMA, Document
+from ...formats.values import listed, mapping
+from ..claude_family.words import CONTEXT, HALT, decision, own
+from ..project import PROJECT, USER, Project
+from ..provider import EXIT_2, Found, Word, fault
+from ..registration import Entry, Request
+from ..settings import COMMON_FIELDS, SettingsProvider
+from ..settings_reader import EventMapReader
+
+
+class GeminiCli(SettingsProvider):
+    name = "gemini-cli"
+    title = "Gemini CLI"
+    binary = "gemini"
+    signs = (".gemini/settings.json", ".gemini/commands", ".gemini/oauth_creds.json")
+    places = dict.fromkeys((PROJECT, USER), (".gemini/settings.json",))
+    home_variables = {".gemini": ("GEMINI_CLI_HOME", ".gemini")}
+    own_events = ("BeforeToolSelection",)
+    capabilities = Capabilities(
+        "0.72.0",
+        caveats=(
+            Caveat((ev.BEFORE_COMPACT,), FIRES, "it fires before every model request, even when nothing is compacted"),
+            Caveat((ev.AFTER_MODEL,), FIRES, "it fires for each streamed chunk"),
+            Caveat((ev.BEFORE_MODEL,), FIRES, "its messages hold text only, without tool calls or results"),
+            Caveat((ev.NOTIFICATION,), FIRES, "it fires only when an approval prompt is due"),
+        ),
+        supplies={
+            **dict.fromkeys(("transcript", "result", "reply", "messages"), EVERY_EVENT),
+            **dict.fromkeys(("model", "usage"), (ev.BEFORE_MODEL, ev.AFTER_MODEL)),
+        },
+        start_causes=("start", "resume", "clear"),
+        steps=("Trust the folder. Under --skip-trust, Gemini CLI skips project hooks without a word.",),
+        project_gaps=("Started in a subfolder, Gemini CLI loads none of the project's hooks.",),
+    )
+    words = (
+        *(EXIT_2, CONTEXT, HALT),
+        *map(decision, ("deny", "block", "ask")),
+        Word("tool_input", (r"(?s)hookSpecificOutput.{0,120}tool_input\W{0,3}:",), own('"tool_input":{"command":"x"}')),
+        Word("llm_request", (r"(?s)hookSpecificOutput.{0,120}llm_request",), own('"llm_request":{"messages":[{}]}')),
+        Word("llm_response", (r"(?s)hookSpecificOutput.{0,120}llm_response",), own('"llm_response":{}')),
+    )
+    fields = {**COMMON_FIELDS, "name": "name", "env": "env"}
+    timeout_unit = 1000
+    refuses = (BOM, TRAILING_COMMA)
+    off_switch = (("hooksConfig", "enabled"), False)
+    mcp_filter = "mcp_.*"
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        super().read_settings(reader, data)
+        off = listed(data, "hooksConfig", "disabled")
+        reader.reading.found = [
+            replace(each, hook=replace(each.hook, enabled=False)) if (each.hook.name or each.hook.run) in off else each
+            for each in reader.reading.found
+        ]
+
+    def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
+        return {"name": f"hookshift-{request.project.scope}", **super().bridge_handler(request, entry)}
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        home = Project(Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()))
+        text = home.text(".gemini/trustedFolders.json")
+        if text is None or project.scope == USER or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
+            return []
+        rules = mapping(Document(text, "~/.gemini/trustedFolders.json").root.value)
+        trusted = [
+            Path(path).parent if rule == "TRUST_PARENT" else path for path, rule in rules.items() if _trusts(rule)
+        ]
+        if any(project.root.is_relative_to(folder) for folder in trusted):
+            return []
+        return [fault("untrusted", "Gemini CLI does not trust this folder.", "Start gemini here and trust it.")]
+
+
+def _trusts(rule: object) -> bool:
+    return rule in ("TRUST_FOLDER", "TRUST_PARENT")
+
+
+PROVIDER = GeminiCli()

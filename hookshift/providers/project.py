@@ -1,0 +1,69 @@
+"""The folder that hooks are read from and installed in: a project, or at user scope the home folder."""
+
+from __future__ import annotations
+
+import glob
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..canonical.errors import HookshiftError
+
+PROJECT, USER = "project", "user"
+MAX_CONFIG = 8 << 20
+
+
+@dataclass(frozen=True)
+class Project:
+    """Files are named by their slashed path from `root`, which is what the manifest and the ledger store."""
+
+    root: Path
+    scope: str = PROJECT
+    moved: dict[str, Path] = field(default_factory=dict)  # user folders that a variable has put elsewhere
+
+    def path(self, name: str) -> Path:
+        top, _, rest = name.partition("/")
+        if top == "~":
+            return Path.home() / rest
+        return self.moved[top] / rest if top in self.moved else self.root / name
+
+    def name(self, path: Path) -> str:
+        path = Path(os.path.abspath(path))
+        for top, folder in self.moved.items():
+            if path.is_relative_to(folder):
+                return Path(top, path.relative_to(folder)).as_posix()
+        if not path.is_relative_to(self.root) and path.is_relative_to(Path.home()):
+            return Path("~", path.relative_to(Path.home())).as_posix()
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def shown(self, name: str) -> str:
+        return f"~/{name}" if self.scope == USER and not name.startswith("~/") else name
+
+    def matching(self, pattern: str) -> list[str]:
+        if "*" not in pattern:
+            return [pattern] if self.path(pattern).is_file() else []
+        top, _, rest = pattern.partition("/")
+        found = glob.glob(rest, root_dir=self.path(top), recursive=True)
+        names = sorted(Path(top, each).as_posix() for each in found)
+        return [name for name in names if self.path(name).is_file()]
+
+    def text(self, name: str) -> str | None:
+        """With its byte-order mark and line ends, so that it can be written back unchanged."""
+        try:
+            with self.path(name).open("rb") as file:
+                data = file.read(MAX_CONFIG + 1)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise HookshiftError(f"cannot be read: {error.strerror}", self.shown(name)) from None
+        if len(data) > MAX_CONFIG:
+            raise HookshiftError(f"is larger than {MAX_CONFIG >> 20} MB", self.shown(name))
+        try:
+            return data.decode()
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise HookshiftError("is not UTF-8 text; save it as UTF-8", self.shown(name), line) from None
+
+
+def git_root(folder: Path) -> Path | None:
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)

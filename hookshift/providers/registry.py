@@ -1,0 +1,41 @@
+"""Every provider, by name. A provider's modules load on first use."""
+
+from __future__ import annotations
+
+import os
+from importlib import import_module
+from pathlib import Path
+
+from ..canonical.errors import HookshiftError, near_miss
+from .project import PROJECT, USER, Project, git_root
+from .provider import Provider
+
+# Each folder with a config.py is a provider. These are formats, and the others are agents.
+FORMATS = ("canonical", "hif", "cline-policy")
+NAMES = tuple(sorted(each.parent.name.replace("_", "-") for each in Path(__file__).parent.glob("*/config.py")))
+AGENTS = tuple(name for name in NAMES if name not in FORMATS)
+
+
+def provider(name: str) -> Provider:
+    if name not in NAMES:
+        raise HookshiftError(f"unknown agent {name!r}.{near_miss(name, list(AGENTS))} Agents: {', '.join(AGENTS)}.")
+    found: Provider = import_module(f"{__package__}.{name.replace('-', '_')}.config").PROVIDER
+    return found
+
+
+def agents() -> list[Provider]:
+    return [provider(name) for name in AGENTS]
+
+
+def open_project(folder: str | os.PathLike[str] | None = None, scope: str = PROJECT) -> Project:
+    """Without a folder: the git root, else the current folder."""
+    if scope == USER:
+        variables = {top: where for each in agents() for top, where in each.home_variables.items()}
+        moved = {top: Path(os.environ[name], below) for top, (name, below) in variables.items() if os.environ.get(name)}
+        return Project(Path.home(), USER, moved)
+    if scope != PROJECT:
+        raise HookshiftError(f"unknown scope {scope!r}: use project or user")
+    root = Path(folder).resolve() if folder else git_root(Path.cwd()) or Path.cwd()
+    if not root.is_dir():
+        raise HookshiftError("is not a folder", str(folder))
+    return Project(root)

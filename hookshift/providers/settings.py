@@ -1,0 +1,186 @@
+"""Agents that keep command hooks in a JSON or TOML settings file."""
+
+from __future__ import annotations
+
+import bisect
+import re
+import shlex
+from pathlib import PurePosixPath
+from typing import Any
+
+from ..canonical.decision import DENY, Decision
+from ..canonical.event import BEFORE_TOOL, Event
+from ..canonical.hook import Hook
+from ..formats import toml_text
+from ..formats.jsonc import Document, Path
+from ..formats.values import dig, present
+from .project import Project
+from .provider import Provider, Reading, fault
+from .registration import BROKEN, Entry, JsonItem, Request, TomlItem, Wish
+from .settings_reader import EventMapReader, checked_fields
+
+COMMON_FIELDS = {"type": "type", "matcher": "matcher", "command": "run", "timeout": "timeout"}
+
+
+class SettingsProvider(Provider):
+    takes_plain_entries = True
+    fields = COMMON_FIELDS  # native handler key -> Hook field; of two keys for one field, the first wins
+    timeout_unit = 1  # per second
+    grouped: bool | None = True  # None where both groups and flat handlers load
+    needs_type = True
+    other_keys: tuple[str, ...] = ()  # what may stand beside the events
+    refuses: tuple[str, ...] = ()  # the liberties with JSON for which it drops a file
+    off_switch: tuple[Path, bool] | None = None
+    mcp_filter: str | None = None  # a regex for every MCP tool
+    seed = "{}"
+    fallback = "exit 1"  # shows a failure without blocking
+    starts_in_root = True
+    windows_key: str | None = None  # without one, a handler has one command for all systems
+
+    # Reading
+
+    def read(self, project: Project, file: str, text: str | None = None) -> Reading:
+        text = project.text(file) or "" if text is None else text
+        shown = project.shown(file)
+        if file.endswith(".toml"):
+            data, reader = toml_text.load(text, shown), EventMapReader(self, file, shown, lambda at: None)
+        else:
+            document = Document(text, shown)
+            data, reader = document.root.value, self.json_reader(document, file)
+        self.read_settings(reader, data)
+        if self.off_switch and dig(data, *self.off_switch[0]) is self.off_switch[1]:
+            key = ".".join(map(str, self.off_switch[0]))
+            message = f"{shown}: {key} switches {self.title}'s hooks off."
+            reader.reading.notes.append(fault("hooks-off", message, f"Remove {key}.", file))
+        return reader.reading
+
+    def json_reader(self, document: Document, file: str) -> EventMapReader:
+        line_ends = [found.start() for found in re.finditer("\n", document.text)]
+
+        def line_of(at: Path) -> int | None:
+            node = document.find(at)
+            return bisect.bisect(line_ends, node.lead) + 1 if node else None
+
+        reader = EventMapReader(self, file, document.file, line_of)
+        for liberty, offset in document.liberties.items():
+            if liberty in self.refuses:
+                message = f"{document.file}:{document.line(offset)}: {self.title} refuses a file with {liberty}."
+                reader.reading.notes.append(fault("file-dropped", message, "Remove it: no hook there runs.", file))
+        return reader
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        if isinstance(data, dict):
+            at = self.events_at(reader.file)
+            reader.read_events(dig(data, *at), at)
+        else:
+            reader.complain((), "the file does not hold an object")
+
+    def events_at(self, file: str) -> tuple[str, ...]:
+        return ("hooks",)
+
+    def is_grouped(self, native: str) -> bool | None:
+        return self.grouped
+
+    def drops_file_for(self, native: str, at: Path) -> bool:
+        """Whether one malformed entry under this event costs the whole file."""
+        return False
+
+    def hook_fields(self, native: str, given: dict[str, Any]) -> dict[str, Any]:
+        fields = checked_fields(given, self.fields)
+        kind = fields.setdefault("type", "command")
+        if kind not in ("command", *self.capabilities.handler_types):
+            raise ValueError(f"has the type {kind}, which {self.title} does not run")
+        if "timeout" in fields:
+            seconds = fields["timeout"] / self.timeout_unit
+            fields["timeout"] = (int(seconds) if seconds == int(seconds) else seconds) or None
+        self.refine_fields(native, fields, fields["extra"])
+        if kind == "command" and not (fields.get("run", "").strip() or fields.get("run_on")):
+            raise ValueError("has no command")
+        if kind == "http" and not fields.get("url"):
+            raise ValueError("has no url")
+        return fields
+
+    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
+        """Moves what the table cannot express from `extra` into `fields`."""
+
+    def flaw(self, given: dict[str, Any]) -> str:
+        """What keeps the agent from running a handler whose meaning is clear all the same."""
+        if self.needs_type and "type" not in given:
+            return "this handler has no type"
+        return "this timeout is text, not a number" if isinstance(given.get("timeout"), str) else ""
+
+    # Writing
+
+    def register(self, request: Request) -> list[Wish]:
+        wishes: list[Wish] = []
+        for entry in request.entries:
+            matcher = self.tool_filter(entry.tools, entry.mcp)
+            wishes.append(self.item(request, entry.native, matcher, self.bridge_handler(request, entry)))
+        for plain in request.plain:
+            wishes.append(self.item(request, plain.native, plain.matcher, self.plain_handler(plain.hook)))
+        return wishes
+
+    def target_file(self, project: Project, native: str) -> str:
+        return self.places[project.scope][0]
+
+    def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Wish:
+        file = self.target_file(request.project, native)
+        value = {**present(matcher=matcher), **({"hooks": [handler]} if self.is_grouped(native) else handler)}
+        at = (*self.events_at(file), native)
+        return (
+            TomlItem(file, at, value) if PurePosixPath(file).suffix == ".toml" else JsonItem(file, at, value, self.seed)
+        )
+
+    def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
+        handler = self.plain_handler(Hook("", "", run=self.command(request, entry), timeout=entry.seconds))
+        if request.windows:
+            handler[self.windows_key or self.key_of("run")] = self.powershell_command(request, entry)
+        return handler
+
+    def key_of(self, field: str) -> str:
+        return next(key for key, name in self.fields.items() if name == field)
+
+    def plain_handler(self, hook: Hook) -> dict[str, Any]:
+        blank = Hook("", "", type="" if self.needs_type else "command")
+        handler = {
+            self.key_of(name): getattr(hook, name)
+            for name in self.fields.values()
+            if name not in ("name", "matcher") and getattr(hook, name) != getattr(blank, name)
+        }
+        if hook.timeout and "timeout" in self.fields.values():
+            handler[self.key_of("timeout")] = -int(-hook.timeout * self.timeout_unit // 1)
+        return {**handler, **(hook.extra if hook.agent == self.name else {})}
+
+    def starter(self, request: Request) -> str:
+        return request.starter
+
+    def command(self, request: Request, entry: Entry) -> str:
+        start = f"python3 -I -S {self.starter(request)} {self.name} {entry.native}"
+        start = start if self.starts_in_root else request.find_project + start
+        denial = self.wire.answer(*_broken_bridge(entry))
+        if denial.code:
+            # Python exits 2 when run.py is missing, so a real denial travels as 9.
+            otherwise = f"echo {shlex.quote(BROKEN)} >&2; exit 2" if entry.closed else "exit 1"
+            return f"{start}; case $? in 0) ;; {denial.code}) exit 2;; *) {otherwise};; esac"
+        return f"{start} || {f'echo {shlex.quote(denial.stdout)}' if entry.closed else self.fallback}"
+
+    def powershell_command(self, request: Request, entry: Entry) -> str:
+        denial = self.wire.answer(*_broken_bridge(entry))
+        if entry.closed:
+            otherwise = f"[Console]::Error.WriteLine('{BROKEN}'); exit 2" if denial.code else f"echo '{denial.stdout}'"
+        else:
+            otherwise = self.fallback
+        start = f"python -I -S $bridge {self.name} {entry.native}"
+        denied = f"if ($LASTEXITCODE -eq {denial.code}) {{ exit 2 }}; " if denial.code else ""
+        finish = f"{denied}if ($LASTEXITCODE -ne 0) {{ {otherwise} }}; exit 0"
+        return f"{request.powershell_starter}; try {{ {start} }} catch {{ $LASTEXITCODE = 1 }}; {finish}"
+
+    def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
+        if tools is None or (mcp and not self.mcp_filter):
+            return None
+        choices = [name.replace(".", r"\.") for name in tools] + ([self.mcp_filter] if mcp and self.mcp_filter else [])
+        return f"^({'|'.join(choices)})$" if choices else None
+
+
+def _broken_bridge(entry: Entry) -> tuple[Event, Decision]:
+    return Event(BEFORE_TOOL, native=entry.native), Decision(DENY, reason=BROKEN)

@@ -1,0 +1,127 @@
+"""Reads the usual event map: event -> groups or flat handlers. A bad entry becomes a note."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ..canonical.errors import near_miss
+from ..canonical.hook import Hook
+from ..canonical.note import Note
+from ..formats.jsonc import Path
+from .provider import Found, Reading, fault
+
+if TYPE_CHECKING:
+    from .settings import SettingsProvider
+
+_SHAPES: dict[str, type | tuple[type, ...]] = {
+    "args": list,
+    "allowed_env": list,
+    "env": dict,
+    "headers": dict,
+    "background": bool,
+    "once": bool,
+    "enabled": bool,
+    "loop_limit": int,
+}
+
+
+class EventMapReader:
+    def __init__(
+        self, provider: SettingsProvider, file: str, shown: str, line_of: Callable[[Path], int | None]
+    ) -> None:
+        self.provider = provider
+        self.file = file
+        self.shown = shown
+        self.line_of = line_of
+        self.reading = Reading()
+
+    def place(self, at: Path) -> str:
+        line = self.line_of(at)
+        return f"{self.shown}:{line}" if line else self.shown
+
+    def complain(self, at: Path, problem: str, native: str = "") -> None:
+        self.reading.notes.append(self.bad_entry(at, f"{problem}, so it was left out", native))
+
+    def bad_entry(self, at: Path, problem: str, native: str) -> Note:
+        if self.provider.drops_file_for(native, at):
+            dropped = f"{self.place(at)}: {problem}. {self.provider.title} ignores this whole file because of it."
+            self.reading.notes.append(fault("file-dropped", dropped, "Correct or remove the entry.", self.file))
+        return fault("bad-entry", f"{self.place(at)}: {problem}.", "Correct or remove the entry.", self.file)
+
+    def read_events(self, events: Any, at: Path) -> Reading:
+        if events is not None and not isinstance(events, dict):
+            self.complain(at, "the hooks are not a mapping of events")
+        for native, items in events.items() if isinstance(events, dict) else ():
+            if isinstance(items, list):
+                for index, item in enumerate(items):
+                    self.read_item(native, item, (*at, native, index))
+            elif items is not None and native not in self.provider.other_keys:
+                self.complain((*at, native), f"{native} is not a list of hooks", native)
+        return self.reading
+
+    def read_item(self, native: str, item: Any, at: Path) -> None:
+        grouped = self.provider.is_grouped(native)
+        if not isinstance(item, dict):
+            self.complain(at, f"an entry under {native} is not an object", native)
+        elif isinstance(item.get("hooks"), list):
+            misplaced = "this group stands where a flat handler belongs" if grouped is False else ""
+            group = {key: value for key, value in item.items() if key != "hooks"}
+            for index, handler in enumerate(item["hooks"]):
+                self.read_handler(native, group, handler, (*at, "hooks", index), misplaced)
+        elif set(item) <= {"matcher", "hooks", "description"}:
+            self.complain(at, f"a group under {native} has no list of hooks")
+        else:
+            self.read_handler(native, {}, item, at, "this handler stands outside a group" if grouped else "")
+
+    def read_handler(self, native: str, group: dict[str, Any], handler: Any, at: Path, problem: str = "") -> None:
+        if not isinstance(handler, dict):
+            self.complain(at, f"a handler under {native} is not an object", native)
+            return
+        given = {**group, **handler}
+        try:
+            fields = self.provider.hook_fields(native, given)
+        except ValueError as error:
+            self.complain(at, f"a handler under {native} {error}", native)
+            return
+        problem = problem or self.provider.flaw(given)
+        notes = [self.bad_entry(at, f"{problem}, so {self.provider.title} does not run it", native)] if problem else []
+        known = [*self.provider.wire.events, *self.provider.own_events]
+        if native not in known:
+            message = f"{self.place(at)}: {self.provider.title} has no event {native}, so this hook never fires."
+            notes.append(fault("unknown-event", message, near_miss(native, known).strip() or "Rename the event."))
+        hook = Hook(**{"name": "", "speaks": self.provider.name, **self.provider.event_fields(native), **fields})
+        notes += self.timeout_notes(hook, at)
+        self.reading.found.append(Found(hook, self.file, at, self.line_of(at), tuple(notes)))
+
+    def timeout_notes(self, hook: Hook, at: Path) -> list[Note]:
+        if hook.timeout and hook.timeout >= 1000 and self.provider.timeout_unit == 1:
+            guess, meant = f"{hook.timeout:g} seconds: it looks like milliseconds", hook.timeout / 1000
+        elif hook.timeout and hook.timeout < 0.2 and self.provider.timeout_unit != 1:
+            guess, meant = f"{hook.timeout * 1000:g} ms, too short to run in: it looks like seconds", hook.timeout * 1e6
+        else:
+            return []
+        return [fault("timeout-unit", f"{self.place(at)}: the timeout is {guess}.", f"Write {meant:.0f}.", "timeout")]
+
+
+def checked_fields(given: dict[str, Any], table: dict[str, str]) -> dict[str, Any]:
+    """Hook fields by the table of native keys. Other keys are kept under `extra`; a wrong shape is a ValueError."""
+    fields: dict[str, Any] = {"extra": {key: value for key, value in given.items() if key not in table}}
+    for key, name in table.items():
+        value = given.get(key)
+        if value is None or name in fields:
+            continue
+        if name == "timeout":
+            value = float(value) if isinstance(value, str) and re.fullmatch(r"\d+(\.\d+)?", value) else value
+            if isinstance(value, bool) or not isinstance(value, (int, float)) or not 0 <= value < math.inf:
+                raise ValueError(f"has a {key} that is not a number of at least 0")
+        elif not isinstance(value, _SHAPES.get(name, str)):
+            raise ValueError(f"has a {key} of the wrong type")
+        elif isinstance(value, dict):
+            value = {each: str(item) for each, item in value.items()}
+        elif isinstance(value, list):
+            value = [str(item) for item in value]
+        fields[name] = value
+    return fields
