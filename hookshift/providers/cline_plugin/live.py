@@ -1,0 +1,3 @@
+from ..cline.live import Cline
+
+DRIVER = Cline()
