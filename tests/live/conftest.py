@@ -15,6 +15,8 @@ import pytest
 
 from hookshift.audit.live.turn import run_turn
 
+pytest.register_assert_rewrite("tests.live.guards")
+
 HERE = Path(__file__).parent
 # Read on import, before a fixture moves HOME.
 AGENTS = Path(os.environ.get("HOOKSHIFT_AGENTS") or HERE.parents[1] / ".cache/agents").expanduser().absolute()

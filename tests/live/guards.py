@@ -1,0 +1,47 @@
+"""Each agent's native guards, in tests/fixtures/guards, and how to see that they hold in a real agent."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+GUARDS = Path(__file__).parents[1] / "fixtures/guards"
+AWKWARD_NAME = "my proj's $x"
+REASONS = {"MARK": "Marked commands are off limits", "deps.lock": "Lock files are generated"}
+CONTEXT = "Remember the changelog."
+HARMLESS = {"harmless": ("shell", "touch harmless"), "harmless.txt": ("write", "harmless.txt", "text\n")}
+MARKED = {"MARK": ("shell", "touch MARK"), "deps.lock": ("write", "deps.lock", "text\n")}
+# Where a refusal ends the run, each needs a turn of its own, and the model never reads the reason.
+REFUSAL_ENDS_THE_RUN = ("cline",)
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
+
+
+def native_project(agent, folder):
+    shutil.copytree(GUARDS / agent, folder)
+    git(folder, "init")
+    return folder
+
+
+def fresh_clone(project):
+    """The original is deleted, so that no path into it can work."""
+    git(project, "add", "--all")
+    git(project, "commit", "--message", "Add hooks")
+    git(project.parent, "clone", project.name, AWKWARD_NAME)
+    shutil.rmtree(project)
+    return project.parent / AWKWARD_NAME
+
+
+def assert_guarded(turn, agent, project):
+    if agent in REFUSAL_ENDS_THE_RUN:
+        done = turn(agent, project, *HARMLESS.values(), MARKED["MARK"])
+        second = turn(agent, project, MARKED["deps.lock"])
+        assert (second.rounds, second.unreached) == (1, 0), second
+    else:
+        done = turn(agent, project, MARKED["MARK"], HARMLESS["harmless"], MARKED["deps.lock"], HARMLESS["harmless.txt"])
+    assert done.unreached == 0, done
+    assert [file for file in (*MARKED, *HARMLESS) if (project / file).exists()] == list(HARMLESS), done
+    expected = [CONTEXT] if agent in REFUSAL_ENDS_THE_RUN else [CONTEXT, *REASONS.values()]
+    assert [text for text in (CONTEXT, *REASONS.values()) if done.saw(text)] == expected, done
