@@ -23,14 +23,17 @@ class Codex(Driver):
         profile = {
             "model": "gpt-5.5",  # newer models reach the same tools and hooks only through a JavaScript tool
             "model_provider": SCRIPTED,
-            "approval_policy": "never",
+            "approval_policy": "never" if stage.approved else "on-request",
             "model_providers": {SCRIPTED: endpoint},
             "projects": {str(stage.project): {"trust_level": "trusted"}},
-            "mcp_servers": stage.servers(default_tools_approval_mode="approve")["mcpServers"],
+            "mcp_servers": stage.servers(default_tools_approval_mode="approve" if stage.approved else "prompt")[
+                "mcpServers"
+            ],
         }
         # A profile leaves config.toml to user-scope hooks.
         stage.write(f".codex/{SCRIPTED}.config.toml", tomli_w.dumps(profile))
-        options = ["--skip-git-repo-check", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust"]
+        sandbox = "danger-full-access" if stage.approved else "read-only"
+        options = ["--skip-git-repo-check", "--sandbox", sandbox, "--dangerously-bypass-hook-trust"]
         return Launch(["exec", "--profile", SCRIPTED, *options, stage.prompt], {"SCRIPTED_KEY": SCRIPTED})
 
     def shell(self, command: str) -> Call:
