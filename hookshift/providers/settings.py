@@ -5,12 +5,14 @@ from __future__ import annotations
 import bisect
 import re
 import shlex
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from ..canonical.decision import DENY, Decision
+from ..canonical.decision import DENY, Answer, Decision
 from ..canonical.event import BEFORE_TOOL, Event
 from ..canonical.hook import Hook
+from ..canonical.note import Note
 from ..formats import toml_text
 from ..formats.jsonc import Document, Path
 from ..formats.values import dig, present
@@ -20,6 +22,8 @@ from .registration import BROKEN, Entry, JsonItem, Request, TomlItem, Wish
 from .settings_reader import EventMapReader, checked_fields
 
 COMMON_FIELDS = {"type": "type", "matcher": "matcher", "command": "run", "timeout": "timeout"}
+# What a handler that is not a command needs in every agent that runs its type.
+_PORTABLE_EXTRAS = {"prompt": ("prompt",), "agent": ("prompt",), "mcp_tool": ("server", "tool", "input")}
 
 
 class SettingsProvider(Provider):
@@ -29,12 +33,14 @@ class SettingsProvider(Provider):
     grouped: bool | None = True  # None where both groups and flat handlers load
     needs_type = True
     other_keys: tuple[str, ...] = ()  # what may stand beside the events
+    event_aliases: dict[str, str] = {}  # other names under which it loads an event
     refuses: tuple[str, ...] = ()  # the liberties with JSON for which it drops a file
     off_switch: tuple[Path, bool] | None = None
     mcp_filter: str | None = None  # a regex for every MCP tool
     seed = "{}"
     fallback = "exit 1"  # shows a failure without blocking
     starts_in_root = True
+    one_command = False  # the payload is a here-document appended to the text, so it reaches the last command only
     windows_key: str | None = None  # without one, a handler has one command for all systems
 
     # Reading
@@ -48,11 +54,22 @@ class SettingsProvider(Provider):
             document = Document(text, shown)
             data, reader = document.root.value, self.json_reader(document, file)
         self.read_settings(reader, data)
-        if self.off_switch and dig(data, *self.off_switch[0]) is self.off_switch[1]:
-            key = ".".join(map(str, self.off_switch[0]))
+        switch = self.switch_in(file)
+        if switch and dig(data, *switch[0]) is switch[1]:
+            key = ".".join(map(str, switch[0]))
             message = f"{shown}: {key} switches {self.title}'s hooks off."
             reader.reading.notes.append(fault("hooks-off", message, f"Remove {key}.", file))
+        folder = self.working_folder(project, file)
+        if folder:
+            reader.reading.found = [replace(each, hook=replace(each.hook, cwd=folder)) for each in reader.reading.found]
         return reader.reading
+
+    def switch_in(self, file: str) -> tuple[Path, bool] | None:
+        return self.off_switch
+
+    def working_folder(self, project: Project, file: str) -> str | None:
+        """Where the hooks of this file run, if not in the project's root."""
+        return None
 
     def json_reader(self, document: Document, file: str) -> EventMapReader:
         line_ends = [found.start() for found in re.finditer("\n", document.text)]
@@ -64,8 +81,7 @@ class SettingsProvider(Provider):
         reader = EventMapReader(self, file, document.file, line_of)
         for liberty, offset in document.liberties.items():
             if liberty in self.refuses:
-                message = f"{document.file}:{document.line(offset)}: {self.title} refuses a file with {liberty}."
-                reader.reading.notes.append(fault("file-dropped", message, "Remove it: no hook there runs.", file))
+                reader.refuse_file(f"{document.file}:{document.line(offset)}", liberty)
         return reader
 
     def read_settings(self, reader: EventMapReader, data: Any) -> None:
@@ -109,16 +125,23 @@ class SettingsProvider(Provider):
             return "this handler has no type"
         return "this timeout is text, not a number" if isinstance(given.get("timeout"), str) else ""
 
+    def remarks(self, native: str, given: dict[str, Any]) -> list[Note]:
+        """Other notes on one handler. The reader puts the handler's place before each message."""
+        return []
+
     # Writing
 
     def register(self, request: Request) -> list[Wish]:
         wishes: list[Wish] = []
         for entry in request.entries:
-            matcher = self.tool_filter(entry.tools, entry.mcp)
-            wishes.append(self.item(request, entry.native, matcher, self.bridge_handler(request, entry)))
+            handler = self.bridge_handler(request, entry)
+            wishes.append(self.item(request, entry.native, self.entry_filter(entry), handler))
         for plain in request.plain:
             wishes.append(self.item(request, plain.native, plain.matcher, self.plain_handler(plain.hook)))
         return wishes
+
+    def entry_filter(self, entry: Entry) -> str | None:
+        return self.tool_filter(entry.tools, entry.mcp)
 
     def target_file(self, project: Project, native: str) -> str:
         return self.places[project.scope][0]
@@ -141,7 +164,7 @@ class SettingsProvider(Provider):
         return next(key for key, name in self.fields.items() if name == field)
 
     def plain_handler(self, hook: Hook) -> dict[str, Any]:
-        blank = Hook("", "", type="" if self.needs_type else "command")
+        blank = Hook("", "", type="")
         handler = {
             self.key_of(name): getattr(hook, name)
             for name in self.fields.values()
@@ -149,7 +172,8 @@ class SettingsProvider(Provider):
         }
         if hook.timeout and "timeout" in self.fields.values():
             handler[self.key_of("timeout")] = -int(-hook.timeout * self.timeout_unit // 1)
-        return {**handler, **(hook.extra if hook.agent == self.name else {})}
+        kept = hook.extra if hook.agent == self.name else _PORTABLE_EXTRAS.get(hook.type, ())
+        return {**handler, **{key: value for key, value in hook.extra.items() if key in kept}}
 
     def starter(self, request: Request) -> str:
         return request.starter
@@ -157,30 +181,33 @@ class SettingsProvider(Provider):
     def command(self, request: Request, entry: Entry) -> str:
         start = f"python3 -I -S {self.starter(request)} {self.name} {entry.native}"
         start = start if self.starts_in_root else request.find_project + start
-        denial = self.wire.answer(*_broken_bridge(entry))
-        if denial.code:
-            # Python exits 2 when run.py is missing, so a real denial travels as 9.
-            otherwise = f"echo {shlex.quote(BROKEN)} >&2; exit 2" if entry.closed else "exit 1"
-            return f"{start}; case $? in 0) ;; {denial.code}) exit 2;; *) {otherwise};; esac"
-        return f"{start} || {f'echo {shlex.quote(denial.stdout)}' if entry.closed else self.fallback}"
+        otherwise = self.fallback
+        if entry.closed:
+            denial = self.broken_denial(entry)
+            otherwise = (
+                f"echo {shlex.quote(BROKEN)} >&2; exit 2" if denial.code else f"echo {shlex.quote(denial.stdout)}"
+            )
+        relays = "".join(f"{ours}) exit {theirs};; " for ours, theirs in self.wire.relayed_codes.items())
+        text = f"{start}; case $? in 0) ;; {relays}*) {otherwise};; esac" if relays else f"{start} || {otherwise}"
+        return f"{{ {text}; }}" if self.one_command else text
 
     def powershell_command(self, request: Request, entry: Entry) -> str:
-        denial = self.wire.answer(*_broken_bridge(entry))
+        otherwise = self.fallback
         if entry.closed:
+            denial = self.broken_denial(entry)
             otherwise = f"[Console]::Error.WriteLine('{BROKEN}'); exit 2" if denial.code else f"echo '{denial.stdout}'"
-        else:
-            otherwise = self.fallback
         start = f"python -I -S $bridge {self.name} {entry.native}"
-        denied = f"if ($LASTEXITCODE -eq {denial.code}) {{ exit 2 }}; " if denial.code else ""
-        finish = f"{denied}if ($LASTEXITCODE -ne 0) {{ {otherwise} }}; exit 0"
+        codes = self.wire.relayed_codes.items()
+        relays = "".join(f"if ($LASTEXITCODE -eq {ours}) {{ exit {theirs} }}; " for ours, theirs in codes)
+        finish = f"{relays}if ($LASTEXITCODE -ne 0) {{ {otherwise} }}; exit 0"
         return f"{request.powershell_starter}; try {{ {start} }} catch {{ $LASTEXITCODE = 1 }}; {finish}"
+
+    def broken_denial(self, entry: Entry) -> Answer:
+        """What a closed entry says by itself when the bridge cannot run."""
+        return self.wire.answer(Event(BEFORE_TOOL, native=entry.native), Decision(DENY, reason=BROKEN))
 
     def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
         if tools is None or (mcp and not self.mcp_filter):
             return None
         choices = [name.replace(".", r"\.") for name in tools] + ([self.mcp_filter] if mcp and self.mcp_filter else [])
         return f"^({'|'.join(choices)})$" if choices else None
-
-
-def _broken_bridge(entry: Entry) -> tuple[Event, Decision]:
-    return Event(BEFORE_TOOL, native=entry.native), Decision(DENY, reason=BROKEN)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..canonical.errors import near_miss
 from ..canonical.hook import Hook
 from ..canonical.note import Note
 from ..formats.jsonc import Path
+from ..formats.values import listed, string
 from .provider import Found, Reading, fault
 
 if TYPE_CHECKING:
@@ -37,6 +39,7 @@ class EventMapReader:
         self.shown = shown
         self.line_of = line_of
         self.reading = Reading()
+        self.all_or_nothing = False  # in this file, any malformed entry costs the others too
 
     def place(self, at: Path) -> str:
         line = self.line_of(at)
@@ -45,8 +48,12 @@ class EventMapReader:
     def complain(self, at: Path, problem: str, native: str = "") -> None:
         self.reading.notes.append(self.bad_entry(at, f"{problem}, so it was left out", native))
 
+    def refuse_file(self, place: str, cause: str, remedy: str = "Remove it") -> None:
+        message = f"{place}: {self.provider.title} refuses a file with {cause}."
+        self.reading.notes.append(fault("file-dropped", message, f"{remedy}: no hook there runs.", self.file))
+
     def bad_entry(self, at: Path, problem: str, native: str) -> Note:
-        if self.provider.drops_file_for(native, at):
+        if (self.all_or_nothing and native) or self.provider.drops_file_for(native, at):
             dropped = f"{self.place(at)}: {problem}. {self.provider.title} ignores this whole file because of it."
             self.reading.notes.append(fault("file-dropped", dropped, "Correct or remove the entry.", self.file))
         return fault("bad-entry", f"{self.place(at)}: {problem}.", "Correct or remove the entry.", self.file)
@@ -58,9 +65,27 @@ class EventMapReader:
             if isinstance(items, list):
                 for index, item in enumerate(items):
                     self.read_item(native, item, (*at, native, index))
-            elif items is not None and native not in self.provider.other_keys:
+            elif items is not None and native not in self.provider.other_keys and (at or self.knows(native)):
                 self.complain((*at, native), f"{native} is not a list of hooks", native)
         return self.reading
+
+    def read_list(self, handlers: Any, at: Path, event_key: str) -> None:
+        """Reads a flat list in which each handler names its own event."""
+        if handlers is not None and not isinstance(handlers, list):
+            self.complain(at, "the hooks are not a list")
+        for index, handler in enumerate(listed(handlers)):
+            if string(handler, event_key):
+                rest = {key: value for key, value in handler.items() if key != event_key}
+                self.read_handler(handler[event_key], {}, rest, (*at, index))
+            else:
+                self.complain((*at, index), f"a hook names no event as its {event_key}")
+
+    @property
+    def known(self) -> list[str]:
+        return [*self.provider.wire.events, *self.provider.own_events]
+
+    def knows(self, native: str) -> bool:
+        return native in self.known or native in self.provider.event_aliases
 
     def read_item(self, native: str, item: Any, at: Path) -> None:
         grouped = self.provider.is_grouped(native)
@@ -88,11 +113,13 @@ class EventMapReader:
             return
         problem = problem or self.provider.flaw(given)
         notes = [self.bad_entry(at, f"{problem}, so {self.provider.title} does not run it", native)] if problem else []
-        known = [*self.provider.wire.events, *self.provider.own_events]
-        if native not in known:
+        for note in self.provider.remarks(native, given):
+            notes.append(replace(note, message=f"{self.place(at)}: {note.message}"))
+        if not self.knows(native):
             message = f"{self.place(at)}: {self.provider.title} has no event {native}, so this hook never fires."
-            notes.append(fault("unknown-event", message, near_miss(native, known).strip() or "Rename the event."))
-        hook = Hook(**{"name": "", "speaks": self.provider.name, **self.provider.event_fields(native), **fields})
+            notes.append(fault("unknown-event", message, near_miss(native, self.known).strip() or "Rename the event."))
+        event = self.provider.event_fields(self.provider.event_aliases.get(native, native))
+        hook = Hook(**{"name": "", "speaks": self.provider.name, **event, **fields})
         notes += self.timeout_notes(hook, at)
         self.reading.found.append(Found(hook, self.file, at, self.line_of(at), tuple(notes)))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..canonical.tool import CHANGE_KINDS, DELETE, MCP, OTHER, WRITE, ToolCall
-from ..formats.values import dig, parsed, put
+from ..formats.values import dig, mapping, parsed, put
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,11 +12,20 @@ if TYPE_CHECKING:
     from ..canonical.event import Event
 
 
+class UnreadableCall(ToolCall):
+    """A call whose arguments are not where they were expected. A guard refuses it."""
+
+    @property
+    def readable(self) -> bool:
+        return False
+
+
 class Tool:
     """`keys` maps each canonical argument to its native key: `path`, `commands[]` or `edits[].old`.
 
     Other spellings that the agent accepts follow after spaces. `fixed` fills keys that only this agent has.
     Of several tools of one kind, a hook is shown the one of the same `variant`, else the first.
+    `unconfirmed` keys are in no recording or documentation, so a call that lacks one of them is unreadable.
     """
 
     def __init__(
@@ -27,6 +36,7 @@ class Tool:
         variant: str = "",
         aliases: tuple[str, ...] = (),
         fixed: dict[str, Any] | None = None,
+        unconfirmed: bool = False,
         **keys: str,
     ) -> None:
         self.name = name
@@ -34,6 +44,7 @@ class Tool:
         self.variant = variant
         self.aliases = aliases
         self.fixed = fixed or {}
+        self.unconfirmed = unconfirmed
         self.keys = keys
 
     def decode(self, given: Any, cwd: str) -> list[ToolCall]:
@@ -58,7 +69,8 @@ class Tool:
             from ..formats.paths import absolute
 
             args["path"] = absolute(args["path"], cwd)
-        return ToolCall(self.kind, args, slots, name=self.name, variant=self.variant)
+        made = UnreadableCall if self.unconfirmed and len(args) < len(slots) else ToolCall
+        return made(self.kind, args, slots, name=self.name, variant=self.variant)
 
     def encode(self, call: ToolCall, relative_to: str) -> Any:
         if "patch" in self.keys:
@@ -108,12 +120,18 @@ def patch_tools(name: str, key: str, aliases: tuple[str, ...] = ()) -> tuple[Too
     return tuple(Tool(name, kind, aliases=aliases, patch=key) for kind in CHANGE_KINDS)
 
 
+def other_tools(names: str) -> tuple[Tool, ...]:
+    """Tools that no other agent has, listed so that a matcher for one is known to be alive."""
+    return tuple(Tool(name, OTHER) for name in names.split())
+
+
 class Vocabulary:
     """The tool half of a wire."""
 
     tools: tuple[Tool, ...] = ()
     mcp_prefix = "mcp__"
     mcp_separator = "__"
+    merges_rewrites = False  # a rewritten input is laid over the old one, and does not replace it
 
     def path_base(self, event: Event) -> str:
         """What the paths that its hooks see are relative to; empty for absolute paths."""
@@ -121,6 +139,10 @@ class Vocabulary:
 
     def tool_named(self, name: str) -> Tool | None:
         return next((tool for tool in self.tools if tool.name == name), None)
+
+    def names_with_aliases(self, name: str) -> list[str]:
+        tool = self.tool_named(name)
+        return [name, *(tool.aliases if tool else ())]
 
     def tool_for(self, call: ToolCall) -> Tool | None:
         if call.kind in (MCP, OTHER):
@@ -159,7 +181,8 @@ class Vocabulary:
         """The native input with these calls' arguments changed; None when they cannot be put back."""
         tool = self.tool_named(event.tool_name)
         if event.calls[0].kind in (MCP, OTHER):
-            return changes[0]
+            loses_keys = self.merges_rewrites and mapping(event.calls[0].args).keys() - mapping(changes[0]).keys()
+            return None if loses_keys else changes[0]
         if tool and "patch" in tool.keys:
             from ..formats import patch
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ..canonical.decision import DENY, PASS, Answer, Decision
 from ..canonical.event import AFTER_TOOL, RESULT_EVENTS, TOOL_EVENTS, TOOL_FAILURE, Event
+from ..canonical.tool import SHELL
 from ..formats.fastjson import dumps
-from ..formats.values import text_of
+from ..formats.values import dig, put, text_of
 from .tools import Vocabulary
 
 TYPE_CHECKING = False
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     Json = dict[str, Any]
+
+REFUSED = 9
 
 
 class On:
@@ -43,7 +46,7 @@ class On:
 class Wire(Vocabulary):
     agent = ""
     events: dict[str, On] = {}
-    # Event field -> payload key: on every event, and on each canonical event.
+    # Event field -> payload key, dotted where it is nested: on every event, and on each canonical event.
     keys: dict[str, str] = {}
     event_keys: dict[str, dict[str, str]] = {}
     name_key = "hook_event_name"
@@ -59,6 +62,8 @@ class Wire(Vocabulary):
     exit_is_success = False  # a command that exits non-zero counts as a tool that succeeded
     shows_messages = True  # an answer can carry text for the user
     matched_fields: dict[str, str] = {}  # what a matcher is tested against, on events without a tool
+    # The bridge's exit code -> the one that the entry's text hands on. Python itself exits 1 or 2 when it fails.
+    relayed_codes: dict[int, int] = {}
 
     # As the target: read the agent's event, and answer it.
 
@@ -80,13 +85,13 @@ class Wire(Vocabulary):
     def decode(self, native: str, payload: Json, root: str) -> list[Event]:
         event = Event(self.events[native].names[0], native=native, payload=payload, root=root)
         for field, key in self._keys(event).items():
-            value, blank = payload.get(key), getattr(Event, field)
+            value, blank = dig(payload, *key.split(".")), getattr(Event, field)
             if value is not None and (blank is None or isinstance(value, type(blank))):
                 setattr(event, field, value)
         event.cwd = event.cwd or root
         event.cause = self.causes.get(event.cause, event.cause)
         if event.name in RESULT_EVENTS:
-            event.result = event.result or text_of(payload.get(self.result_key))
+            event.result = event.result or text_of(dig(payload, *self.result_key.split(".")))
         self.refine(event, payload)
         if event.name in TOOL_EVENTS:
             if not event.tool_name:
@@ -124,7 +129,8 @@ class Wire(Vocabulary):
         payload = {key: values[field] for field, key in self.keys.items() if values[field]}
         if self.name_key:
             payload[self.name_key] = event.native
-        payload.update({key: values[field] for field, key in own.items()})
+        for field, key in own.items():
+            payload = put(payload, tuple(key.split(".")), values[field])
         return {**payload, **self.more_payload(event)}
 
     def more_payload(self, event: Event) -> Json:
@@ -149,6 +155,13 @@ class Wire(Vocabulary):
         """Tests the handler's `if`."""
         return True
 
+    def command_matches(self, regex: str, event: Event) -> bool:
+        """Whether this is a shell call that the regex finds. One that cannot be read counts."""
+        from ..formats.patterns import search
+
+        call = event.calls[0] if event.calls else None
+        return call is not None and call.kind == SHELL and (not call.readable or search(regex, call.args["command"]))
+
     def argv(self, run: str, script: str | None) -> list[str]:
         return [self.shell, "-c", run]
 
@@ -167,6 +180,11 @@ class Wire(Vocabulary):
 
     def _keys(self, event: Event) -> dict[str, str]:
         return {**self.keys, **self.event_keys.get(self.events[event.native].names[0], {})}
+
+
+def refusal(decision: Decision) -> Answer:
+    """A denial by exit code, for a wire whose `relayed_codes` hold `REFUSED`."""
+    return Answer(stderr=decision.reason, code=REFUSED)
 
 
 def crashed(answer: Answer, *, denies: bool = False) -> Decision:

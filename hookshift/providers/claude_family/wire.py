@@ -20,6 +20,12 @@ _CALL_KEYS = {**TOOL_KEYS, "call_id": "tool_use_id"}
 _STOP_KEYS = {"repeated": "stop_hook_active", "reply": "last_assistant_message"}
 
 
+def without(data: Json, *keys: str) -> Json:
+    """An answer less the keys that an agent ignores, at the top and in its nested part."""
+    kept = {key: value for key, value in data.items() if key not in keys}
+    return {**kept, OWN: {key: value for key, value in mapping(data, OWN).items() if key not in keys}}
+
+
 class ClaudeFamily(Wire):
     keys = {
         "session": "session_id",
@@ -54,7 +60,6 @@ class ClaudeFamily(Wire):
     plain_context: tuple[str, ...] = (ev.SESSION_START, ev.BEFORE_PROMPT)  # where plain stdout is context
     block_replaces_result = False
     rewrite_key = "updatedInput"
-    merges_rewrites = False
 
     def more_payload(self, event: Event) -> Json:
         reports_result = self.events[event.native].names[0] == ev.AFTER_TOOL
@@ -62,10 +67,6 @@ class ClaudeFamily(Wire):
 
     def response(self, event: Event) -> Any:
         return event.result
-
-    def names_with_aliases(self, name: str) -> list[str]:
-        tool = self.tool_named(name)
-        return [name, *(tool.aliases if tool else ())]
 
     def decide(self, event: Event, answer: Answer) -> Decision:
         if answer.code == 2:

@@ -13,7 +13,7 @@ from ...formats.patterns import is_word
 from ...formats.values import dig, listed, mapping, present
 from ..claude_family.words import WORDS, own
 from ..project import PROJECT, USER, Project
-from ..provider import Found, Word, fault
+from ..provider import Found, Word
 from ..settings import COMMON_FIELDS, SettingsProvider
 from ..settings_reader import EventMapReader
 
@@ -65,8 +65,7 @@ class Codex(SettingsProvider):
                 reader.read_handler("notify", {}, command, ("notify",))
             return
         for key in sorted(set(mapping(data)) - {"hooks", "description"}):
-            message = f"{reader.place((key,))}: Codex refuses a hooks file with the top-level key {key}."
-            reader.reading.notes.append(fault("file-dropped", message, "Remove it: no hook there runs.", reader.file))
+            reader.refuse_file(reader.place((key,)), f"the top-level key {key}")
 
     def drops_file_for(self, native: str, at: Path) -> bool:
         is_handler_in_group = at[-2:-1] == ("hooks",) and len(at) > 2

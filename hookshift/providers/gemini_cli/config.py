@@ -2,20 +2,20 @@ from __future__ import annotations
 
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from ...canonical import event as ev
 from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ...canonical.note import Note
-from ...formats.jsonc import BOM, TRAILING_COMMA, Document
-from ...formats.values import listed, mapping
+from ...formats.jsonc import BOM, TRAILING_COMMA
+from ...formats.values import listed
 from ..claude_family.words import CONTEXT, HALT, decision, own
 from ..project import PROJECT, USER, Project
-from ..provider import EXIT_2, Found, Word, fault
+from ..provider import EXIT_2, Found, Word
 from ..registration import Entry, Request
 from ..settings import COMMON_FIELDS, SettingsProvider
 from ..settings_reader import EventMapReader
+from ..trust import by_folder_rules, untrusted, user_json
 
 
 class GeminiCli(SettingsProvider):
@@ -67,21 +67,9 @@ class GeminiCli(SettingsProvider):
         return {"name": f"hookshift-{request.project.scope}", **super().bridge_handler(request, entry)}
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
-        home = Project(Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()))
-        text = home.text(".gemini/trustedFolders.json")
-        if text is None or project.scope == USER or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
+        if project.scope == USER or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
             return []
-        rules = mapping(Document(text, "~/.gemini/trustedFolders.json").root.value)
-        trusted = [
-            Path(path).parent if rule == "TRUST_PARENT" else path for path, rule in rules.items() if _trusts(rule)
-        ]
-        if any(project.root.is_relative_to(folder) for folder in trusted):
-            return []
-        return [fault("untrusted", "Gemini CLI does not trust this folder.", "Start gemini here and trust it.")]
-
-
-def _trusts(rule: object) -> bool:
-    return rule in ("TRUST_FOLDER", "TRUST_PARENT")
+        return untrusted(self, project, by_folder_rules(user_json(self, ".gemini/trustedFolders.json")))
 
 
 PROVIDER = GeminiCli()

@@ -4,7 +4,7 @@ from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.decision import ASK, DENY, PASS, Answer, Decision
 from ...formats.values import dig, json_object, listed, mapping, number_after, present, string, text_of
-from ..claude_family.wire import OWN, TOOL_KEYS, ClaudeFamily
+from ..claude_family.wire import OWN, TOOL_KEYS, ClaudeFamily, without
 from ..tools import Tool
 from ..wire import On, crashed, iso_now
 
@@ -159,8 +159,8 @@ class GeminiCli(ClaudeFamily):
         return halted.but(verdict=DENY) if event.name == ev.BEFORE_TOOL else halted
 
     def decide_json(self, event: Event, data: Json) -> Decision:
-        own = {key: value for key, value in mapping(data, OWN).items() if key != "permissionDecision"}
-        decision = super().decide_json(event, {**data, OWN: own})
+        own = mapping(data, OWN)
+        decision = super().decide_json(event, without(data, "permissionDecision"))
         if data.get("decision") == "ask" and decision.verdict != DENY:
             decision = decision.but(verdict=ASK, reason=string(data, "reason") or decision.message)
         messages = listed(own, "llm_request", "messages")

@@ -1,0 +1,87 @@
+from __future__ import annotations
+
+from typing import Any
+
+from ...canonical import event as ev
+from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ...canonical.decision import ASK
+from ...canonical.hook import Hook
+from ...canonical.note import Note
+from ...formats.jsonc import TRAILING_COMMA
+from ...formats.values import dig
+from ..claude_family.words import WORDS
+from ..project import PROJECT, USER, Project
+from ..provider import Found
+from ..registration import Entry, Request
+from ..settings import COMMON_FIELDS, SettingsProvider
+from ..trust import by_folder_rules, untrusted, user_json
+
+SETTINGS = ".qwen/settings.json"
+_MILLISECONDS_FROM = 1000
+
+
+class QwenCode(SettingsProvider):
+    name = "qwen-code"
+    title = "Qwen Code"
+    binary = "qwen"
+    signs = (".qwen",)
+    places = dict.fromkeys((PROJECT, USER), (SETTINGS,))
+    home_variables = {".qwen": ("QWEN_HOME", "")}
+    own_events = (
+        *("InstructionsLoaded", "UserPromptExpansion", "PostToolBatch", "MessageDisplay", "PermissionDenied"),
+        *("TodoCreated", "TodoCompleted", "SessionDelete"),
+    )
+    capabilities = Capabilities(
+        "0.24.4",
+        caveats=(
+            Caveat((ev.BEFORE_TOOL,), ASK, "a headless run refuses the call instead"),
+            Caveat((ev.SESSION_END,), FIRES, "it does not fire in a headless run"),
+        ),
+        supplies={
+            **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),
+            "model": (ev.SESSION_START,),
+        },
+        start_causes=ev.START_CAUSES,
+        patience={"PreToolUse": 60, "PostToolUse": 60},
+        handler_types={"http": EVERY_EVENT, "prompt": (*ev.TOOL_EVENTS, ev.BEFORE_PROMPT, *ev.STOP_EVENTS)},
+        steps=("Restart Qwen Code, or open /hooks, to load new hooks.",),
+        project_gaps=("Started in a subfolder, Qwen Code loads none of the project's hooks.",),
+    )
+    words = WORDS
+    fields = {
+        **COMMON_FIELDS,
+        "name": "name",
+        "env": "env",
+        "shell": "shell",
+        "async": "background",
+        "once": "once",
+        "url": "url",
+        "headers": "headers",
+        "allowedEnvVars": "allowed_env",
+    }
+    refuses = (TRAILING_COMMA,)
+    off_switch = (("disableAllHooks",), True)
+    mcp_filter = "mcp__.*"
+    seed = '{"$version": 4}'  # or Qwen Code adds it, and rewrites the file
+
+    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
+        if (fields.get("timeout") or 0) >= _MILLISECONDS_FROM:
+            whole, rest = divmod(fields["timeout"], 1000)
+            fields["timeout"] = fields["timeout"] / 1000 if rest else int(whole)
+
+    def plain_handler(self, hook: Hook) -> dict[str, Any]:
+        handler = super().plain_handler(hook)
+        if handler.get("timeout", 0) >= _MILLISECONDS_FROM:
+            handler["timeout"] *= 1000
+        return handler
+
+    def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
+        return super().bridge_handler(request, entry) | ({"shell": "powershell"} if request.windows else {})
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        if dig(user_json(self, SETTINGS), "security", "folderTrust", "enabled") is not True:
+            return []
+        return untrusted(self, project, by_folder_rules(user_json(self, ".qwen/trustedFolders.json")))
+
+
+PROVIDER = QwenCode()
