@@ -4,12 +4,13 @@ from __future__ import annotations
 class HookshiftError(Exception):
     """Bad usage or bad input. The message names the cause, and the file and line where there is one."""
 
-    def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
+    def __init__(self, cause: str, file: str | None = None, line: int | None = None, *, detail: str = "") -> None:
         place = f"{file}:{line}" if file and line else file
         super().__init__(f"{place}: {cause}" if place else cause)
         self.cause = cause
         self.file = file
         self.line = line
+        self.detail = detail  # further lines, such as a diff
 
 
 def near_miss(word: str, choices: list[str]) -> str:
@@ -20,3 +21,8 @@ def near_miss(word: str, choices: list[str]) -> str:
     close = [choice for choice in folded if word and choice.startswith(word.lower())]
     close = close or get_close_matches(word.lower(), folded, n=1)
     return f" Did you mean {folded[close[0]]}?" if close else ""
+
+
+def check_version(found: object, known: int, file: str) -> None:
+    if isinstance(found, int) and found > known:
+        raise HookshiftError(f"has format version {found}, and this hookshift reads {known}; upgrade hookshift", file)

@@ -16,3 +16,9 @@ def markdown(text: str) -> str:
 
 def series(words: list[str], joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def difference(old: str, new: str, file: str) -> str:
+    from difflib import unified_diff
+
+    return "\n".join(unified_diff(old.splitlines(), new.splitlines(), f"a/{file}", f"b/{file}", lineterm=""))

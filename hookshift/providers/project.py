@@ -19,13 +19,13 @@ class Project:
 
     root: Path
     scope: str = PROJECT
-    moved: dict[str, Path] = field(default_factory=dict)  # user folders that a variable has put elsewhere
+    moved: dict[str, Path] = field(default_factory=dict)  # folders that lie elsewhere than their name says
 
     def path(self, name: str) -> Path:
-        top, _, rest = name.partition("/")
-        if top == "~":
-            return Path.home() / rest
-        return self.moved[top] / rest if top in self.moved else self.root / name
+        for top, folder in self.moved.items():
+            if name == top or name.startswith(top + "/"):
+                return folder / name[len(top) + 1 :]
+        return Path.home() / name[2:] if name == "~" or name.startswith("~/") else self.root / name
 
     def name(self, path: Path) -> str:
         path = Path(os.path.abspath(path))
@@ -39,12 +39,14 @@ class Project:
     def shown(self, name: str) -> str:
         return f"~/{name}" if self.scope == USER and not name.startswith("~/") else name
 
-    def matching(self, pattern: str) -> list[str]:
+    def matching(self, pattern: str, folder: str = ".") -> list[str]:
         if "*" not in pattern:
-            return [pattern] if self.path(pattern).is_file() else []
-        top, _, rest = pattern.partition("/")
-        found = glob.glob(rest, root_dir=self.path(top), recursive=True)
-        names = sorted(Path(top, each).as_posix() for each in found)
+            names = [Path(folder, pattern).as_posix()]
+        else:
+            fixed = pattern[: pattern.index("*")].rpartition("/")[0]
+            top = Path(folder, fixed)
+            found = glob.glob(pattern[len(fixed) :].lstrip("/"), root_dir=self.path(top.as_posix()), recursive=True)
+            names = sorted((top / each).as_posix() for each in found)
         return [name for name in names if self.path(name).is_file()]
 
     def text(self, name: str) -> str | None:

@@ -140,6 +140,10 @@ class Provider:
     def register(self, request: Request) -> list[Wish]:
         raise NotImplementedError
 
+    def takes_own_event(self, native: str) -> bool:
+        """Whether a hook on one of its `own_events` can be written back as a plain entry."""
+        return self.takes_plain_entries and native in self.own_events
+
     def aside(self, file: str) -> str | None:
         """Where a hook that is a whole file goes so that the agent no longer loads it."""
         return None

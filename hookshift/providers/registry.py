@@ -39,3 +39,23 @@ def open_project(folder: str | os.PathLike[str] | None = None, scope: str = PROJ
     if not root.is_dir():
         raise HookshiftError("is not a folder", str(folder))
     return Project(root)
+
+
+def target(name: str) -> Provider:
+    found = provider(name)
+    if not found.is_target:
+        raise HookshiftError(f"hooks cannot be installed in {name}")
+    return found
+
+
+def agents_in_use(project: Project) -> list[Provider]:
+    """Those with a folder in the project or the home, or a program on PATH."""
+    from shutil import which
+
+    places = (project, open_project(scope=USER))
+    return [
+        each
+        for each in agents()
+        if any(place.path(sign).exists() for place in places for sign in each.signs)
+        or (each.binary and which(each.binary))
+    ]

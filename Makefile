@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test lint test-live test-smoke matrix bench docs agents
+
+demo: $(READY)
+	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
+
+test: $(READY)
+	$(BIN)/pytest -q -n auto
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The targets below need the real agents, which go to the ignored .cache/.
+agents:
+	tests/live/install-agents
+
+test-smoke: $(READY) agents
+	$(BIN)/pytest -q -m smoke tests/live
+
+test-live: $(READY) agents
+	$(BIN)/pytest -q -m 'live and not matrix' tests/live
+
+matrix: $(READY) agents
+	$(BIN)/pytest -q -m matrix tests/live/test_matrix.py
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@

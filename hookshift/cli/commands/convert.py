@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from ... import api
+from ...canonical.errors import HookshiftError
+from ...providers.registry import FORMATS
+from .. import options, output
+
+
+@click.command("convert")
+@click.argument("path", required=False, type=click.Path())
+@options.installing
+@click.option("--prune", is_flag=True, help="Remove the hooks that are no longer in the source.")
+@click.option("--adopt", is_flag=True, help="Move the source's registrations into the manifest, and bridge it too.")
+@click.option("--no-bridge", is_flag=True, help="Write plain native entries, with nothing translated.")
+@options.judging
+@options.writing
+@options.common
+def command(to: tuple[str, ...], no_bridge: bool, allow_loss: bool, strict: bool, as_json: bool, **given: Any) -> None:
+    """Convert one agent's hooks for others.
+
+    Reads the hooks in PATH or the project, records them in .hookshift/hooks.yaml and installs them.
+    --to canonical and --to hif print them instead.
+
+    \b
+    Example:
+      hookshift convert --from cline --to claude-code,gemini-cli
+    """
+    names = ",".join(to).split(",")
+    if not set(names) & set(FORMATS):
+        result = api.convert(to=to, bridge=not no_bridge, **given)
+        output.report(result, as_json, given["dry_run"], f"Converted {output.counted(len(result.hooks), 'hook')}.")
+    elif len(names) > 1:
+        raise HookshiftError("a format is printed, not installed, so it goes alone after --to")
+    else:
+        result = api.export(to=names[0], **{key: given[key] for key in ("path", "source", "folder", "scope")})
+        if as_json:
+            notes = [note.to_dict() for note in result.notes]
+            output.print_json({"hooks": result.hooks, "files": [], "notes": notes, "text": result.text})
+        else:
+            click.echo(result.text, nl=False)
+            output.print_notes(result.notes, err=True)
+    output.exit_by_notes(result, allow_loss, strict)

@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from ... import api
+from .. import options, output
+
+
+@click.command("install")
+@click.argument("pack", type=click.Path())
+@options.installing
+@click.option("--copy", is_flag=True, help="Copy the pack, so that it travels with the repository.")
+@options.judging
+@options.writing
+@options.common
+def command(allow_loss: bool, strict: bool, as_json: bool, **given: Any) -> None:
+    """Link a folder of hooks into the project.
+
+    PACK may be in any agent's format. An edit to one of its scripts takes effect on the next event.
+
+    \b
+    Example:
+      hookshift install ~/team-hooks --to cline,claude-code,codex
+    """
+    result = api.install(**given)
+    output.report(result, as_json, given["dry_run"], f"Installed {output.counted(len(result.hooks), 'hook')}.")
+    output.exit_by_notes(result, allow_loss, strict)

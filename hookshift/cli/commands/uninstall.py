@@ -1,0 +1,25 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from ... import api
+from .. import options, output
+
+
+@click.command("uninstall")
+@click.argument("pack", required=False)
+@click.option("--agent", metavar="AGENT", shell_complete=options.complete_agents, help="Only from this agent.")
+@options.writing
+@options.common
+def command(as_json: bool, **given: Any) -> None:
+    """Take out what hookshift put in, and only that.
+
+    With PACK or --agent, the rest stays installed.
+
+    \b
+    Example:
+      hookshift uninstall --agent codex
+    """
+    output.report(api.uninstall(**given), as_json, given["dry_run"], "Uninstalled.")

@@ -1,0 +1,70 @@
+"""The options that commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from ..providers.registry import NAMES
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def complete_agents(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    earlier, comma, last = typed.rpartition(",")
+    return [earlier + comma + name for name in NAMES if name.startswith(last)]
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def common(command: Command) -> Command:
+    """Passes `folder`, `scope` and `as_json`."""
+    return _together(
+        click.option(
+            "-C", "folder", metavar="DIR", type=click.Path(), help="The project. Default: the git root, else here."
+        ),
+        click.option("--scope", type=click.Choice(["project", "user"]), default="project", help="Whose hooks."),
+        click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+    )(command)
+
+
+def writing(command: Command) -> Command:
+    """Passes `dry_run` and `force`."""
+    return _together(
+        click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing."),
+        click.option("--force", is_flag=True, help="Overwrite or remove generated files that were edited."),
+    )(command)
+
+
+def judging(command: Command) -> Command:
+    """Passes `allow_loss` and `strict`."""
+    return _together(
+        click.option("--allow-loss", is_flag=True, help="Exit 0 even when a guard is lost."),
+        click.option("--strict", is_flag=True, help="Exit 1 on any approximated or not-portable note."),
+    )(command)
+
+
+def installing(command: Command) -> Command:
+    """Passes `source`, `to`, `fail_closed` and `platform`."""
+    targets = "Agents, with commas between them, or all."
+    return _together(
+        click.option(
+            "--from", "source", metavar="AGENT", shell_complete=complete_agents, help="Default: the only one that fits."
+        ),
+        click.option(
+            "--to", metavar="AGENTS", required=True, multiple=True, shell_complete=complete_agents, help=targets
+        ),
+        click.option(
+            "--fail-closed", is_flag=True, help="Refuse the call when a guard is missing, crashes or times out."
+        ),
+        click.option("--platform", type=click.Choice(["posix", "windows"]), help="windows also writes PowerShell."),
+    )(command)

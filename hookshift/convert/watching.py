@@ -1,0 +1,109 @@
+"""Which tools and which session starts a hook watches, worked out by its own agent's rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..canonical import event as ev
+from ..canonical import tool as kind
+from ..canonical.event import Event
+from ..canonical.hook import Hook
+from ..canonical.tool import ToolCall
+from ..formats.patterns import is_word
+from ..providers.registry import provider
+from ..providers.wire import Wire, wire_for
+
+_ARGS = ("command", "path", "content", "old", "new", "pattern", "url", "query", "prompt")
+
+
+def sample_event(wire: Wire, native: str, of: str = kind.SHELL, variant: str = "", text: str = "sample") -> Event:
+    """An event as a hook of this wire would be shown it."""
+    event = Event(wire.events[native].names[0], native=native, root="/project", cwd="/project", session="session")
+    if event.name not in ev.TOOL_EVENTS:
+        return event
+    call = ToolCall(of, {**dict.fromkeys(_ARGS, text), "path": f"/project/{text}"}, variant=variant)
+    return event.but(calls=(call,), tool_name=wire.name_of(call), tool_input=wire.input_of(call, event))
+
+
+@dataclass
+class Watch:
+    kinds: list[str] = field(default_factory=list)  # what the bridge must show it, in whichever agent
+    own_kinds: list[str] = field(default_factory=list)  # the built-in ones that its own agent has
+    tools: list[str] = field(default_factory=list)  # the target's built-in tools among them
+    other_names: list[str] = field(default_factory=list)  # that stand for no kind
+    names_mcp: bool = False
+    is_open: bool = False  # it may match tools that nobody has listed
+    resolved: dict[str, bool] = field(default_factory=dict)  # spares the bridge the regex
+
+
+def watched_tools(hook: Hook, native: str, target: Wire) -> Watch:
+    wire, watch = wire_for(hook.speaks), Watch()
+    limit = wire.events[native].kinds
+    variants = {(tool.kind, tool.variant) for tool in (*wire.tools, *target.tools)} | {(of, "") for of in kind.BUILT_IN}
+    for of, variant in sorted(variants):
+        if of not in kind.BUILT_IN or (limit and of not in limit) or (hook.tools and of not in hook.tools):
+            continue
+        theirs = [tool.name for tool in target.tools if (tool.kind, tool.variant) == (of, variant)]
+        is_own = wire.tool_for(ToolCall(of, {}, variant=variant)) is not None
+        if is_own and _matches_kind(hook, wire, native, of, variant, watch):
+            watch.own_kinds += [of] if any(tool.kind == of for tool in wire.tools) else []
+        elif hook.matcher:
+            # The hook is shown the target's own name where its agent has none, or is the target.
+            by_name = not is_own or target.agent == wire.agent
+            theirs = [name for name in theirs if by_name and wire.matches(hook.matcher, name, native)]
+            if not theirs:
+                continue
+        watch.kinds.append(of)
+        watch.tools += theirs
+    _add_unlisted(hook, wire, native, watch)
+    watch.kinds = [of for of in dict.fromkeys(watch.kinds) if not limit or of in limit]
+    watch.own_kinds, watch.tools = (list(dict.fromkeys(names)) for names in (watch.own_kinds, watch.tools))
+    return watch
+
+
+def _matches_kind(hook: Hook, wire: Wire, native: str, of: str, variant: str, watch: Watch) -> bool:
+    if not hook.matcher:
+        return True
+    subject, other = (wire.subject(sample_event(wire, native, of, variant, text)) for text in ("one", "two"))
+    if subject is None or subject != other:  # it is ignored, or tested against an argument
+        return True
+    watch.resolved[subject] = wire.matches(hook.matcher, subject, native)
+    return watch.resolved[subject]
+
+
+def _add_unlisted(hook: Hook, wire: Wire, native: str, watch: Watch) -> None:
+    """MCP tools, and tools of no kind."""
+    if hook.tools:
+        watch.names_mcp = any(name.partition(":")[0] == kind.MCP for name in hook.tools)
+        watch.other_names = [name for name in hook.tools if name.partition(":")[0] not in (*kind.BUILT_IN, kind.MCP)]
+        watch.kinds += [kind.MCP] * watch.names_mcp + [kind.OTHER] * bool(watch.other_names)
+        return
+    named = _named_tools(hook, wire) if wire.subject(sample_event(wire, native)) is not None else None
+    names, whole = named or ([], False)
+    watch.is_open = named is None
+    known = {name for tool in wire.tools if tool.kind != kind.OTHER for name in (tool.name, *tool.aliases)}
+    for name in (name for name in names if name not in known):
+        is_mcp = wire.decode_calls(Event(ev.BEFORE_TOOL, tool_name=name))[0].kind == kind.MCP or not is_word(name, "-")
+        watch.names_mcp = watch.names_mcp or is_mcp
+        watch.other_names += [] if is_mcp else [name]
+    watch.kinds += [kind.MCP] * (watch.names_mcp or not whole) + [kind.OTHER] * bool(watch.other_names or not whole)
+
+
+def _named_tools(hook: Hook, wire: Wire) -> tuple[list[str], bool] | None:
+    if not hook.matcher:
+        return None
+    parts = [part.lstrip("^") for part in hook.matcher.split("|")]
+    only_mcp_is_open = wire.mcp_prefix and all(is_word(part) or part.startswith(wire.mcp_prefix) for part in parts)
+    named = provider(hook.agent).named_tools(hook.matcher)
+    return named or ((parts, False) if only_mcp_is_open and "(" not in hook.matcher else None)
+
+
+def watched_starts(hook: Hook, native: str) -> list[str]:
+    wire = wire_for(hook.speaks)
+    events = [Event(ev.SESSION_START, native=native, cause=cause) for cause in ev.START_CAUSES]
+    subjects = {event.cause: wire.subject(event) for event in events if wire.fires(event)}
+    return [
+        cause
+        for cause, subject in subjects.items()
+        if not hook.matcher or subject is None or wire.matches(hook.matcher, subject, native)
+    ]

@@ -1,0 +1,76 @@
+"""Carries a plan out. Each file is replaced in one step, in the plan's order."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from ..canonical.errors import HookshiftError
+from ..convert.draft import Change, Content, on_disk
+from ..convert.layout import FOLDER
+from ..convert.plan import Plan
+from ..providers.project import PROJECT
+
+
+def apply(plan: Plan) -> None:
+    first = {change.file: change for change in reversed(plan.changes)}
+    for change in first.values():
+        _check_unchanged(plan, change)
+    for change in plan.changes:
+        path = plan.project.path(change.file)
+        if change is first[change.file]:
+            _check_unchanged(plan, change)
+        try:
+            if change.new is None:
+                path.unlink()
+            else:
+                _replace(path, change.new, durable=not change.file.startswith(FOLDER + "/bridge_"))
+        except OSError as error:
+            cause = f"cannot be written: {error.strerror}. Every file is whole; run the command again to finish."
+            raise HookshiftError(cause, plan.project.shown(change.file)) from None
+    _remove_empty_folders(plan)
+
+
+def _check_unchanged(plan: Plan, change: Change) -> None:
+    if on_disk(plan.project.path(change.file)) != change.old:
+        cause = "was changed by something else just now, and was left alone; run the command again"
+        raise HookshiftError(cause, plan.project.shown(change.file))
+
+
+def _replace(path: Path, content: Content, durable: bool) -> None:
+    # A fixed name, so that the next run clears what a killed one left.
+    scratch = path.with_name(f".{path.name}.hookshift-tmp")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch.unlink(missing_ok=True)
+    try:
+        if content.link:
+            scratch.symlink_to(content.link, target_is_directory=(path.parent / content.link).is_dir())
+        else:
+            with scratch.open("xb") as file:
+                if content.mode is not None:
+                    scratch.chmod(content.mode)
+                file.write(content.data)
+                file.flush()
+                if durable:  # a sync can write the bridge's own files again
+                    os.fsync(file.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def _remove_empty_folders(plan: Plan) -> None:
+    project = plan.project
+    if not any(change.new is None for change in plan.changes):
+        return
+    for folder, subfolders, files in os.walk(project.path(FOLDER), topdown=False):
+        cache = Path(folder, "__pycache__")
+        if "__pycache__" in subfolders and not cache.is_symlink() and not any(name.endswith(".py") for name in files):
+            shutil.rmtree(cache, ignore_errors=True)
+        with suppress(OSError):
+            os.rmdir(folder)
+    for path in (project.path(name) for name in sorted(plan.folders, reverse=True)):
+        if project.scope != PROJECT or project.root in path.resolve().parents:
+            with suppress(OSError):
+                path.rmdir()
