@@ -10,20 +10,26 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ..canonical.decision import DENY, Answer, Decision
-from ..canonical.event import BEFORE_TOOL, Event
+from ..canonical.event import BEFORE_PROMPT, BEFORE_TOOL, STOP_EVENTS, TOOL_EVENTS, Event
 from ..canonical.hook import Hook
 from ..canonical.note import Note
 from ..formats import toml_text
 from ..formats.jsonc import Document, Path
+from ..formats.text import series
 from ..formats.values import dig, present
 from .project import Project
 from .provider import Provider, Reading, fault
 from .registration import BROKEN, Entry, JsonItem, Request, TomlItem, Wish
 from .settings_reader import EventMapReader, checked_fields
+from .wire import Wire
 
 COMMON_FIELDS = {"type": "type", "matcher": "matcher", "command": "run", "timeout": "timeout"}
-# What a handler that is not a command needs in every agent that runs its type.
-_PORTABLE_EXTRAS = {"prompt": ("prompt",), "agent": ("prompt",), "mcp_tool": ("server", "tool", "input")}
+JUDGED_EVENTS = (*TOOL_EVENTS, BEFORE_PROMPT, *STOP_EVENTS)  # where a model's verdict can stand in for a script's
+
+
+def unconfirmed_gap(wire: Wire) -> str:
+    names = series([tool.name for tool in wire.tools if tool.unconfirmed])
+    return f"The arguments of {names} are not confirmed, so a guard refuses such a call unless it can read them."
 
 
 class SettingsProvider(Provider):
@@ -172,8 +178,7 @@ class SettingsProvider(Provider):
         }
         if hook.timeout and "timeout" in self.fields.values():
             handler[self.key_of("timeout")] = -int(-hook.timeout * self.timeout_unit // 1)
-        kept = hook.extra if hook.agent == self.name else _PORTABLE_EXTRAS.get(hook.type, ())
-        return {**handler, **{key: value for key, value in hook.extra.items() if key in kept}}
+        return {**handler, **(hook.extra if hook.agent == self.name else {})}
 
     def starter(self, request: Request) -> str:
         return request.starter

@@ -48,6 +48,10 @@ class EventMapReader:
     def complain(self, at: Path, problem: str, native: str = "") -> None:
         self.reading.notes.append(self.bad_entry(at, f"{problem}, so it was left out", native))
 
+    def annotate(self, note: Note) -> None:
+        """Adds a note to each hook of the file."""
+        self.reading.found = [replace(each, notes=(*each.notes, note)) for each in self.reading.found]
+
     def refuse_file(self, place: str, cause: str, remedy: str = "Remove it") -> None:
         message = f"{place}: {self.provider.title} refuses a file with {cause}."
         self.reading.notes.append(fault("file-dropped", message, f"{remedy}: no hook there runs.", self.file))

@@ -85,6 +85,9 @@ class Codex(SettingsProvider):
         closed = "block" if hook.on_failure == "block" and not hook.background else None
         return super().plain_handler(hook) | present(onFailure=closed, commandWindows=hook.run_on.get("windows"))
 
+    def takes_own_event(self, native: str) -> bool:
+        return False  # notify is a setting of its own, not an entry
+
     def target_file(self, project: Project, native: str) -> str:
         # Codex asks for one form per folder. The user's own config.toml is left alone: Codex rewrites it.
         if project.scope == USER or project.path(HOOKS_JSON).exists():

@@ -17,10 +17,10 @@ from ..claude_family.words import CONTEXT, REWRITE, decision, verdict
 from ..project import PROJECT, USER, Project, git_root
 from ..provider import EXIT_2, Found, Word, fault
 from ..registration import BROKEN, Entry
-from ..settings import SettingsProvider
+from ..settings import SettingsProvider, unconfirmed_gap
 from ..settings_reader import EventMapReader
 from ..trust import untrusted, user_json
-from .wire import is_pascal
+from .wire import WIRES, is_pascal
 
 HOOK_FOLDERS = {PROJECT: ".github/hooks", USER: ".copilot/hooks"}
 VS_CODE_FILE = "hookshift-vscode.json"
@@ -57,6 +57,7 @@ class CopilotCli(SettingsProvider):
         start_causes=("start", "resume"),
         handler_types={"http": EVERY_EVENT, "prompt": (ev.SESSION_START,)},
         steps=("Trust the folder. Until then Copilot CLI skips project hooks, and a headless run does not say so.",),
+        gaps=(unconfirmed_gap(WIRES[""]),),
         project_gaps=("Copilot CLI loads project hooks only from the root of the git repository.",),
     )
     words = (
@@ -91,7 +92,7 @@ class CopilotCli(SettingsProvider):
     needs_type = False
     refuses = (COMMENT, TRAILING_COMMA, BOM)
     off_switch = (("disableAllHooks",), True)
-    mcp_filter = ".*[-/].*"
+    mcp_filter = ".*-.*"
     seed = '{"version": 1}'
     # Any exit but 0 would deny the call.
     fallback = f"""echo '{{"type":"progress","message":"{BROKEN}"}}'"""
@@ -132,6 +133,9 @@ class CopilotCli(SettingsProvider):
 
     def target_file(self, project: Project, native: str) -> str:
         return f"{HOOK_FOLDERS[project.scope]}/hookshift.json"
+
+    def entry_filter(self, entry: Entry) -> str | None:
+        return None if entry.native == "permissionRequest" else super().entry_filter(entry)  # it has names of its own
 
     def broken_denial(self, entry: Entry) -> Answer:
         # VS Code runs this entry too, and reads only the nested form.

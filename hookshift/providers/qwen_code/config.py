@@ -13,8 +13,9 @@ from ..claude_family.words import WORDS
 from ..project import PROJECT, USER, Project
 from ..provider import Found
 from ..registration import Entry, Request
-from ..settings import COMMON_FIELDS, SettingsProvider
+from ..settings import COMMON_FIELDS, JUDGED_EVENTS, SettingsProvider, unconfirmed_gap
 from ..trust import by_folder_rules, untrusted, user_json
+from .wire import WIRES
 
 SETTINGS = ".qwen/settings.json"
 _MILLISECONDS_FROM = 1000
@@ -43,8 +44,9 @@ class QwenCode(SettingsProvider):
         },
         start_causes=ev.START_CAUSES,
         patience={"PreToolUse": 60, "PostToolUse": 60},
-        handler_types={"http": EVERY_EVENT, "prompt": (*ev.TOOL_EVENTS, ev.BEFORE_PROMPT, *ev.STOP_EVENTS)},
+        handler_types={"http": EVERY_EVENT, "prompt": JUDGED_EVENTS},
         steps=("Restart Qwen Code, or open /hooks, to load new hooks.",),
+        gaps=(unconfirmed_gap(WIRES[""]),),
         project_gaps=("Started in a subfolder, Qwen Code loads none of the project's hooks.",),
     )
     words = WORDS
