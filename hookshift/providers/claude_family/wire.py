@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 OWN = "hookSpecificOutput"
 TOOL_KEYS = {"tool_name": "tool_name", "tool_input": "tool_input"}
-_CALL_KEYS = {**TOOL_KEYS, "call_id": "tool_use_id"}
+CALL_KEYS = {**TOOL_KEYS, "call_id": "tool_use_id"}
 _STOP_KEYS = {"repeated": "stop_hook_active", "reply": "last_assistant_message"}
 
 
@@ -40,10 +40,10 @@ class ClaudeFamily(Wire):
         ev.SESSION_START: {"cause": "source"},
         ev.SESSION_END: {"cause": "reason"},
         ev.BEFORE_PROMPT: {"prompt": "prompt"},
-        ev.BEFORE_TOOL: _CALL_KEYS,
+        ev.BEFORE_TOOL: CALL_KEYS,
         ev.PERMISSION: TOOL_KEYS,
-        ev.AFTER_TOOL: {**_CALL_KEYS, "duration_ms": "duration_ms"},
-        ev.TOOL_FAILURE: {**_CALL_KEYS, "result": "error", "duration_ms": "duration_ms"},
+        ev.AFTER_TOOL: {**CALL_KEYS, "duration_ms": "duration_ms"},
+        ev.TOOL_FAILURE: {**CALL_KEYS, "result": "error", "duration_ms": "duration_ms"},
         ev.AGENT_STOP: _STOP_KEYS,
         ev.SUBAGENT_STOP: _STOP_KEYS,
         ev.BEFORE_COMPACT: {"cause": "trigger"},

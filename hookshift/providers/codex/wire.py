@@ -4,7 +4,7 @@ from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.decision import ALLOW, DENY, PASS, Answer, Decision
 from ...formats.values import json_object, mapping, string, text_blocks
-from ..claude_family.wire import OWN, ClaudeFamily
+from ..claude_family.wire import CALL_KEYS, OWN, ClaudeFamily
 from ..tools import Tool, patch_tools
 from ..wire import On, crashed
 
@@ -43,6 +43,7 @@ class Codex(ClaudeFamily):
         Tool("spawn_agent", kind.AGENT, aliases=("Agent",), prompt="message"),
         Tool("view_image", kind.OTHER),
     )
+    event_keys = {**ClaudeFamily.event_keys, ev.AFTER_TOOL: CALL_KEYS}
     shell = "bash"
     plugin_variables = ("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
     default_timeout = 600.0

@@ -43,7 +43,7 @@ class Cursor(SettingsProvider):
             ),
         ),
         supplies={
-            **dict.fromkeys(("transcript", "model", "call_id", "result"), EVERY_EVENT),
+            **dict.fromkeys(("model", "call_id", "result"), EVERY_EVENT),
             "reply": (ev.SUBAGENT_STOP,),
         },
         handler_types={"prompt": JUDGED_EVENTS},

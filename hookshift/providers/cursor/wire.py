@@ -8,7 +8,7 @@ from ...canonical.decision import ALLOW, ASK, DENY, PASS, Answer, Decision, line
 from ...formats.fastjson import dumps
 from ...formats.paths import slashed
 from ...formats.values import dig, json_object, mapping, parsed, present, string, text_blocks, text_of
-from ..claude_family.wire import OWN, TOOL_KEYS
+from ..claude_family.wire import CALL_KEYS, OWN
 from ..tools import Tool, other_tools, patch_tools
 from ..wire import On, Wire, crashed
 from .whole_file import text_on_disk, with_edit
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 MCP_PREFIX = "MCP:"
 _GATES = ("preToolUse", "beforeShellExecution", "beforeMCPExecution", "beforeReadFile", "subagentStart")
-_CALL_KEYS = {**TOOL_KEYS, "call_id": "tool_use_id"}
 _OWN_TOOLS = {
     "beforeShellExecution": "Shell",
     "afterShellExecution": "Shell",
@@ -73,9 +72,9 @@ class Cursor(Wire):
     event_keys = {
         ev.SESSION_END: {"cause": "reason"},
         ev.BEFORE_PROMPT: {"prompt": "prompt"},
-        ev.BEFORE_TOOL: _CALL_KEYS,
-        ev.AFTER_TOOL: _CALL_KEYS,
-        ev.TOOL_FAILURE: {**_CALL_KEYS, "result": "error_message"},
+        ev.BEFORE_TOOL: CALL_KEYS,
+        ev.AFTER_TOOL: CALL_KEYS,
+        ev.TOOL_FAILURE: {**CALL_KEYS, "result": "error_message"},
         ev.AGENT_STOP: {"rounds": "loop_count"},
         ev.SUBAGENT_START: {"subagent": "subagent_id", "subagent_type": "subagent_type", "prompt": "task"},
         ev.SUBAGENT_STOP: {"rounds": "loop_count", "subagent_type": "subagent_type", "reply": "summary"},
@@ -172,7 +171,7 @@ class Cursor(Wire):
     def encode(self, event: Event) -> Json:
         payload = {"transcript_path": None, **super().encode(event), "session_id": event.session, "generation_id": ""}
         if event.native in _OWN_TOOLS:
-            payload = {key: value for key, value in payload.items() if key not in _CALL_KEYS.values()}
+            payload = {key: value for key, value in payload.items() if key not in CALL_KEYS.values()}
         return {**payload, "cursor_version": "", "workspace_roots": [event.root], "user_email": None}
 
     def more_payload(self, event: Event) -> Json:

@@ -68,7 +68,8 @@ class GeminiCli(ClaudeFamily):
             event.calls = (kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name),)
         if event.name == ev.AFTER_TOOL and event.tool_name == "run_shell_command":
             event.exit_code = number_after("\nExit Code: ", event.result)
-            event.result = string(payload, "tool_response", "returnDisplay") or event.result
+            bare = string(payload, "tool_response", "returnDisplay")
+            event.result = bare if bare or "Output: (empty)\n" in event.result else event.result
         if dig(payload, "tool_response", "error"):
             event.name = ev.TOOL_FAILURE
         event.model = string(payload, "llm_request", "model")

@@ -4,7 +4,7 @@ from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.decision import DENY, Answer, Decision
 from ...formats.values import mapping, string
-from ..claude_family.wire import OWN, ClaudeFamily
+from ..claude_family.wire import CALL_KEYS, OWN, ClaudeFamily
 from ..copilot_cli.wire import is_from_cli
 from ..tools import Tool, other_tools, patch_tools
 from ..wire import On, crashed, iso_now
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ...canonical.event import Event
     from ..wire import Json
 
+_STOP_KEYS = {"repeated": "stop_hook_active"}
 _PARENT_EVENTS = {"SubagentStop": "Stop", "SubagentStart": "SessionStart"}
 
 
@@ -59,6 +60,7 @@ class VsCodeCopilot(ClaudeFamily):
         ),
         *other_tools("run_vscode_command create_directory"),
     )
+    event_keys = {**ClaudeFamily.event_keys, ev.AFTER_TOOL: CALL_KEYS, **dict.fromkeys(ev.STOP_EVENTS, _STOP_KEYS)}
     causes = {"new": "start"}
     mcp_prefix = "mcp_"
     mcp_separator = "_"
