@@ -65,6 +65,8 @@ class Runner:
         if "pack" in route and not os.path.isdir(self.locate(route["pack"])):
             name = os.path.basename(route["pack"])
             raise FileNotFoundError(f"pack-missing: the pack {name} is not on this machine; run hookshift install")
+        if route.get("type") == "plugin":
+            return self._plugin_answer(route, source, event, payload, seconds)
         stdin = (dumps(payload) + "\n").encode(errors="backslashreplace")
         if route.get("type") == "http":
             from .http import post
@@ -79,6 +81,20 @@ class Runner:
             start(argv, stdin, cwd, env)
             return Answer()
         return process.run(argv, stdin, cwd, env, seconds)
+
+    def _plugin_answer(self, route: Route, source: Wire, event: Event, payload: Json, seconds: float) -> Answer:
+        from .plugin_host import call
+
+        file = self.locate(route.get("script") or route["run"])
+        if not os.path.exists(file):
+            from ..providers.plugin_family.script import aside
+
+            if not os.path.exists(aside(file)):
+                raise FileNotFoundError(f"{file} is missing")
+            file = aside(file)
+        place = {"session": event.session, "root": event.root, "cwd": event.cwd or event.root}
+        request = {"agent": source.agent, "file": file, "event": event.native, "payload": payload, **place}
+        return call(self.base, event.session, {**request, "env": route.get("env", {})}, seconds)
 
     def _environment(self, route: Route, source: Wire, event: Event) -> dict[str, str]:
         env = {**os.environ, **source.environment(event)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ..canonical.event import RESULT_EVENTS
 from ..providers.wire import wire_for
 from . import state
 from .routes import load_routes
@@ -37,7 +38,7 @@ def still_due(folder: str, routes: Json, hooks: list[Route], host: Wire, events:
     for key, value in host.signs_given(event).items():
         state.remember(value, base, key)
     awaited = host.signs_awaited(event)
-    if awaited and all(state.recall(base, key) == value for key, value in awaited.items()):
+    if awaited and all(line in state.recall(base, key).split("\n") for key, line in awaited.items()):
         carried = _carried(folder, routes["partner"], event)
         return [hook for hook in hooks if hook["name"] not in carried]
     return hooks
@@ -50,12 +51,13 @@ def _carried(folder: str, agent: str, event: Event) -> set[str]:
         registered = "".join(_text(os.path.dirname(folder), file) for file in routes["files"])
     except (OSError, ValueError):
         return set()
+    names = RESULT_EVENTS if event.name in RESULT_EVENTS else (event.name,)
     return {
         hook["name"]
         for native, entry in routes["events"].items()
         if native in registered and ".hookshift/run.py" in registered
         for hook in entry["hooks"]
-        if event.name in hook["on"]
+        if any(name in hook["on"] for name in names)
     }
 
 

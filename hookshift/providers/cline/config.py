@@ -35,6 +35,7 @@ class Cline(Provider):
     name = "cline"
     title = "Cline"
     binary = "cline"
+    partner = "cline-plugin"
     signs = (".clinerules", ".cline", "Documents/Cline")
     places = {
         PROJECT: (f"{_EVERY_ENGINE[PROJECT]}/*", f"{_CLI_ONLY}/*"),
@@ -181,6 +182,7 @@ class Cline(Provider):
             Path(__file__).with_name(f"launcher{suffix or '.sh'}.j2"),
             scope=request.project.scope,
             starter=request.starter,
+            windows=request.windows,
             event=entry.native,
             closed=entry.closed,
             fallback=self.wire.answer(Event(ev.BEFORE_TOOL, native=entry.native), decision).stdout,

@@ -70,8 +70,9 @@ class Cline(SdkVocabulary):
             event.subagent = string(payload, "agent_id")
             event.name = next(iter(self.events[event.native].also), event.name)
         event.first_only = event.native == "TaskStart" and not event.subagent
-        # In the CLI, this event reports only Cline's own reminders.
-        event.surplus = event.name == ev.BEFORE_PROMPT and is_cli(event) and event.prompt.startswith("[SYSTEM]")
+        # In the CLI, a prompt event reports only Cline's own reminders, and SessionShutdown reports each abort.
+        is_reminder = event.name == ev.BEFORE_PROMPT and event.prompt.startswith("[SYSTEM]")
+        event.surplus = is_cli(event) and (is_reminder or event.native == "TaskCancel")
         if event.name in ev.TOOL_EVENTS:
             self._refine_tool(event, body, mapping(payload, "tool_call") or mapping(payload, "tool_result"))
 
@@ -85,6 +86,11 @@ class Cline(SdkVocabulary):
         if event.name == ev.AFTER_TOOL:
             event.duration_ms = body.get("executionTimeMs", 0)
             self.note_output(event, call.get("output", body.get("result")), failed=not body.get("success"))
+
+    def signs_awaited(self, event: Event) -> dict[str, str]:
+        from .signs import awaited
+
+        return awaited(event) if is_cli(event) else {}
 
     def decode_calls(self, event: Event) -> list[kind.ToolCall]:
         return classic_calls(event, self.tool_named(event.tool_name)) or super().decode_calls(event)

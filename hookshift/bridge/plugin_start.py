@@ -1,0 +1,98 @@
+"""Starts a session's plugin host, and reaches it where there are no Unix sockets."""
+
+from __future__ import annotations
+
+import _socket
+import atexit
+import os
+import shutil
+import socket
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from subprocess import Popen, TimeoutExpired
+from tempfile import TemporaryFile
+
+from . import plugin_host
+from .portable_process import start
+
+IDLE_SECONDS = 30 * 60  # after which Cline, too, unloads a plugin
+_HOST = os.path.join(os.path.dirname(os.path.abspath(__file__)), "node", "host.mjs")
+
+
+def started(base: str, session: str, address: str, deadline: float) -> _socket.socket:
+    node = shutil.which("node")
+    if not node:
+        raise FileNotFoundError("it is a plugin and needs Node, which is not on PATH; install Node 20 or later")
+    with _locked(address + ".lock", deadline), TemporaryFile() as log:
+        if link := plugin_host.connect(address, deadline):
+            return link  # another event won the race
+        with suppress(FileNotFoundError):
+            os.unlink(address)
+        transport = "socket" if plugin_host.has_unix_sockets() else "port"
+        argv = [node, _HOST, transport, address, base, str(IDLE_SECONDS)]
+        host = start(argv, b"", os.path.dirname(address), dict(os.environ), stderr=log)
+        # The bridge leaves through os._exit, so this is for a program that calls it in-process, such as `try`.
+        atexit.register(_stop, host, base, session)
+        while (link := plugin_host.connect(address, deadline)) is None:
+            if host.poll() is not None:
+                log.seek(0)
+                said = log.read(2000).decode(errors="replace").strip()
+                raise OSError(f"the plugin host did not start (it needs Node 20 or later): {said}")
+            _pause(deadline)
+        return link
+
+
+def _stop(host: Popen[bytes], base: str, session: str) -> None:
+    if host.poll() is None:
+        plugin_host.end(base, session)
+        try:
+            host.wait(2)
+        except TimeoutExpired:
+            host.kill()
+
+
+def _pause(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise TimeoutError
+    time.sleep(0.005)
+
+
+@contextmanager
+def _locked(path: str, deadline: float) -> Iterator[None]:
+    """A lock that the system releases when its holder dies."""
+    with open(path, "ab") as file:
+        while not _try_lock(file.fileno()):
+            _pause(deadline)
+        yield
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def connect_by_port(address: str, deadline: float) -> _socket.socket | None:
+    """Any local user can reach a loopback port, so each side first shows a secret from the private file."""
+    try:
+        with open(address, encoding="ascii") as file:
+            port, key, proof = file.read().split()
+        link = socket.create_connection(("127.0.0.1", int(port)), timeout=1)
+    except (OSError, ValueError):
+        return None
+    with suppress(OSError):
+        if plugin_host.ask(link, key, min(deadline, time.monotonic() + 2)) == proof:
+            return link
+    link.close()
+    return None

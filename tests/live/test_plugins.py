@@ -1,0 +1,171 @@
+"""The generated plugins in their real hosts, and unchanged plugins in other real agents."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.live.guards import git
+from tests.plugins import EXAMPLES, install_jiti, scripted_hook, seen_events
+
+HOSTS = ("cline-plugin", "opencode", "pi")
+SHELL = {"event": "before_tool_execute", "tools": ["shell"]}
+
+
+@pytest.fixture
+def project(workspace):
+    git(workspace.root, "init")
+    return workspace
+
+
+def install(project, targets, *hooks):
+    project.manifest(targets, *hooks)
+    project.cli("sync")
+
+
+@pytest.mark.smoke
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_claude_code_guard_refuses_one_call_and_the_run_goes_on(turn, project, host):
+    project.claude_guard()
+    project.convert("claude-code", host)
+    done = turn(host, project.root, ("shell", "touch MARK"), ("write", "a.lock", "x"), ("shell", "touch ok"))
+    assert [name for name in ("MARK", "a.lock", "ok") if (project / name).exists()] == ["ok"], done
+    assert done.saw("the guard says no"), done
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_context_rewrites_and_replaced_results_take_effect(turn, project, host):
+    project.write("secret.txt", "the-password\n")
+    install(
+        project,
+        [host],
+        scripted_hook(project, "start", {"context": "from-start"}, event="session_start"),
+        scripted_hook(project, "prompt", {"context": "from-prompt"}, event="before_prompt"),
+        scripted_hook(project, "before", {"context": "from-before", "input": {"command": "touch new"}}, **SHELL),
+        scripted_hook(project, "after", {"context": "from-after"}, event="after_tool_execute", tools=["shell"]),
+        scripted_hook(project, "hide", {"result": "was-hidden"}, event="after_tool_execute", tools=["file_read"]),
+        scripted_hook(project, "mcp", {"context": "from-mcp"}, event="after_tool_execute", tools=["mcp:notes"]),
+        scripted_hook(project, "stop", {}, event="agent_stop"),
+        scripted_hook(project, "end", {}, event="session_end"),
+    )
+    done = turn(host, project.root, ("shell", "touch old"), ("read", "secret.txt"), ("mcp", "hello"))
+    texts = ["from-start", "from-prompt", "from-before", "from-after", "was-hidden", "from-mcp"]
+    assert [text for text in (*texts, "the-password") if done.saw(text)] == texts, done
+    assert (project / "new").exists() and not (project / "old").exists(), done
+    seen = seen_events(project)
+    assert list(seen) == ["start", "prompt", "before", "after", "hide", "mcp", "stop", "end"], done
+    assert all(len(payloads) == 1 for payloads in seen.values()), seen
+    assert "do the task" in seen["prompt"][0]["prompt"] and seen["stop"][0]["reply"]
+    assert len({payloads[0]["session"] for payloads in seen.values()}) == 1
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_blocked_prompt_never_reaches_the_model(turn, project, host):
+    install(project, [host], scripted_hook(project, "block", {"decision": "deny"}, event="before_prompt"))
+    done = turn(host, project.root, ("shell", "touch ran"))
+    assert done.rounds == 0 and list(seen_events(project)) == ["block"], done
+
+
+@pytest.mark.parametrize("host", ["opencode", "pi"])
+def test_a_prompt_is_rewritten(turn, project, host):
+    install(project, [host], scripted_hook(project, "swap", {"prompt": "another-prompt"}, event="before_prompt"))
+    done = turn(host, project.root, prompt="first-prompt")
+    assert done.saw("another-prompt") and not done.saw("first-prompt"), done
+
+
+@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("event", ["before_tool_execute", "after_tool_execute"])
+def test_a_stop_ends_the_run(turn, project, host, event):
+    install(project, [host], scripted_hook(project, "halt", {"stop": True}, event=event))
+    done = turn(host, project.root, ("shell", "touch first"), ("shell", "touch second"))
+    assert (project / "first").exists() == (event == "after_tool_execute"), done
+    assert not (project / "second").exists() and list(seen_events(project)) == ["halt"], done
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_an_ask_with_nobody_there_refuses(turn, project, host):
+    install(project, [host], scripted_hook(project, "ask", {"decision": "ask"}, **SHELL))
+    done = turn(host, project.root, ("shell", "touch asked"), ("write", "ok.txt", "x"))
+    assert not (project / "asked").exists() and (project / "ok.txt").exists(), done
+
+
+def test_an_allow_skips_clines_approval(turn, project):
+    install(project, ["cline-plugin"], scripted_hook(project, "allow", {"decision": "allow"}, **SHELL))
+    done = turn("cline-plugin", project.root, ("shell", "touch allowed"), approved=False)
+    assert (project / "allowed").exists(), done
+
+
+def test_clines_model_request_is_redacted(turn, project):
+    script = "import json, sys\nprint(json.dumps({'messages': json.load(sys.stdin)['messages']}).replace('pass', 'X'))"
+    project.write("redact.py", script)
+    project.write("secret.txt", "the-password\n")
+    install(project, ["cline-plugin"], {"name": "redact", "event": "before_model", "run": "python3 redact.py"})
+    done = turn("cline-plugin", project.root, ("read", "secret.txt"), prompt="my-passphrase")
+    texts = ("the-password", "my-passphrase", "the-Xword", "my-Xphrase")
+    assert [done.saw(text) for text in texts] == [False, False, True, True], done
+
+
+def test_pi_continues_until_the_limit(turn, project):
+    install(project, ["pi"], scripted_hook(project, "more", {"continue": "go-on"}, event="agent_stop", loop_limit=2))
+    done = turn("pi", project.root)
+    assert done.saw("go-on") and done.rounds == 3, done
+
+
+def test_a_hook_too_slow_for_cline_denies(turn, project):
+    install(project, ["cline-plugin"], {"name": "slow", "run": "sleep 5", **SHELL})
+    done = turn("cline-plugin", project.root, ("shell", "touch late"))
+    assert not (project / "late").exists() and done.saw("time limit"), done
+
+
+@pytest.mark.parametrize("plugin_loads", [True, False])
+def test_with_both_cline_forms_each_hook_runs_once(turn, project, plugin_loads):
+    events = {"start": "session_start", "before": "before_tool_execute", "after": "after_tool_execute"}
+    hooks = [scripted_hook(project, name, {}, event=event) for name, event in {**events, "stop": "agent_stop"}.items()]
+    install(project, ["cline", "cline-plugin"], *hooks)
+    if not plugin_loads:
+        plugin = project / ".cline/plugins/hookshift-project.js"
+        plugin.write_text(plugin.read_text() + "\nthrow new Error('does not load');\n")
+    done = turn("cline", project.root, ("shell", "touch a"), ("shell", "touch b"))
+    counts = {name: len(payloads) for name, payloads in seen_events(project).items()}
+    assert counts == {"start": 1, "before": 2, "after": 2, "stop": 1}, done
+
+
+def test_with_both_cline_forms_the_plugin_refuses_so_the_run_goes_on(turn, project):
+    project.claude_guard()
+    project.convert("claude-code", "cline,cline-plugin")
+    done = turn("cline", project.root, ("shell", "touch MARK"), ("shell", "touch ok"))
+    assert not (project / "MARK").exists() and (project / "ok").exists() and done.saw("the guard says no"), done
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_user_scope_guards_any_project(turn, project, home, host):
+    hook = {"name": "no", "run": "echo user-says-no >&2; exit 2", **SHELL}
+    (home / ".hookshift").mkdir()
+    (home / ".hookshift/hooks.yaml").write_text(json.dumps({"version": 1, "targets": [host], "hooks": [hook]}))
+    project.cli("sync", "--scope", "user")
+    done = turn(host, project.root, ("shell", "touch MARK"), home=home)
+    assert not (project / "MARK").exists() and done.saw("user-says-no"), done
+
+
+@pytest.mark.parametrize("agent", ["cline-plugin", "claude-code", "codex", "gemini-cli"])
+def test_the_example_plugins_work_unchanged(turn, project, agent):
+    """On Node 24, with nothing installed."""
+    shutil.copytree(EXAMPLES, project / ".cline/plugins")
+    project.write("keep/file", "")
+    if agent != "cline-plugin":
+        project.convert("cline-plugin", agent)
+    done = turn(agent, project.root, ("shell", "rm -r keep"), ("shell", "sleep 0.3; touch ok"))
+    assert (project / "keep/file").exists() and (project / "ok").exists(), done
+    assert done.saw("deletes a folder and all that is in it"), done
+    (line,) = map(json.loads, project.read("runs.jsonl").splitlines())
+    assert line["status"] == "completed" and line["durationMs"] >= 300
+
+
+def test_a_plugin_with_an_enum_and_sdk_values_loads_on_node_24(workspace, search_path, monkeypatch):
+    monkeypatch.setenv("PATH", search_path)
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/plugins/full-typescript", workspace / ".cline/plugins/full")
+    workspace.convert("cline-plugin", "claude-code")
+    assert "npm install --prefix .hookshift" in workspace.shell("claude-code", "touch MARK").context
+    install_jiti(workspace)
+    assert workspace.shell("claude-code", "touch MARK").reason == "High: marked"
