@@ -6,7 +6,7 @@ import os
 import sys
 
 from ..canonical.decision import DENY, PASS, Answer, Decision, combine
-from ..canonical.event import GUARD_EVENTS, STOP_EVENTS, Event
+from ..canonical.event import GUARD_EVENTS, SESSION_END, STOP_EVENTS, Event
 from ..formats.values import json_object
 from ..providers.wire import wire_for
 from .dispatch import Dispatch
@@ -52,7 +52,12 @@ def respond(folder: str, agent: str, native: str, given: bytes, trace: Trace | N
             from .hosts import still_due
 
             hooks = still_due(folder, routes, hooks, host, events)
-        return _answer(host, events, hooks, runner)
+        answer = _answer(host, events, hooks, runner)
+        if routes.get("plugins") and events[-1].name == SESSION_END:
+            from .plugin_host import end
+
+            end(runner.base, events[-1].session)
+        return answer
     except Exception as error:  # whatever went wrong, a guard must not pass for lack of an answer
         return _refusal(host, native, entry, error)
 
