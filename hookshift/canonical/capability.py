@@ -18,6 +18,12 @@ class Caveat:
     effect: str  # or FIRES, for when and where the event fires
     text: str
     remedy: str = ""
+    hosts: tuple[str, ...] = ()  # those of `Capabilities.hosts` that it concerns; none for all
+    absent: bool = False  # on those hosts it does not work at all
+    # Which hooks it concerns: those that watch one of these tools, read this `Event` field, or lack this event.
+    kinds: tuple[str, ...] = ()
+    reading: str = ""
+    unless_on: str = ""
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class Capabilities:
     steps: tuple[str, ...] = ()  # what the user must do before a new hook runs
     project_gaps: tuple[str, ...] = ()  # where it loads no project hooks
     gaps: tuple[str, ...] = ()  # what no entry can close
+    hosts: dict[str, str] = field(default_factory=dict)  # where its engines differ: each one, with its evidence
+    retired_tools: tuple[str, ...] = ()  # names that matchers still list, and that no longer match anything
 
     @property
     def evidence(self) -> str:
