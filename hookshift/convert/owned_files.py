@@ -6,6 +6,7 @@ import os
 
 from ..canonical.errors import HookshiftError
 from ..providers.registration import STARTER, OwnedFile
+from ..providers.registry import agents
 from .draft import Content, Draft, Step
 from .layout import FOLDER
 from .ledger import Ledger
@@ -65,7 +66,7 @@ def move_aside(draft: Draft, ledger: Ledger, slot: str, aside: str) -> None:
 
 def move_back(draft: Draft, ledger: Ledger, slot: str) -> None:
     aside = ledger.asides.pop(slot)
-    original = draft.get(aside)
+    original = draft.get(aside) if any(each.aside(slot) == aside for each in agents()) else None
     if original and draft.get(slot) in (None, original):
         draft.check_reach(aside)
         draft.put(slot, original, Step.REGISTER)

@@ -24,6 +24,8 @@ from .target_plan import Situation, TargetPlan, marker
 from .usage import usage_of
 
 _IGNORED = ("__pycache__/", "node_modules/", "package-lock.json", "*.hookshift-tmp", "/journal*", "/debug*")
+# These outlast an uninstall, and must stay out of git.
+_LEFT_BEHIND = tuple(f"{layout.FOLDER}/{name}" for name in ("journal*", "debug*", "node_modules/*/package.json"))
 
 
 @dataclass
@@ -72,6 +74,8 @@ class Planner:
 
     def plan_removal(self, keep_manifest: bool) -> Plan:
         self._release([], [])
+        if any(self.project.matching(pattern) for pattern in _LEFT_BEHIND):
+            self.ledger.files.pop(layout.IGNORE, None)
         self._write([])
         if not keep_manifest:
             self.draft.put(layout.MANIFEST, None, Step.CLEAN)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..canonical.errors import HookshiftError
-from ..convert.draft import Change, Content, on_disk
+from ..convert.draft import Change, Content, Step, on_disk
 from ..convert.layout import FOLDER
 from ..convert.plan import Plan
 from ..providers.project import PROJECT
@@ -30,7 +30,8 @@ def apply(plan: Plan) -> None:
         except OSError as error:
             cause = f"cannot be written: {error.strerror}. Every file is whole; run the command again to finish."
             raise HookshiftError(cause, plan.project.shown(change.file)) from None
-    _remove_empty_folders(plan)
+    if any(change.new is None or change.step == Step.LEDGER for change in plan.changes):
+        _remove_empty_folders(plan)
 
 
 def _check_unchanged(plan: Plan, change: Change) -> None:
@@ -62,8 +63,6 @@ def _replace(path: Path, content: Content, durable: bool) -> None:
 
 def _remove_empty_folders(plan: Plan) -> None:
     project = plan.project
-    if not any(change.new is None for change in plan.changes):
-        return
     for folder, subfolders, files in os.walk(project.path(FOLDER), topdown=False):
         cache = Path(folder, "__pycache__")
         if "__pycache__" in subfolders and not cache.is_symlink() and not any(name.endswith(".py") for name in files):

@@ -1,0 +1,97 @@
+"""The bridge as it lies in a project: what it needs, what it loads, and its limits."""
+
+import ast
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hookshift.bridge.main import MAX_PAYLOAD
+from hookshift.convert.bundle import bridge_files
+from hookshift.providers.registry import AGENTS, NAMES
+
+CALL = {"tool_name": "run_shell_command", "tool_input": {"command": "touch MARK"}}
+# `make test-pythons` names 3.9 and 3.13 here.
+PYTHONS = os.environ.get("HOOKSHIFT_PYTHONS", sys.executable).split(os.pathsep)
+
+
+def start(workspace, given, *options, python=sys.executable):
+    argv = [python, "-I", "-S", *options, ".hookshift/run.py", "gemini-cli", "BeforeTool"]
+    return subprocess.run(argv, input=given, cwd=workspace.root, capture_output=True)
+
+
+@pytest.fixture
+def installed(workspace):
+    workspace.claude_hooks("grep -q MARK && exit 2; exit 0", matcher="Bash")
+    workspace.convert("claude-code", "gemini-cli")
+    return workspace
+
+
+def test_it_imports_only_the_standard_library():
+    modules = [
+        ast.parse(file.text, feature_version=(3, 9)) for file in bridge_files(NAMES, NAMES) if file.file.endswith(".py")
+    ]
+    nodes = [node for module in modules for node in ast.walk(module)]
+    imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
+    assert "os" in imported and {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
+
+
+@pytest.mark.parametrize("python", PYTHONS)
+def test_every_module_loads_and_a_guard_denies(installed, python):
+    for file in bridge_files(AGENTS, NAMES):
+        installed.write(file.file, file.text)
+    folder = installed / ".hookshift"
+    modules = [".".join(path.relative_to(folder).with_suffix("").parts) for path in folder.glob("bridge_*/**/*.py")]
+    subprocess.run([python, "-E", "-S", "-c", f"import {', '.join(modules)}"], cwd=folder, check=True)
+    assert json.loads(start(installed, json.dumps(CALL).encode(), python=python).stdout)["decision"] == "deny"
+
+
+def test_a_plain_call_loads_nothing_slow(installed):
+    report = start(installed, json.dumps(CALL).encode(), "-X", "importtime").stderr.decode()
+    loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert any(name.endswith("bridge.main") for name in loaded)
+    assert not loaded & {"re", "json", "typing", "dataclasses", "subprocess", "collections", "enum", "pathlib"}
+    assert {Path(name.replace(".", "/")).parent.name for name in loaded if name.endswith(".wire")} <= {
+        *("providers", "claude_family", "claude_code", "gemini_cli")
+    }
+
+
+@pytest.mark.parametrize(
+    "saved", [lambda text: "\ufeff" + text, lambda text: text.replace("\n", "\r\n") + "\r\n"], ids=["bom", "crlf"]
+)
+def test_a_payload_as_windows_pipes_it(installed, saved):
+    harmless = json.dumps(CALL, indent=1).replace("MARK", "é")
+    assert start(installed, saved(harmless).encode()).stdout == b"{}"
+    assert b"deny" in start(installed, saved(json.dumps(CALL, indent=1)).encode()).stdout
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (lambda: b"", "not a JSON object"),
+        (lambda: b'{"tool_name": "run_sh', "not a JSON object"),
+        (lambda: b'{"a":' + b"[" * 100_000, "not a JSON object"),
+        (lambda: b"{}", "names no tool"),
+        (lambda: b'{"tool_name": "run_shell_command", "tool_input": 7}', "could not read"),
+        (lambda: b" " * (MAX_PAYLOAD + 1), "larger than 64 MB"),
+    ],
+)
+def test_an_event_that_a_guard_cannot_be_shown_is_denied(installed, given, cause):
+    answer = json.loads(start(installed, given()).stdout)
+    assert answer["decision"] == "deny" and cause in answer["reason"]
+
+
+def test_endless_output_is_cut_off(workspace):
+    workspace.claude_hooks("yes", onFailure="block")
+    workspace.convert("claude-code", "gemini-cli")
+    assert "more than 64 MB" in workspace.shell("gemini-cli", "ls").reason
+
+
+def test_newer_routes_are_refused_by_name(installed):
+    installed.write(".hookshift/routes/gemini-cli.json", {"version": 2})
+    done = start(installed, json.dumps(CALL).encode())
+    assert done.returncode == 1 and b"format version 2" in done.stderr

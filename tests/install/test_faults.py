@@ -1,0 +1,166 @@
+"""However a run ends, each user file is wholly old or wholly new, and an installed guard goes on guarding."""
+
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hookshift import api
+from hookshift.convert import bundle
+from hookshift.install import apply
+from tests.workspace import Workspace
+
+USER_FILES = (".claude/settings.json", ".gemini/settings.json", ".clinerules/hooks/PreToolUse")
+
+
+class Killed(BaseException):
+    pass
+
+
+def interrupted_runs(workspace, monkeypatch, operation):
+    """Yields a copy of the project for each write before which the operation can die."""
+    replace, unlink = Path.replace, Path.unlink
+    for limit in range(1000):
+        copy, steps = Workspace(shutil.copytree(workspace.root, f"{workspace.root}-{limit}", symlinks=True)), []
+
+        def step(do, path, *args, steps=steps, limit=limit, **options):
+            is_scratch = do is unlink and path.name.endswith("-tmp")
+            # The bridge's own modules are all alike here, so one of them stands for the rest.
+            if not is_scratch and ("bridge_" not in str(path) or path.name.strip(".").startswith("main.py")):
+                steps.append(path)
+            if len(steps) > limit:
+                raise Killed  # the scratch file stays, as after a real kill
+            return do(path, *args, **options)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "replace", lambda *args: step(replace, *args))
+            patch.setattr(Path, "unlink", lambda *args, **options: step(unlink, *args, **options))
+            try:
+                operation(copy)
+                return
+            except Killed:
+                pass
+        yield copy
+
+
+def without_caches(workspace):
+    return {name: content for name, content in workspace.snapshot().items() if "__pycache__" not in name}
+
+
+def convert(workspace):
+    api.convert(source="claude-code", to="gemini-cli,cline", adopt=True, folder=workspace.root)
+
+
+def uninstall(workspace):
+    api.uninstall(folder=workspace.root)
+
+
+@pytest.fixture
+def project(workspace):
+    workspace.claude_guard()
+    workspace.write(USER_FILES[1], '{"theme": "dark"}\n')
+    workspace.write(USER_FILES[2], "#!/bin/sh\ngrep -q OTHER && echo '{\"cancel\":true}'\nexit 0\n", True)
+    return workspace
+
+
+@pytest.mark.parametrize("case", ["convert", "upgrade", "uninstall"])
+def test_killed_before_each_step(project, monkeypatch, case):
+    operation = uninstall if case == "uninstall" else convert
+    original, guarded = project.snapshot(), [("claude-code", "touch MARK"), ("cline", "touch OTHER")]
+    if case == "upgrade":
+        with monkeypatch.context() as patch:
+            patch.setattr(bundle, "bridge_package", lambda: "bridge_earlier")
+            api.convert(source="claude-code", to="gemini-cli,cline", folder=project.root)
+        project.claude_guard(matcher="Bash|Read")
+        original = {**original, USER_FILES[0]: project.snapshot()[USER_FILES[0]]}
+        guarded += [("gemini-cli", "touch MARK"), ("cline", "touch MARK")]
+    elif case == "uninstall":
+        convert(project)
+    finished = Workspace(shutil.copytree(project.root, f"{project.root}-finished"))
+    operation(finished)
+    runs = list(interrupted_runs(project, monkeypatch, operation))
+    assert len(runs) > 10
+    for copy in runs:
+        assert all(copy.read(file) in (project.read(file), finished.read(file)) for file in USER_FILES), copy.root
+        assert [copy.shell(*call).verdict for call in guarded] == ["deny"] * len(guarded), copy.root
+        operation(copy)
+        assert without_caches(copy) == without_caches(finished), copy.root
+        uninstall(copy)
+        assert copy.snapshot() == original, copy.root
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EACCES])
+def test_a_folder_that_takes_no_more(project, monkeypatch, code):
+    fsync = os.fsync
+
+    def failing(descriptor):
+        if list(project.root.glob(".gemini/.*-tmp")):
+            raise OSError(code, os.strerror(code))
+        fsync(descriptor)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", failing)
+        message = project.cli("convert", "--from", "claude-code", "--to", "gemini-cli", expect=2).stderr
+    assert f".gemini/settings.json: cannot be written: {os.strerror(code)}" in message
+    assert os.listdir(project / ".gemini") == ["settings.json"] and project.json(USER_FILES[1]) == {"theme": "dark"}
+    project.convert("claude-code", "gemini-cli")
+    assert project.shell("gemini-cli", "touch MARK").verdict == "deny"
+
+
+@pytest.mark.parametrize("moment", ["before the first write", "between writes"])
+def test_a_settings_file_that_changes_under_us_is_left_alone(project, monkeypatch, moment):
+    module, name = (api, "apply") if moment == "before the first write" else (apply, "_replace")
+    do = getattr(module, name)
+    with monkeypatch.context() as patch:
+        patch.setattr(module, name, lambda *args, **kw: project.write(USER_FILES[1], {"new": 1}) and do(*args, **kw))
+        assert "changed by something else" in project.cli("convert", "--to", "gemini-cli,cline", expect=2).stderr
+    assert project.json(USER_FILES[1]) == {"new": 1}
+
+
+def test_two_writers_at_once_both_take_effect(project):
+    agents = ("gemini-cli", "codex", "qwen-code")
+    command = [sys.executable, "-m", "hookshift", "convert", "-C", project.root, "--from", "claude-code", "--to"]
+    writers = [subprocess.Popen([*command, agent], stdout=subprocess.DEVNULL) for agent in agents]
+    assert [writer.wait() for writer in writers] == [0, 0, 0]
+    assert {project.shell(agent, "touch MARK").verdict for agent in agents} == {"deny"}
+    project.cli("sync", "--check")
+
+
+@pytest.mark.parametrize("link", [".gemini", ".gemini/settings.json", ".hookshift", ".hookshift/routes"])
+def test_a_link_cannot_lead_a_write_out_of_the_project(workspace, tmp_path, link):
+    outside = Workspace(tmp_path / "outside")
+    outside.write("settings.json", "{}")
+    workspace.claude_guard()
+    (workspace / link).parent.mkdir(exist_ok=True)
+    (workspace / link).symlink_to(outside / "settings.json" if link.endswith(".json") else outside.root)
+    before = outside.snapshot(), workspace.snapshot()
+    assert (
+        "outside the project"
+        in workspace.cli("convert", "--from", "claude-code", "--to", "gemini-cli", expect=2).stderr
+    )
+    assert (outside.snapshot(), workspace.snapshot()) == before
+
+
+@pytest.mark.parametrize(
+    "name", ["../outside/file", ".hookshift/../../outside/file", ".hookshift/packs/p/file", "{}/file", "src.py"]
+)
+@pytest.mark.parametrize("key", ["files", "copies", "asides", "folders", "packs"])
+def test_a_ledger_cannot_have_anything_else_deleted(project, tmp_path, key, name):
+    outside = Workspace(tmp_path / "outside")
+    outside.write("file", "precious")
+    project.write("src.py", "precious")
+    convert(project)
+    (project / ".hookshift/packs").mkdir()
+    (project / ".hookshift/packs/p").symlink_to(outside.root)
+    name, ledger = name.format(outside.root), project.json(".hookshift/ledger.json")
+    claim = {"asides": {"slot": name}, "folders": [name], "packs": {f"../../{name}": []}}.get(key, {name: ["0"]})
+    project.write(
+        ".hookshift/ledger.json", json.dumps({**ledger, key: claim} | ({"packs": {"p": []}} if key == "copies" else {}))
+    )
+    project.cli("uninstall", "--force", expect=None)
+    assert outside.read("file") == project.read("src.py") == "precious"
