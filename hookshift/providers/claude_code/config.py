@@ -1,20 +1,29 @@
 from __future__ import annotations
 
+import posixpath
+import re
+from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from ...canonical import event as ev
 from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ...canonical.decision import ASK, REPLACE
+from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
+from ...canonical.note import APPROXIMATED, Note
 from ...formats.jsonc import COMMENT, TRAILING_COMMA, Path
 from ...formats.patterns import is_word
+from ...formats.values import mapping
 from ..claude_family.words import REWRITE, WORDS, own
-from ..project import PROJECT, USER
-from ..provider import Word
+from ..project import PROJECT, USER, Project
+from ..provider import Reading, Word, fault
 from ..registration import BROKEN, STARTER, Request
-from ..settings import COMMON_FIELDS, SettingsProvider
+from ..settings import COMMON_FIELDS, JUDGED_EVENTS, SettingsProvider
+from ..settings_reader import EventMapReader
+from . import plugin, scoped
 
-_JUDGED = (*ev.TOOL_EVENTS, ev.BEFORE_PROMPT, *ev.STOP_EVENTS)
+_UNSET = re.compile(r"CLAUDE_PLUGIN_DATA|CLAUDE_PLUGIN_OPTION_\w+|(?<=\$\{)user_config\.\w+")
 
 
 class ClaudeCode(SettingsProvider):
@@ -36,7 +45,10 @@ class ClaudeCode(SettingsProvider):
         caveats=(
             Caveat((ev.BEFORE_TOOL,), ASK, "a headless run refuses the call instead"),
             Caveat(
-                (ev.AFTER_TOOL,), REPLACE, "after a write, an edit or a search the text is added as context instead"
+                (ev.AFTER_TOOL,),
+                REPLACE,
+                "after a write, an edit or a search the text is added as context instead",
+                kinds=("file_write", "file_edit", "search", "find"),
             ),
             Caveat((ev.ERROR,), FIRES, "it fires only when an API error ends the turn, and was not seen headless"),
         ),
@@ -45,12 +57,13 @@ class ClaudeCode(SettingsProvider):
             "model": (*ev.TOOL_EVENTS, *ev.STOP_EVENTS),
         },
         start_causes=ev.START_CAUSES,
+        retired_tools=("MultiEdit",),
         patience={"SessionEnd": 60},
         handler_types={
             "http": tuple(name for name in EVERY_EVENT if name != ev.SESSION_START),
             "mcp_tool": EVERY_EVENT,
-            "prompt": _JUDGED,
-            "agent": tuple(name for name in _JUDGED if name != ev.PERMISSION),
+            "prompt": JUDGED_EVENTS,
+            "agent": tuple(name for name in JUDGED_EVENTS if name != ev.PERMISSION),
         },
         steps=("An interactive session runs hooks only once you accept the folder's trust dialog.",),
         project_gaps=("Started in a subfolder, Claude Code loads none of the project's hooks.",),
@@ -76,6 +89,74 @@ class ClaudeCode(SettingsProvider):
     # Copilot runs this entry too, and takes any exit but 0 for a denial.
     fallback = f"""echo '{{"systemMessage":"{BROKEN}"}}'"""
 
+    def files(self, project: Project) -> list[str]:
+        return super().files(project) + scoped.files(project, scoped.IN_PROJECT)
+
+    def unloaded_files(self, project: Project) -> list[str]:
+        return self._plugin_files(project, ".")
+
+    def claims(self, project: Project, file: str) -> bool:
+        root = plugin.root_of(project, file)
+        in_plugin = root is not None and plugin.is_plugin(project, root)
+        return in_plugin or scoped.has_hooks(project, file) or super().claims(project, file)
+
+    def files_in(self, project: Project, folder: str) -> list[str]:
+        """A plugin's own `.claude` folder serves its authors, so it is no part of the plugin."""
+        whole = self._plugin_files(project, folder)
+        part = [file for file in project.matching("hooks.json", folder) if self.claims(project, file)]
+        patterns = (scoped.SKILL, f"*/{scoped.SKILL}", "skills/*/" + scoped.SKILL, *scoped.IN_PROJECT)
+        confined = scoped.files(project, patterns, folder)
+        return whole or part or (confined and project.matching(self.places[PROJECT][0], folder) + confined)
+
+    def _plugin_files(self, project: Project, folder: str) -> list[str]:
+        files = plugin.hook_files(project, folder) if plugin.is_plugin(project, folder) else []
+        return files + scoped.files_of_plugin(project, folder)
+
+    def read(self, project: Project, file: str, text: str | None = None) -> Reading:
+        if file.endswith(".md"):
+            return self._read_frontmatter(project, file, project.text(file) or "" if text is None else text)
+        reading, root = super().read(project, file, text), plugin.root_of(project, file)
+        if root is None:
+            return reading
+        reading.found = [replace(each, hook=replace(each.hook, plugin_root=root)) for each in reading.found]
+        for name in plugin.named_files(project, root) if file.endswith(plugin.MANIFEST) else ():
+            if not project.path(posixpath.join(root, name)).is_file():
+                message = f"{project.shown(file)} names the hook file {name}, which does not exist."
+                reading.notes.append(fault("bad-entry", message, "Restore it, or correct the path.", file))
+        return reading
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        if PurePosixPath(reader.file).name != "plugin.json" or not isinstance(data, dict):
+            super().read_settings(reader, data)
+            return
+        for at, events in plugin.declarations(data).items():
+            if wrapped := mapping(events, "hooks"):
+                reader.read_events(wrapped, (*at, "hooks"))
+                message = f"{reader.place(at)}: Claude Code does not load events that stand under a second hooks key."
+                reader.reading.notes.append(fault("never-loaded", message, "Move them up one level.", reader.file))
+            elif not isinstance(events, str):
+                reader.read_events(events, at)
+
+    def _read_frontmatter(self, project: Project, file: str, text: str) -> Reading:
+        from ...formats import frontmatter_text, yaml_text
+
+        shown = project.shown(file)
+        try:
+            document = frontmatter_text.load(text, "hooks", shown)
+            events = yaml_text.plain(mapping(document).get("hooks"), shown)
+        except HookshiftError as error:  # one broken skill must not hold up the settings beside it
+            return Reading(notes=[fault("bad-entry", f"{error}. Its hooks were left out.", "Correct the YAML.", file)])
+        reader = EventMapReader(self, file, shown, lambda at: yaml_text.line_of(document, at))
+        reading = reader.read_events(events, ("hooks",))
+        reading.found = [replace(each, hook=scoped.confined(project, file, each.hook)) for each in reading.found]
+        return reading
+
+    def script_notes(self, hook: Hook, script: str) -> list[Note]:
+        message = "It uses {}, which only Claude Code fills, and only for a plugin that it has loaded."
+        remedy = "Give it a value in the manifest: under `env`, or in `args`."
+        unset = [name for name in dict.fromkeys(_UNSET.findall(script)) if name not in hook.env]
+        return [Note("handler-field", APPROXIMATED, message.format(name), name, remedy=remedy) for name in unset]
+
     def drops_file_for(self, native: str, at: Path) -> bool:
         return native in ("PreToolUse", "PermissionRequest")
 
@@ -89,7 +170,8 @@ class ClaudeCode(SettingsProvider):
         return super().plain_handler(hook) | ({"onFailure": "block"} if hook.on_failure == "block" else {})
 
     def starter(self, request: Request) -> str:
-        return request.starter if request.project.scope == USER else f'"$CLAUDE_PROJECT_DIR/{STARTER}"'
+        # VS Code runs this entry too: in the workspace folder, and without the variable.
+        return request.starter if request.project.scope == USER else f'"${{CLAUDE_PROJECT_DIR:-.}}/{STARTER}"'
 
     def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
         if is_word(matcher, "- ,|"):
