@@ -29,6 +29,9 @@ test-live: $(READY) agents
 matrix: $(READY) agents
 	$(BIN)/pytest -q -m matrix tests/live/test_matrix.py
 
+bench: $(READY) agents
+	@for script in $(filter-out %/measure.py,$(sort $(wildcard benchmarks/*.py))); do echo "== $$script"; $(BIN)/python $$script || exit; done
+
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e '.[dev]'
