@@ -20,6 +20,7 @@ from ..formats.values import dig, present
 from .project import Project
 from .provider import Provider, Reading, fault
 from .registration import BROKEN, Entry, JsonItem, Request, TomlItem, Wish
+from .registry import agents
 from .settings_reader import EventMapReader, checked_fields
 from .wire import Wire
 
@@ -194,7 +195,11 @@ class SettingsProvider(Provider):
             )
         relays = "".join(f"{ours}) exit {theirs};; " for ours, theirs in self.wire.relayed_codes.items())
         text = f"{start}; case $? in 0) ;; {relays}*) {otherwise};; esac" if relays else f"{start} || {otherwise}"
-        return f"{{ {text}; }}" if self.one_command else text
+        return f"{{ {text}; }}" if self._needs_one_command() else text
+
+    def _needs_one_command(self) -> bool:
+        runners = [self, *(each for each in agents() if self.name in each.also_loads)]
+        return any(isinstance(each, SettingsProvider) and each.one_command for each in runners)
 
     def powershell_command(self, request: Request, entry: Entry) -> str:
         otherwise = self.fallback

@@ -46,6 +46,7 @@ class CopilotCli(SettingsProvider):
     capabilities = Capabilities(
         "1.0.102",
         caveats=(
+            Caveat((ev.BEFORE_PROMPT,), FIRES, "it also fires for the text with which a stop hook continues the turn"),
             Caveat((ev.BEFORE_TOOL,), ASK, "a headless run refuses the call instead"),
             Caveat((ev.PERMISSION,), FIRES, "it also fires for calls that are already allowed, and never for reads"),
         ),

@@ -71,7 +71,7 @@ class FactoryDroid(SettingsProvider):
             if reader.file.endswith((HOOKS, OLD_HOOKS)):  # a plugin's file may have the wrapper
                 message = f"{reader.place(('hooks',))}: in this file, Droid loads nothing under a hooks key."
                 reader.reading.notes.append(
-                    fault("file-dropped", message, "Move the events to the top level.", reader.file)
+                    fault("never-loaded", message, "Move the events to the top level.", reader.file)
                 )
 
     def drops_file_for(self, native: str, at: Path) -> bool:

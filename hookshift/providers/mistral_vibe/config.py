@@ -35,6 +35,7 @@ class MistralVibe(SettingsProvider):
         caveats=(Caveat((ev.AGENT_STOP,), CONTINUE, "Vibe continues three times a turn at most"),),
         supplies=dict.fromkeys(("transcript", "call_id", "result"), EVERY_EVENT),
         steps=("Trust the folder. Until then Vibe skips project hooks, and `vibe -p` does not say so.",),
+        gaps=("When a hook refuses an MCP call or a background command, Vibe does not tell the model why.",),
         project_gaps=("Started in a subfolder, Vibe loads none of the project's hooks.",),
     )
     words = (

@@ -65,6 +65,10 @@ class MistralVibe(Wire):
         reason = decision.reason if decision.verdict == DENY else decision.follow_up or decision.result
         return said if reason is None else {**said, "decision": "deny", "reason": reason or "(no output)"}
 
+    def name_of(self, call: kind.ToolCall) -> str:
+        name = super().name_of(call)
+        return name.replace("-", "_") if call.kind == kind.MCP else name
+
     def more_payload(self, event: Event) -> Json:
         more: Json = {"parent_session_id": None}
         if event.name not in ev.RESULT_EVENTS:

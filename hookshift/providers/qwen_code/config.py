@@ -13,9 +13,8 @@ from ..claude_family.words import WORDS
 from ..project import PROJECT, USER, Project
 from ..provider import Found
 from ..registration import Entry, Request
-from ..settings import COMMON_FIELDS, JUDGED_EVENTS, SettingsProvider, unconfirmed_gap
+from ..settings import COMMON_FIELDS, JUDGED_EVENTS, SettingsProvider
 from ..trust import by_folder_rules, untrusted, user_json
-from .wire import WIRES
 
 SETTINGS = ".qwen/settings.json"
 _MILLISECONDS_FROM = 1000
@@ -35,6 +34,7 @@ class QwenCode(SettingsProvider):
     capabilities = Capabilities(
         "0.24.4",
         caveats=(
+            Caveat((ev.BEFORE_PROMPT,), FIRES, "it also fires for the text with which a stop hook continues the turn"),
             Caveat((ev.BEFORE_TOOL,), ASK, "a headless run refuses the call instead"),
             Caveat((ev.SESSION_END,), FIRES, "it does not fire in a headless run"),
         ),
@@ -46,7 +46,6 @@ class QwenCode(SettingsProvider):
         patience={"PreToolUse": 60, "PostToolUse": 60},
         handler_types={"http": EVERY_EVENT, "prompt": JUDGED_EVENTS},
         steps=("Restart Qwen Code, or open /hooks, to load new hooks.",),
-        gaps=(unconfirmed_gap(WIRES[""]),),
         project_gaps=("Started in a subfolder, Qwen Code loads none of the project's hooks.",),
     )
     words = WORDS

@@ -52,7 +52,7 @@ class QwenCode(ClaudeFamily):
         Tool("glob", kind.FIND, aliases=("Glob", "FindFiles"), pattern="pattern", path="path"),
         Tool("list_directory", kind.FIND, variant="list", aliases=("ListFiles", "ReadFolder"), path="path"),
         Tool("web_fetch", kind.WEB_FETCH, aliases=("WebFetch",), url="url", prompt="prompt"),
-        Tool("web_search", kind.WEB_SEARCH, aliases=("WebSearch",), unconfirmed=True, query="query"),
+        Tool("web_search", kind.WEB_SEARCH, aliases=("WebSearch",), query="query"),
         Tool(
             "agent",
             kind.AGENT,
