@@ -52,6 +52,18 @@ class EventMapReader:
         """Adds a note to each hook of the file."""
         self.reading.found = [replace(each, notes=(*each.notes, note)) for each in self.reading.found]
 
+    def note_namesakes(self, identity: Callable[[Hook], object]) -> None:
+        """For an agent that loads only the first of several named hooks with one identity."""
+        seen = set()
+        for position, each in enumerate(self.reading.found):
+            if each.hook.name and identity(each.hook) in seen:
+                message = (
+                    f"{self.place(each.at)}: {self.provider.title} runs only the first hook named {each.hook.name}."
+                )
+                note = fault("bad-entry", message, "Give each hook a name of its own.", "name")
+                self.reading.found[position] = replace(each, notes=(*each.notes, note))
+            seen.add(identity(each.hook))
+
     def refuse_file(self, place: str, cause: str, remedy: str = "Remove it") -> None:
         message = f"{place}: {self.provider.title} refuses a file with {cause}."
         self.reading.notes.append(fault("file-dropped", message, f"{remedy}: no hook there runs.", self.file))

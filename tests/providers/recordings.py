@@ -4,13 +4,14 @@ import json
 from pathlib import Path
 
 from hookshift.providers import registry
+from hookshift.providers.settings import SettingsProvider
 from hookshift.providers.wire import wire_for
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "agents"
 ROOT = "/project"
-RUNNABLE = ("claude-code", "cline", "codex", "copilot-cli", "factory-droid", "gemini-cli", "mistral-vibe", "qwen-code")
-DOCUMENTED = ("antigravity", "augment", "cursor", "devin", "kiro", "vs-code-copilot", "windsurf")
-AGENTS = tuple(agent for agent in (*RUNNABLE, *DOCUMENTED) if agent in registry.AGENTS)
+# Those whose hooks are commands.
+AGENTS = tuple(each.name for each in registry.agents() if isinstance(each, SettingsProvider) or each.name == "cline")
+RUNNABLE = tuple(agent for agent in AGENTS if registry.provider(agent).capabilities.version)
 
 
 class Recording:

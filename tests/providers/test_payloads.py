@@ -6,7 +6,7 @@ import pytest
 
 from hookshift.canonical import event as ev
 from hookshift.providers.registry import provider
-from tests.providers.recordings import ROOT, recording, recordings
+from tests.providers.recordings import AGENTS, ROOT, recording, recordings
 
 # Patterns over `AGENT/FOLDER/EVENT.what`, without case. The first that fits counts.
 EVENTS = {
@@ -87,6 +87,10 @@ def test_every_other_payload_is_an_event_that_its_agent_declares_as_its_own():
     own = [each for each in ALL if not each.is_portable]
     assert own
     assert [each.id for each in own if each.native not in provider(each.agent).own_events] == []
+
+
+def test_every_agent_has_payloads():
+    assert {each.agent for each in PORTABLE} == set(AGENTS)
 
 
 def calls_of(event):

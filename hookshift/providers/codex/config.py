@@ -7,6 +7,7 @@ from ...canonical import event as ev
 from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ...canonical.hook import Hook
 from ...canonical.note import Note
+from ...canonical.tool import SHELL
 from ...formats import toml_text
 from ...formats.jsonc import BOM, COMMENT, TRAILING_COMMA, Path
 from ...formats.patterns import is_word
@@ -31,7 +32,13 @@ class Codex(SettingsProvider):
     capabilities = Capabilities(
         "0.177.3",
         caveats=(
-            Caveat((ev.AFTER_TOOL,), FIRES, "it also fires for a command that failed, as Codex reports no exit code"),
+            Caveat(
+                (ev.AFTER_TOOL,),
+                FIRES,
+                "it also fires for a command that failed, as Codex reports no exit code",
+                kinds=(SHELL,),
+                unless_on=ev.TOOL_FAILURE,
+            ),
         ),
         supplies={
             **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),

@@ -7,6 +7,7 @@ from ...canonical import event as ev
 from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ...canonical.decision import CONTEXT, REPLACE, REWRITE
 from ...canonical.hook import Hook
+from ...canonical.tool import EDIT, MCP
 from ...formats.values import present
 from ..claude_family.words import verdict
 from ..project import PROJECT, USER, Project
@@ -37,7 +38,9 @@ class Cursor(SettingsProvider):
             Caveat(
                 (ev.BEFORE_TOOL,), REWRITE, "only a command or a path can change; any other rewrite refuses the call"
             ),
-            Caveat(ev.RESULT_EVENTS, FIRES, "an edit arrives as a write, and an MCP call without its server's name"),
+            Caveat(ev.RESULT_EVENTS, FIRES, "an edit arrives as a write of the whole file", kinds=(EDIT,)),
+            Caveat(ev.RESULT_EVENTS, FIRES, "an MCP call comes without its server's name", kinds=(MCP,)),
+            Caveat((ev.AFTER_TOOL,), FIRES, "a read or a fetch comes without its content", reading="result"),
             Caveat(
                 (ev.AFTER_TOOL,), REPLACE, "only an MCP tool's result; after any other the text is added as context"
             ),

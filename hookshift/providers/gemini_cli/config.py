@@ -45,6 +45,7 @@ class GeminiCli(SettingsProvider):
     words = (
         *(EXIT_2, CONTEXT, HALT),
         *map(decision, ("deny", "block", "ask")),
+        Word("systemMessage", ("systemMessage",), '{"systemMessage":"text"}'),
         Word("tool_input", (r"(?s)hookSpecificOutput.{0,120}tool_input\W{0,3}:",), own('"tool_input":{"command":"x"}')),
         Word("llm_request", (r"(?s)hookSpecificOutput.{0,120}llm_request",), own('"llm_request":{"messages":[{}]}')),
         Word("llm_response", (r"(?s)hookSpecificOutput.{0,120}llm_response",), own('"llm_response":{}')),

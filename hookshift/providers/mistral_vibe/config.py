@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -53,13 +52,7 @@ class MistralVibe(SettingsProvider):
 
     def read_settings(self, reader: EventMapReader, data: Any) -> None:
         reader.read_list(dig(data, "hooks"), ("hooks",), "type")
-        names = set()
-        for position, each in enumerate(reader.reading.found):
-            if each.hook.name in names:
-                message = f"{reader.shown}: Vibe runs only the first hook named {each.hook.name}."
-                note = fault("bad-entry", message, "Give each hook a name of its own.", "name")
-                reader.reading.found[position] = replace(each, notes=(*each.notes, note))
-            names.add(each.hook.name or None)
+        reader.note_namesakes(lambda hook: hook.name)
 
     def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
         if extra.pop("strict", None) is True:

@@ -14,6 +14,7 @@ from ..project import PROJECT, USER, Project
 from ..provider import Found
 from ..registration import Entry, Request
 from ..settings import COMMON_FIELDS, JUDGED_EVENTS, SettingsProvider
+from ..settings_reader import EventMapReader
 from ..trust import by_folder_rules, untrusted, user_json
 
 SETTINGS = ".qwen/settings.json"
@@ -64,6 +65,10 @@ class QwenCode(SettingsProvider):
     off_switch = (("disableAllHooks",), True)
     mcp_filter = "mcp__.*"
     seed = '{"$version": 4}'  # or Qwen Code adds it, and rewrites the file
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        super().read_settings(reader, data)
+        reader.note_namesakes(lambda hook: (hook.name, hook.event, hook.matcher))
 
     def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
         if (fields.get("timeout") or 0) >= _MILLISECONDS_FROM:

@@ -7,6 +7,7 @@ from ...canonical import event as ev
 from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ...canonical.decision import CONTEXT
 from ...canonical.hook import Hook
+from ...canonical.tool import SHELL
 from ...formats.values import present
 from ..claude_family.words import REWRITE, WORDS, own
 from ..copilot_cli.config import HOOK_FOLDERS, VS_CODE_FILE
@@ -39,7 +40,13 @@ class VsCodeCopilot(SettingsProvider):
     capabilities = Capabilities(
         None,
         caveats=(
-            Caveat((ev.AFTER_TOOL,), FIRES, "it also fires for a command that failed, as VS Code reports no exit code"),
+            Caveat(
+                (ev.AFTER_TOOL,),
+                FIRES,
+                "it also fires for a command that failed, as VS Code reports no exit code",
+                kinds=(SHELL,),
+                unless_on=ev.TOOL_FAILURE,
+            ),
             Caveat((ev.AFTER_TOOL,), CONTEXT, "VS Code does not wait for it, so the text can miss the next request"),
         ),
         supplies={**dict.fromkeys(("transcript", "call_id", "result"), EVERY_EVENT), "model": (ev.SESSION_START,)},

@@ -5,6 +5,7 @@ from typing import Any
 from ...canonical import event as ev
 from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ...canonical.hook import Hook
+from ...canonical.tool import SHELL
 from ...formats.values import present
 from ..project import PROJECT, USER, Project
 from ..provider import EXIT_2
@@ -24,7 +25,13 @@ class Windsurf(SettingsProvider):
     capabilities = Capabilities(
         None,
         caveats=(
-            Caveat((ev.AFTER_TOOL,), FIRES, "it carries no exit code, and a result only for MCP tools"),
+            Caveat(
+                (ev.AFTER_TOOL,),
+                FIRES,
+                "it also fires for a command that failed, as Cascade reports no exit code",
+                kinds=(SHELL,),
+                unless_on=ev.TOOL_FAILURE,
+            ),
             Caveat((ev.AGENT_STOP,), FIRES, "Cascade does not wait for it"),
         ),
         supplies={"model": EVERY_EVENT, "reply": (ev.AGENT_STOP,)},
