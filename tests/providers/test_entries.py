@@ -1,7 +1,7 @@
 """A converted guard does its job through the entries that each agent's files hold."""
 
 import json
-import shutil
+from itertools import product
 
 import pytest
 
@@ -36,6 +36,8 @@ def test_a_guard_denies_a_marked_command_and_a_locked_file_and_nothing_else(work
         assert (denial.verdict, denial.reason) == ("deny", "the guard says no")
     passed = play(workspace, target, shell("echo fine"))
     assert (passed.effects(), passed.failure) == (set(), "")
+    (workspace / ".hookshift/run.py").unlink()
+    assert play(workspace, target, shell("echo fine")).verdict == "pass", "a missing bridge locks the agent up"
 
 
 @each_target
@@ -49,13 +51,12 @@ def test_a_guard_holds_at_user_scope(workspace, home, target):
 
 
 @each_target
-@pytest.mark.parametrize(("flags", "verdict"), [((), "pass"), (("--fail-closed",), "deny")])
-def test_a_missing_bridge_denies_only_when_told_to(workspace, target, flags, verdict):
+def test_a_missing_bridge_denies_under_fail_closed(workspace, target):
     workspace.claude_guard()
-    migrate(workspace, target, *flags)
+    migrate(workspace, target, "--fail-closed")
     assert play(workspace, target, shell("echo fine")).verdict == "pass"
     (workspace / ".hookshift/run.py").unlink()
-    assert play(workspace, target, shell("echo fine")).verdict == verdict
+    assert play(workspace, target, shell("echo fine")).verdict == "deny"
 
 
 @each_target
@@ -70,11 +71,12 @@ def test_an_mcp_matcher_fires_once_and_the_script_sees_its_own_spelling(workspac
 
 
 @each_target
-@pytest.mark.parametrize(("native", "name"), [("PreToolUse", ev.BEFORE_TOOL), ("PostToolUse", ev.AFTER_TOOL)])
-def test_one_call_reaches_a_hook_once(workspace, target, native, name):
-    workspace.claude_hooks("echo >>count", event=native)
+def test_one_call_reaches_a_hook_once(workspace, target):
+    groups = [{"hooks": [{"type": "command", "command": "echo >>count"}]}]
+    workspace.write(".claude/settings.json", {"hooks": {"PreToolUse": groups, "PostToolUse": groups}})
     migrate(workspace, target)
-    for count, call in enumerate((shell("ls"), mcp("srv", "note", text="hi")), 1):
+    firings = product((shell("ls"), mcp("srv", "note", text="hi")), (ev.BEFORE_TOOL, ev.AFTER_TOOL))
+    for count, (call, name) in enumerate(firings, 1):
         play(workspace, target, call, name=name)
         assert workspace.read("count") == "\n" * count
 
@@ -88,5 +90,4 @@ def test_uninstall_leaves_the_project_as_it_was(workspace, target):
     workspace.convert("claude-code", target)
     assert workspace.snapshot() == installed
     workspace.cli("uninstall")
-    shutil.rmtree(workspace / ".hookshift", ignore_errors=True)
     assert workspace.snapshot() == before

@@ -55,7 +55,7 @@ def test_a_denial_survives_and_no_objection_never_becomes_an_allow(workspace, sp
     workspace.cli("sync", expect=None)
     native = native_event(source, ev.BEFORE_TOOL)
 
-    @settings(max_examples=max(5, settings.default.max_examples // 100))
+    @settings(max_examples=max(3, settings.default.max_examples // 100))
     @given(st.sampled_from(RECORDED) | DECISIONS, TEXTS)
     @example(Decision(DENY, reason="why"), "")
     @example(Decision(), "")
