@@ -89,6 +89,7 @@ def scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "home").mkdir()
         os.environ.update(HOME=f"{folder}/home", TMPDIR=folder)
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its byte code
         yield Path(folder)
 
 

@@ -125,7 +125,10 @@ def _refuse_pointless(planner: Planner, name: str, source: Source, targets: list
 def _from_source(project: Project, name: str, source: Source) -> Callable[[Hook], bool]:
     """Tells the manifest's hooks that this reading speaks for from those that came from other files."""
     owner = provider(source.agent)
-    read, usual = {each.file for each in source.found}, set(owner.files(project)) - set(owner.local_places)
+    read, usual = (
+        {each.file for each in source.found},
+        {*owner.files(project), *owner.unloaded_files(project)} - {*owner.local_places},
+    )
 
     def covers(file: str) -> bool:
         if name != ".":

@@ -39,7 +39,9 @@ def sources_at(project: Project, name: str = ".", agent: str | None = None) -> S
     sources: Sources = {}
     for each in (each for each in candidates if each.is_source or each.is_target):
         if is_folder:
-            files = each.files(project) if name == "." else files_under(project, each, name)
+            files = (
+                each.files(project) + each.unloaded_files(project) if name == "." else files_under(project, each, name)
+            )
         else:
             files = [name] if agent or each.claims(project, name) else []
         taken = {file for earlier in sources.values() for file in earlier}

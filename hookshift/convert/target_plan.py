@@ -102,7 +102,8 @@ def marker(ledger: Ledger) -> str:
 
 def firing_twice(project: Project, hook: Hook, holder: str, target: Provider) -> Iterator[Note]:
     source = provider(holder)
-    is_loaded = hook.origin and hook.origin.file in source.files(project)
+    # No other agent loads the hooks in a skill's frontmatter.
+    is_loaded = hook.origin and not hook.origin.file.endswith(".md") and hook.origin.file in source.files(project)
     if is_loaded and (project.scope in target.also_loads.get(holder, ()) or target.partner == holder):
         message = f"It fires twice: {target.title} also runs the original in {hook.origin and hook.origin.file}."
         yield Note("fires-twice", ACTION, message, hook=hook.name, target=target.name, remedy=_ADOPT)

@@ -104,6 +104,10 @@ class Provider:
         patterns = (*self.places.get(project.scope, ()), *self.local_places)
         return list(dict.fromkeys(name for pattern in patterns for name in project.matching(pattern)))
 
+    def unloaded_files(self, project: Project) -> list[str]:
+        """Hook files in the project that the agent does not load by itself, such as a plugin's."""
+        return []
+
     def claims(self, project: Project, file: str) -> bool:
         """Whether a file named on the command line looks like one of this agent's."""
         patterns = (*self.local_places, *(each for scope in self.places.values() for each in scope))
