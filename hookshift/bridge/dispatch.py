@@ -32,7 +32,8 @@ class Dispatch:
         self.continuing: list[str] = []
 
     def decide(self, routes: list[Route]) -> Decision:
-        routes = [route for route in routes if selection.concerns(route, self.event)]
+        policies = [route for route in routes if route.get("type") == "policy"]
+        routes = [route for route in routes if route not in policies and selection.concerns(route, self.event)]
         decisions: list[Decision] = []
         last_rewriter = 0
         for position, route in enumerate(routes):
@@ -45,8 +46,16 @@ class Dispatch:
                 if decisions[position].verdict != DENY and not route.get("background"):
                     again = self._consult(route, may_change=False)
                     decisions[position] = decisions[position].but(verdict=again.verdict, reason=again.reason)
+        decisions += [self._judge(policy) for policy in policies if not self.event.surplus]  # on the final input
         result = self.event.result if self.replaced else None
         return combine(decisions).but(rewrite=self.rewrite, result=result)
+
+    def _judge(self, policy: Route) -> Decision:
+        from .policy import judge
+
+        decision = judge(policy, self.host, self.event, self.runner.deadline)
+        self.runner.trace("decided", {"hook": decision.hook, "wanted": decision.verdict, "decision": decision.verdict})
+        return decision
 
     def _consult(self, route: Route, may_change: bool) -> Decision:
         source, event = wire_for(route["speaks"]), self.event

@@ -10,6 +10,7 @@ from ..canonical.hook import Hook, digest
 from ..formats import yaml_text
 from ..formats.values import mapping
 from ..providers.project import Project
+from .built_in import built_in_hooks
 from .layout import MANIFEST
 from .ledger import Ledger
 
@@ -78,7 +79,7 @@ class Manifest:
     @property
     def own_hooks(self) -> list[Hook]:
         """What it installs in `targets`, packs aside."""
-        return list(self.hooks)
+        return self.hooks + built_in_hooks(self.settings, {hook.name for hook in self.hooks})
 
     @property
     def is_for_windows(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path as FilePath
@@ -15,9 +16,11 @@ from ..canonical.errors import HookshiftError, near_miss
 from ..canonical.event import EVENTS, TOOL_EVENTS
 from ..canonical.hook import CANONICAL, Hook
 from ..formats.jsonc import Path
+from ..formats.values import listed
 from ..providers.provider import native_event
 from ..providers.registry import agents, provider, target
 from ..providers.wire import wire_for
+from .built_in import JOURNAL, PATH_KINDS, POLICY
 
 
 class Fault(NamedTuple):
@@ -53,6 +56,11 @@ def _meaning_faults(data: dict[str, Any]) -> Iterator[Fault]:
     for index, item in enumerate(data.get("hooks") or []):
         for key, cause in _hook_faults(Hook.from_dict(item)):
             yield Fault(("hooks", index, key), cause)
+    for index, rule in enumerate(listed(data, POLICY, "rules")):
+        yield from (Fault((POLICY, "rules", index, key), cause) for key, cause in _rule_faults(rule))
+    for index, name in enumerate(listed(data, JOURNAL, "events")):
+        if name not in EVENTS:
+            yield Fault((JOURNAL, "events", index), f"unknown event {name!r}.{near_miss(name, list(EVENTS))}")
 
 
 def _unknown_targets(at: Path, holder: dict[str, Any]) -> Iterator[Fault]:
@@ -89,10 +97,52 @@ def _hook_faults(hook: Hook) -> Iterator[tuple[str, str]]:
         yield from (("tools", cause) for cause in selector_faults(hook.tools or []))
 
 
+def _rule_faults(rule: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    tools = rule.get("tools") or []
+    if not tools and ("tools" in rule or not rule.keys() & {"command", "path"}):
+        yield "tools", "this rule names no tools; for every call, use the policy's `default`"
+    yield from (("tools", cause) for cause in selector_faults(tools))
+    if "command" in rule and "path" in rule:
+        yield "path", "no call has both a command and a path; write two rules"
+    for key, kinds, faults in (("command", (kind.SHELL,), _regex_faults), ("path", PATH_KINDS, _glob_faults)):
+        if key in rule:
+            yield from ((key, f"a {tool} call has no {key} to match") for tool in tools if tool not in kinds)
+            yield from ((key, cause) for cause in faults(rule[key]))
+
+
+def _regex_faults(pattern: str) -> Iterator[str]:
+    if "\b" in pattern:
+        yield "in double quotes, YAML reads \\b as a backspace; put the regex in single quotes"
+    if re.search(r"\[:[a-z]+:\]", pattern):
+        yield "a Python regex has no [:class:]; write \\s, \\d or \\w"
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        yield f"command is not a valid regex: {error}"
+    # The bridge may run on Python 3.9.
+    if re.search(r"[*+?}]\+|\(\?>", re.sub(r"\\.|\[(?:\\.|[^\]\\])+\]", "x", pattern)):
+        yield "possessive quantifiers and atomic groups need Python 3.11, which a teammate's bridge may lack"
+
+
+def _glob_faults(pattern: str) -> Iterator[str]:
+    if re.search(r"\{.*,.*\}|^!", pattern):
+        yield "a path glob has no {a,b} and no leading !; write one rule for each pattern"
+    if "\\" in pattern or pattern.startswith("^") or pattern.endswith("$"):
+        yield "path is a glob with forward slashes, not a regex"
+    if ".." in pattern.split("/"):
+        yield "paths are matched without `..`; name a file outside the project by its absolute path"
+    if any("**" in part and part != "**" for part in pattern.split("/")):
+        yield "`**` stands alone between slashes, as in **/*.pem"
+
+
 def selector_faults(selectors: list[str]) -> Iterator[str]:
     """A built-in tool arrives as its kind, so its native name would never match."""
     kinds = [*kind.BUILT_IN, kind.MCP]
     for selector in selectors:
+        if selector.startswith("mcp:") and not re.fullmatch(r"mcp:[^/*\s]+(/[^*\s]+)?", selector):
+            yield f"write {selector!r} as mcp, mcp:SERVER or mcp:SERVER/TOOL, without wildcards"
+        elif "*" in selector or "|" in selector:
+            yield f"{selector!r} is no tool: list each one, without wildcards"
         if selector in kinds or selector.startswith("mcp:"):
             continue
         native = [tool.kind for each in agents() for tool in each.wire.tools if tool.name == selector]

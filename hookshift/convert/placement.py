@@ -11,6 +11,7 @@ from ..canonical.hook import Hook
 from ..providers.provider import Provider, native_event
 from ..providers.registration import PlainEntry
 from ..providers.wire import On, wire_for
+from .built_in import EVERY_KIND, JOURNAL, journal_events
 from .watching import Watch, watched_starts, watched_tools
 
 # The target itself has to run these; their keys are the same wherever they exist.
@@ -48,6 +49,8 @@ def place(hook: Hook, target: Provider) -> Placement:
         if agent == target.name and target.takes_own_event(native) and hook.enabled and not hook.only_in:
             placement.plain = [PlainEntry(native, hook.matcher, hook)]
         return placement
+    if hook.type == JOURNAL:
+        return _journal_placement(hook, target)
     wire = wire_for(hook.speaks)
     placement.native = hook.source_event or native_event(wire, hook.event) or ""
     placement.on = list(wire.events[placement.native].names)
@@ -60,6 +63,13 @@ def place(hook: Hook, target: Provider) -> Placement:
     if placement.natives and not placement.is_bridged:
         placement.plain = _plain_entries(placement)
     return placement
+
+
+def _journal_placement(hook: Hook, target: Provider) -> Placement:
+    entries = {native: on for native, on in target.wire.events.items() if on.entry}
+    heard = [name for name in journal_events(hook, target) if any(_reports(on, name) for on in entries.values())]
+    natives = [native for native, on in entries.items() if any(_reports(on, name) for name in heard)]
+    return Placement(hook, target, hook.event, heard, Watch(list(EVERY_KIND), is_open=True), natives)
 
 
 def _reports(on: On, event: str) -> bool:

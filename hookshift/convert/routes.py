@@ -15,6 +15,7 @@ from ..providers.provider import Provider
 from ..providers.registration import Entry
 from ..providers.registry import agents, provider
 from ..providers.wire import wire_for
+from .built_in import BUILT_IN_TYPES, EVERY_KIND, route_settings
 from .layout import pack_holding
 from .placement import Placement
 
@@ -37,7 +38,7 @@ class Routes:
         """A hook that stood in our slot runs first, on all that the slot is sent."""
         on = self.target.wire.events[native]
         placement = Placement(hook, self.target, native, [*on.names, *on.also], natives=[native])
-        placement.watch.kinds = [*kind.BUILT_IN, kind.MCP, kind.OTHER]
+        placement.watch.kinds = list(EVERY_KIND)
         self.placed[native].insert(0, placement)
 
     @property
@@ -62,7 +63,8 @@ class Routes:
         names = [name for watch in watches for name in watch.tools + watch.other_names]
         is_open = event not in ev.TOOL_EVENTS or any(watch.is_open for watch in watches)
         waited_for = [each.hook for each in placed if not each.hook.background]
-        needed = sum(hook.timeout or wire_for(hook.speaks).default_timeout for hook in waited_for) + _SPARE
+        started = [hook for hook in waited_for if hook.type not in BUILT_IN_TYPES]
+        needed = sum(hook.timeout or wire_for(hook.speaks).default_timeout for hook in started) + _SPARE
         return Entry(
             native,
             tools=None if is_open else list(dict.fromkeys(names)),
@@ -87,6 +89,8 @@ class Routes:
 
     def _route(self, placement: Placement) -> dict[str, Any]:
         hook, origin = placement.hook, placement.hook.origin
+        if hook.type in BUILT_IN_TYPES:
+            return {"name": hook.name, "type": hook.type, "on": placement.on, **route_settings(hook, self.target)}
         derived = {
             "native": placement.native,
             "on": placement.on,

@@ -1,0 +1,151 @@
+"""Judges a tool call by the manifest's `policy`."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from ..canonical.decision import ALLOW, ASK, DENY, PASS, Decision
+from ..canonical.tool import CHANGE_KINDS, MCP, SHELL, ToolCall
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..canonical.event import Event
+    from ..providers.wire import Json, Wire
+    from .handler import Route
+
+    Finding = tuple[str, str]  # a verdict and its reason
+
+# A call that is passed may still need the user's approval, so that is stricter than allowing it.
+WEAKEST_FIRST = (ALLOW, PASS, ASK, DENY)
+REFUSING = (ASK, DENY)
+_MOST_SECONDS = 5
+_DOES = {ASK: "wants approval for", DENY: "refuses"}
+
+
+def judge(route: Route, host: Wire, event: Event, deadline: float) -> Decision:
+    default: Finding = (route["default"], "No rule of the policy permits this call.")
+    findings: list[Finding] = []
+    _set_alarm(min(_MOST_SECONDS, max(deadline - time.monotonic(), 0.2)))
+    try:
+        for call in event.calls:
+            readings = _readings(host, call)
+            rules = [rule for rule in route["rules"] if any(_selects(rule, each) for each in readings)]
+            findings += _findings(rules, call, event, default)
+    except TimeoutError:
+        findings = [(DENY, "hookshift: the policy took too long to judge this call, so it was refused.")]
+    finally:
+        _set_alarm(0)
+    verdict = max((verdict for verdict, _ in findings), key=WEAKEST_FIRST.index, default=PASS)
+    reasons = dict.fromkeys(reason for each, reason in findings if each == verdict and verdict in REFUSING)
+    return Decision(verdict, reason="\n".join(reasons), hook=route["name"])
+
+
+def _set_alarm(seconds: float) -> None:
+    """A regex can run for hours, and an agent that tires of waiting lets the call through."""
+    signal = __import__("_signal")  # `signal` imports enum
+    if hasattr(signal, "setitimer"):
+        signal.signal(signal.SIGALRM, _give_up)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+
+
+def _give_up(*_: object) -> None:
+    raise TimeoutError
+
+
+def _readings(host: Wire, call: ToolCall) -> list[ToolCall]:
+    if call.kind == MCP:
+        return [ToolCall(MCP, call.args, server=server, name=name) for server, name in host.readings(call)]
+    # A patch that cannot be read may make any change.
+    return [ToolCall(kind, {}) for kind in CHANGE_KINDS] if call.kind in CHANGE_KINDS and not call.readable else [call]
+
+
+def _selects(rule: Json, call: ToolCall) -> bool:
+    return call.selected_by(rule["tools"])
+
+
+def _findings(rules: list[Json], call: ToolCall, event: Event, default: Finding) -> list[Finding]:
+    """What the matching rules say, and the default if some part of the call is left without a rule."""
+    conditional = [rule for rule in rules if "command" in rule or "path" in rule]
+    matching = [rule for rule in rules if rule not in conditional]
+    is_covered = False
+    if not call.readable:
+        if any(rule["decision"] in REFUSING for rule in conditional):
+            return [(DENY, f"hookshift could not read this {event.tool_name} call, which the policy has to judge.")]
+    elif conditional:
+        met, is_covered = (_by_command if call.kind == SHELL else _by_path)(conditional, call, event)
+        matching += met
+    is_covered = is_covered or any(rule not in conditional for rule in matching)
+    return [(rule["decision"], _reason(rule, call)) for rule in matching] + ([] if is_covered else [default])
+
+
+def _reason(rule: Json, call: ToolCall) -> str:
+    what = f"this call, which matches {rule.get('command') or rule.get('path')}"
+    what = what if "command" in rule or "path" in rule else f"{call.name or call.kind} calls"
+    return rule.get("reason") or f"The policy {_DOES.get(rule['decision'], 'permits')} {what}."
+
+
+def _by_command(rules: list[Json], call: ToolCall, event: Event) -> tuple[list[Json], bool]:
+    """A refusal looks anywhere in the line. A permission has to match a command from its start."""
+    from ..formats.compound import bare, split
+
+    line = call.args["command"]
+    joined = line.replace("\\\n", "")
+    commands, is_plain = split(line)
+    spellings = dict.fromkeys([line, joined, *(each for one in split(joined)[0] for each in (one, bare(one)))])
+    met, left = [], set(commands)
+    for rule in rules:
+        refuses = rule["decision"] in REFUSING
+        found = _matching(rule["command"], list(spellings) if refuses else commands, anywhere=refuses)
+        met += [rule] if found else []
+        left -= found if refuses or is_plain else set()
+    return met, not left and bool(commands)
+
+
+def _matching(pattern: str, texts: list[str], anywhere: bool) -> set[str]:
+    opening = literal_opening(pattern)
+    texts = [text for text in texts if opening in text]
+    if not texts:
+        return set()
+    import re
+
+    compiled = re.compile(pattern)
+    return set(filter(compiled.search if anywhere else compiled.match, texts))
+
+
+def literal_opening(pattern: str) -> str:
+    """Text that every match holds. It spares most calls the import of `re`."""
+    body = pattern.removeprefix("^").removeprefix("\\b")
+    end = next((at for at, char in enumerate(body) if not (char.isalnum() or char in " _-/=")), len(body))
+    if "|" in body or "(?" in body:
+        return ""
+    return body[: max(end - 1, 0)] if body[end : end + 1] in ("*", "?", "{") else body[:end]
+
+
+def _by_path(rules: list[Json], call: ToolCall, event: Event) -> tuple[list[Json], bool]:
+    """A refusal needs one of the file's names to match, and a permission all of them."""
+    from ..formats.paths import absolute, relative
+    from ..formats.patterns import glob
+
+    path = call.args.get("path") or absolute(".", event.cwd)
+    # Some agents expand a leading ~ themselves.
+    given = [path, *([os.path.expanduser(path[path.rindex("/~/") + 1 :])] if "/~/" in path else [])]
+    names = {(each, event.root) for each in given} | {(_real(each), _real(event.root)) for each in given}
+    met = []
+    for rule in rules:
+        pattern, refuses = os.path.expanduser(rule["path"]), rule["decision"] in REFUSING
+        is_absolute = os.path.isabs(pattern)
+        pattern = absolute(pattern, "/") if is_absolute else pattern
+        shown = [name if is_absolute else relative(name, root) for name, root in names]
+        if refuses and sys.platform in ("darwin", "win32"):  # their file systems ignore case
+            pattern, shown = pattern.lower(), [name.lower() for name in shown]
+        fits = [glob(pattern, name) and (refuses or is_absolute or not os.path.isabs(name)) for name in shown]
+        met += [rule] if (any(fits) if refuses else all(fits)) else []
+    return met, bool(met)
+
+
+def _real(path: str) -> str:
+    from ..formats.paths import slashed
+
+    return slashed(os.path.realpath(path))
