@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     Json = dict[str, Any]
 
 REFUSED = 9
+GO_ON = "A hook asked you to continue."  # for a stop hook that gives no reason
 
 
 class On:

@@ -36,6 +36,7 @@ def test_a_guard_denies_a_marked_command_and_a_locked_file_and_nothing_else(work
         assert (denial.verdict, denial.reason) == ("deny", "the guard says no")
     passed = play(workspace, target, shell("echo fine"))
     assert (passed.effects(), passed.failure) == (set(), "")
+    assert play(workspace, target, shell("echo fine"), payload=["no", "object"]).verdict == "deny"
     (workspace / ".hookshift/run.py").unlink()
     assert play(workspace, target, shell("echo fine")).verdict == "pass", "a missing bridge locks the agent up"
 

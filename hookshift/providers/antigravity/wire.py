@@ -8,14 +8,14 @@ from ...canonical.decision import ALLOW, ASK, DENY, PASS, Answer, Decision, line
 from ...formats.paths import slashed
 from ...formats.values import dig, json_object, listed, mapping, parsed, present, string
 from ..tools import Tool
-from ..wire import On, Wire, crashed
+from ..wire import GO_ON, On, Wire, crashed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ...canonical.event import Event
-    from ..wire import Json
+    from ..wire import GO_ON, Json
 
 MCP_TOOL = "call_mcp_tool"
 _CALL_KEYS = {"tool_name": "toolCall.name", "tool_input": "toolCall.args"}
@@ -139,11 +139,7 @@ class Antigravity(Wire):
         data = mapping(json_object(answer.stdout))
         if event.name != ev.BEFORE_TOOL:
             steps = (_step_text(step) for step in listed(data, "injectSteps"))
-            follow_up = (
-                (string(data, "reason") or "A hook asked you to continue.")
-                if data.get("decision") == "continue"
-                else ""
-            )
+            follow_up = (string(data, "reason") or GO_ON) if data.get("decision") == "continue" else ""
             return Decision(
                 context=lines(*steps), follow_up=follow_up, stop=data.get("terminationBehavior") == "terminate"
             )

@@ -5,14 +5,14 @@ from __future__ import annotations
 from ...canonical import event as ev
 from ...canonical.decision import ALLOW, ASK, DENY, PASS, Answer, Decision, lines
 from ...formats.values import json_object, mapping, present, string, text_of
-from ..wire import Wire, crashed
+from ..wire import GO_ON, Wire, crashed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ...canonical.event import Event
-    from ..wire import Json
+    from ..wire import GO_ON, Json
 
 OWN = "hookSpecificOutput"
 TOOL_KEYS = {"tool_name": "tool_name", "tool_input": "tool_input"}
@@ -82,7 +82,7 @@ class ClaudeFamily(Wire):
     def blocked(self, event: Event, reason: str) -> Decision:
         """What exit 2, or a `decision` that blocks, means on this event."""
         if event.name in ev.STOP_EVENTS:
-            return Decision(follow_up=reason or "A hook asked you to continue.")
+            return Decision(follow_up=reason or GO_ON)
         if event.name in ev.RESULT_EVENTS:
             return Decision(result=reason) if self.block_replaces_result else Decision(context=reason)
         return Decision(DENY, reason=reason)

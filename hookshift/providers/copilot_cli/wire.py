@@ -7,12 +7,12 @@ from ...canonical import tool as kind
 from ...canonical.decision import ALLOW, ASK, DENY, PASS, Answer, Decision, lines
 from ...formats.values import dig, json_object, mapping, number_after, parsed, present, string
 from ..tools import Tool, other_tools, patch_tools
-from ..wire import On, Wire, crashed, epoch_ms, iso_now
+from ..wire import GO_ON, On, Wire, crashed, epoch_ms, iso_now
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...canonical.event import Event
-    from ..wire import Json
+    from ..wire import GO_ON, Json
 
 _CAMEL = {
     "sessionStart": On(ev.SESSION_START, can="context"),
@@ -222,7 +222,7 @@ class CopilotCli(Wire):
         decision = Decision(context=string(data, "additionalContext"))
         reason = string(data, "reason") if data.get("decision") == "block" else None
         if event.name in ev.STOP_EVENTS and reason is not None:
-            decision.follow_up = reason or "A hook asked you to continue."
+            decision.follow_up = reason or GO_ON
         elif event.name in ev.RESULT_EVENTS:
             replacement = (
                 dig(data, "modifiedResult", "textResultForLlm") if reason is None else f"Tool result blocked: {reason}"

@@ -5,12 +5,12 @@ from ...canonical import tool as kind
 from ...canonical.decision import DENY, Answer, Decision
 from ...formats.values import dig, json_object, mapping, present, string
 from ..tools import Tool
-from ..wire import On, Wire, crashed
+from ..wire import GO_ON, On, Wire, crashed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...canonical.event import Event
-    from ..wire import Json
+    from ..wire import GO_ON, Json
 
 OWN = "hook_specific_output"
 _CALL_KEYS = {"tool_name": "tool_name", "call_id": "tool_call_id", "tool_input": "tool_input"}
@@ -107,9 +107,7 @@ class MistralVibe(Wire):
         if data.get("decision") != "deny":
             return decision
         reason = string(data, "reason")
-        return decision.but(
-            verdict=DENY, reason=reason, result=reason, follow_up=reason or "A hook asked you to continue."
-        )
+        return decision.but(verdict=DENY, reason=reason, result=reason, follow_up=reason or GO_ON)
 
 
 WIRES = {"": MistralVibe()}
