@@ -43,6 +43,7 @@ class Codex(SettingsProvider):
         supplies={
             **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),
             "model": tuple(name for name in EVERY_EVENT if name != ev.SESSION_END),
+            "usage": (ev.AFTER_MODEL,),
         },
         start_causes=ev.START_CAUSES,
         patience={"SessionEnd": 3, "Interrupt": 3},
