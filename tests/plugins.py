@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -33,3 +35,17 @@ def seen_events(workspace):
         name, _, payload = line.partition(" ")
         seen.setdefault(name, []).append(json.loads(payload))
     return seen
+
+
+def cline_plugin(hooks, more=""):
+    return f'export default {{ name: "p", manifest: {{ capabilities: ["hooks"] }}, hooks: {{ {hooks} }}, {more} }};\n'
+
+
+def run_module(workspace, file, script, **env):
+    """Runs JavaScript that has a generated plugin as `plugin`, and returns what it passed to `report`."""
+    workspace.write("package.json", {"type": "module"})
+    head = f'import * as plugin from "./{file}"; const report = (value) => console.log(JSON.stringify(value));'
+    argv = [shutil.which("node"), "--input-type=module", "-e", head + script]
+    done = subprocess.run(argv, cwd=workspace.root, env=os.environ | env, capture_output=True, text=True, timeout=100)
+    assert done.returncode == 0, done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]

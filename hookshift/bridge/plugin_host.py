@@ -18,16 +18,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..providers.wire import Json
 
+_UNREAD = {"ending": True}  # the host was on its way out, so no plugin has seen the request
+
 
 def call(base: str, session: str, request: Json, seconds: float) -> Answer:
     deadline, address = time.monotonic() + seconds, _address(base, session)
     try:
-        link = connect(address, deadline)
-        if link is None:
-            from .plugin_start import started
-
-            link = started(base, session, address, deadline)
-        reply = _exchange(link, request, deadline)
+        while (reply := _attempt(base, session, address, request, deadline)) == _UNREAD:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            time.sleep(0.01)
     except (_socket.timeout, TimeoutError):
         return Answer(code=None)
     if reply is None:
@@ -35,6 +35,18 @@ def call(base: str, session: str, request: Json, seconds: float) -> Answer:
     if "error" in reply:
         return Answer(stderr=reply["error"], code=1)
     return Answer(dumps(reply["answer"]), reply["printed"])
+
+
+def _attempt(base: str, session: str, address: str, request: Json, deadline: float) -> Json | None:
+    link = connect(address, deadline)
+    if link is None:
+        from .plugin_start import started
+
+        link = started(base, session, address, deadline)
+    try:
+        return _exchange(link, request, deadline)
+    except ConnectionError:  # a host that has read the request closes cleanly, even when it is killed
+        return _UNREAD
 
 
 def end(base: str, session: str) -> None:
@@ -86,17 +98,14 @@ def _exchange(link: _socket.socket, request: Json, deadline: float) -> Json | No
 def ask(link: _socket.socket, line: str, deadline: float) -> str:
     """Sends one line and reads one; empty when the other side hangs up first."""
     received = bytearray()
-    try:
+    link.settimeout(max(deadline - time.monotonic(), 0.001))
+    link.sendall((line + "\n").encode(errors="backslashreplace"))
+    while not received.endswith(b"\n"):
         link.settimeout(max(deadline - time.monotonic(), 0.001))
-        link.sendall((line + "\n").encode(errors="backslashreplace"))
-        while not received.endswith(b"\n"):
-            link.settimeout(max(deadline - time.monotonic(), 0.001))
-            chunk = link.recv(1 << 16)
-            if not chunk:
-                return ""
-            received += chunk
-            if len(received) > MAX_OUTPUT:
-                raise TooMuchOutput
-    except ConnectionError:
-        return ""
+        chunk = link.recv(1 << 16)
+        if not chunk:
+            return ""
+        received += chunk
+        if len(received) > MAX_OUTPUT:
+            raise TooMuchOutput
     return received[:-1].decode(errors="replace")

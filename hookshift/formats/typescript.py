@@ -17,6 +17,7 @@ FUNCTIONS = ("arrow_function", "function_expression", "function_declaration", "m
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _REFERENCES = ("identifier", "shorthand_property_identifier")
 _CONSTANTS = {"true": True, "false": False, "null": None}
+_PRIMITIVES = ("string", "template_string", "number", *_CONSTANTS)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": "", "\r": ""}
 
 
@@ -150,9 +151,10 @@ class Module:
     def _binding(self, name: str) -> Node | None:
         uses = self.uses(name)
         bound = [node.parent for node in uses if node.parent and _declared(node.parent) == [node]]
-        if len(bound) != 1 or any(_may_change(node) for node in uses):
+        if len(bound) != 1:
             return None
-        return bound[0] if bound[0].type == "function_declaration" else bound[0].child_by_field_name("value")
+        value = bound[0] if bound[0].type == "function_declaration" else bound[0].child_by_field_name("value")
+        return None if value is None or any(_may_change(node, value) for node in uses) else value
 
     def members(self, node: Node | None, depth: int = 0) -> Members:
         node = node and self.resolve(node)
@@ -220,18 +222,27 @@ def _declared(node: Node) -> list[Node]:
     return [name] if is_value and name else []
 
 
-def _may_change(use: Node) -> bool:
+def _may_change(use: Node, value: Node) -> bool:
     """Whether this use assigns to the value or a part of it, or hands an object to a call that could."""
     node = use
     while node.parent and node.parent.type in ("member_expression", "subscript_expression", *_WRAPPERS):
         if parts(node.parent)[0] != node:
             return False
         node = node.parent
-    parent = node.parent
-    if parent and parent.type in ("assignment_expression", "augmented_assignment_expression"):
-        return parts(parent)[0] == node
-    callee = parent and parent.type == "arguments" and parent.parent and source(parts(parent.parent)[0])
-    return bool(callee and callee.startswith(("Object.assign", "Object.define", "Reflect.")))
+        if node.type == "member_expression":
+            value = _property(value, source(parts(node)[-1])) or value
+    if node.parent and node.parent.type in ("assignment_expression", "augmented_assignment_expression"):
+        return parts(node.parent)[0] == node
+    return bool(node.parent and node.parent.type == "arguments") and _bare(value).type not in (*_PRIMITIVES, *FUNCTIONS)
+
+
+def _bare(node: Node) -> Node:
+    return _bare(parts(node)[0]) if node.type in _WRAPPERS else node
+
+
+def _property(node: Node, name: str) -> Node | None:
+    pairs = [parts(pair) for pair in parts(_bare(node)) if pair.type == "pair"]
+    return next((pair[-1] for pair in pairs if source(pair[0]) == name), None)
 
 
 def _unescaped(found: re.Match[str]) -> str:

@@ -6,8 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from hookshift.audit.live import sandbox
+from hookshift.providers.driver import Call
+from tests.live.conftest import AGENTS
 from tests.live.guards import git
-from tests.plugins import EXAMPLES, install_jiti, scripted_hook, seen_events
+from tests.plugins import EXAMPLES, ROOT, install_jiti, scripted_hook, seen_events
+from tests.workspace import FIXTURES
 
 HOSTS = ("cline-plugin", "opencode", "pi")
 SHELL = {"event": "before_tool_execute", "tools": ["shell"]}
@@ -101,7 +105,7 @@ def test_clines_model_request_is_redacted(turn, project):
     project.write("redact.py", script)
     project.write("secret.txt", "the-password\n")
     install(project, ["cline-plugin"], {"name": "redact", "event": "before_model", "run": "python3 redact.py"})
-    done = turn("cline-plugin", project.root, ("read", "secret.txt"), prompt="my-passphrase")
+    done = turn("cline-plugin", project.root, ("read", "secret.txt"), prompt="use my-passphrase")
     texts = ("the-password", "my-passphrase", "the-Xword", "my-Xphrase")
     assert [done.saw(text) for text in texts] == [False, False, True, True], done
 
@@ -164,8 +168,40 @@ def test_the_example_plugins_work_unchanged(turn, project, agent):
 
 def test_a_plugin_with_an_enum_and_sdk_values_loads_on_node_24(workspace, search_path, monkeypatch):
     monkeypatch.setenv("PATH", search_path)
-    shutil.copytree(Path(__file__).parents[1] / "fixtures/plugins/full-typescript", workspace / ".cline/plugins/full")
+    shutil.copytree(FIXTURES / "plugins/full-typescript", workspace / ".cline/plugins/full")
     workspace.convert("cline-plugin", "claude-code")
     assert "npm install --prefix .hookshift" in workspace.shell("claude-code", "touch MARK").context
     install_jiti(workspace)
     assert workspace.shell("claude-code", "touch MARK").reason == "High: marked"
+
+
+def test_the_cline_plugin_works_in_the_sdks_extensions(project, home, search_path):
+    """There a throw would fail the run, so the bridge also goes missing on the way."""
+    project.claude_guard()
+    project.convert("claude-code", "cline-plugin")
+    (project / ".cline/plugins").rename(project / ".cline/passed")  # so that Cline does not also discover it
+    (project / "node_modules").symlink_to(AGENTS / "node_modules")
+    shutil.copy(FIXTURES / "plugins/sdk-program.mjs", project.root)
+    commands = ("touch MARK", "touch ok", "rm .hookshift/run.py", "touch unguarded")
+    script = [Call("run_commands", {"commands": [command]}) for command in commands]
+    argv = [shutil.which("node", path=search_path), "sdk-program.mjs", sandbox.MODEL_URL]
+    done = sandbox.run(sandbox.Job(argv, str(project.root), {"HOME": str(home), "PATH": search_path}, script, 120))
+    assert [name for name in ("MARK", "ok", "unguarded") if (project / name).exists()] == ["ok", "unguarded"], done
+    assert done.exit == 0 and done.saw("the guard says no") and done.saw("the bridge did not run"), done
+
+
+@pytest.mark.parametrize("system", ["", "Windows_NT"])
+def test_of_clines_two_launchers_one_runs_the_hooks(turn, project, home, search_path, system):
+    """The CLI starts both. Windows is only claimed here, through the variable that the launchers test."""
+    pwsh = shutil.which("pwsh", path=f"{ROOT}/.cache/powershell/bin:{search_path}")
+    assert pwsh, "PowerShell is missing: micromamba create -p .cache/powershell -c conda-forge powershell"
+    (home / "bin").mkdir()
+    (home / "bin/python").symlink_to(shutil.which("python3", path=search_path))
+    (home / "bin/pwsh").write_text(f'#!/bin/sh\ntouch "{project / "pwsh-ran"}"\nexec "{pwsh}" "$@"\n')
+    (home / "bin/pwsh").chmod(0o755)
+    project.claude_hooks(scripted_hook(project, "deny", {})["run"] + "; exit 2")
+    project.convert("claude-code", "cline", "--platform", "windows")
+    env = {"OS": system, "PATH": f"{home}/bin:{search_path}", "DOTNET_ROOT": f"{Path(pwsh).parents[1]}/lib/dotnet"}
+    done = turn("cline", project.root, ("shell", "touch MARK"), env=env)
+    assert (project / "pwsh-ran").exists() and not (project / "MARK").exists(), done
+    assert len(seen_events(project)["deny"]) == 1

@@ -78,6 +78,7 @@ let lastCall = Date.now();
 
 async function serve(socket, request) {
   if (request.end) return shutDown(socket);
+  if (ending) return socket.end('{"ending":true}\n');
   const plugin = pluginFor(request);
   const abandoned = () => plugin.abandoned();
   socket.once("close", abandoned);

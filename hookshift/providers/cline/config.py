@@ -12,12 +12,14 @@ from ...canonical.event import Event
 from ...canonical.hook import Hook
 from ...canonical.note import APPROXIMATED, TRANSLATED, Note
 from ...formats import shell
+from ..nesting import nested
 from ..project import PROJECT, USER, Project
 from ..provider import Found, Provider, Reading, Word, fault
 from ..registration import BROKEN, STARTER, Entry, OwnedFile, Request, Wish, render
 from . import vocabulary
 from .script import SUFFIXES, aside
 
+CLI, LEGACY, NEXT = "CLI", "Legacy extension", "Next extension"
 _EVERY_ENGINE = {PROJECT: ".clinerules/hooks", USER: "Documents/Cline/Hooks"}
 _CLI_ONLY = ".cline/hooks"
 _NEVER_READ = "Documents/Cline/Rules/Hooks"
@@ -29,6 +31,12 @@ _DIALECTS = {
     "next": "the extension's payload with the SDK's tool names, such as run_commands",
 }
 _VALUE = r"""\W{0,4}[:=]\s*"""
+
+
+def _absent(
+    hosts: tuple[str, ...], events: tuple[str, ...], effect: str, text: str, remedy: str = _USE_PLUGIN
+) -> Caveat:
+    return Caveat(events, effect, text, remedy, hosts, absent=True)
 
 
 class Cline(Provider):
@@ -46,22 +54,34 @@ class Cline(Provider):
         "3.0.76",
         caveats=(
             Caveat((ev.BEFORE_TOOL,), DENY, "it ends the whole run, and the model never reads the reason", _USE_PLUGIN),
-            Caveat((ev.BEFORE_TOOL,), REWRITE, "only the CLI rewrites; the Legacy and Next extensions refuse the call"),
             Caveat(
-                (ev.BEFORE_PROMPT,), FIRES, "it fires in the Legacy and Next extensions, not in the CLI", _USE_PLUGIN
+                (ev.BEFORE_TOOL,),
+                REWRITE,
+                "only the CLI rewrites; the Legacy and Next extensions refuse the call",
+                hosts=(LEGACY, NEXT),
             ),
-            Caveat((ev.BEFORE_PROMPT,), DENY, "the Legacy and Next extensions block it; the CLI does not", _USE_PLUGIN),
-            Caveat(
+            _absent((CLI,), (ev.BEFORE_PROMPT,), FIRES, "it fires in the Legacy and Next extensions, not in the CLI"),
+            _absent((CLI,), (ev.BEFORE_PROMPT,), DENY, "the Legacy and Next extensions block it; the CLI does not"),
+            _absent(
+                (CLI, NEXT),
                 (ev.BEFORE_PROMPT, ev.SESSION_START),
                 CONTEXT,
                 f"it reaches the model only in {_LEGACY}, not in the CLI or the Next extension",
-                _USE_PLUGIN,
             ),
-            Caveat((ev.SESSION_START,), STOP, "the CLI does not read this answer", _USE_PLUGIN),
-            Caveat((ev.BEFORE_COMPACT, ev.NOTIFICATION), FIRES, f"it fires only in {_LEGACY}"),
-            Caveat((ev.ERROR, ev.SUBAGENT_START, ev.SUBAGENT_STOP), FIRES, "it fires only in the CLI"),
-            Caveat(ev.RESULT_EVENTS, FIRES, "the Next extension reports no usable result"),
+            _absent((CLI,), (ev.SESSION_START,), STOP, "the CLI does not read this answer"),
+            _absent((CLI, NEXT), (ev.BEFORE_COMPACT, ev.NOTIFICATION), FIRES, f"it fires only in {_LEGACY}", ""),
+            _absent(
+                (LEGACY, NEXT), (ev.ERROR, ev.SUBAGENT_START, ev.SUBAGENT_STOP), FIRES, "it fires only in the CLI", ""
+            ),
+            Caveat(
+                ev.RESULT_EVENTS, FIRES, "the Next extension reports no usable result", hosts=(NEXT,), reading="result"
+            ),
         ),
+        hosts={
+            CLI: "run at 3.0.76",
+            LEGACY: "from its source at 4.0.12, not run",
+            NEXT: "from its source at 4.1.13, not run",
+        },
         supplies={**dict.fromkeys(("result", "reply"), EVERY_EVENT), "call_id": ev.TOOL_EVENTS},
         start_causes=("start", "resume"),
         patience={"": 30},
@@ -159,6 +179,9 @@ class Cline(Provider):
             message = "Only the Legacy extension has attempt_completion, so that check runs nowhere else."
             notes.append(Note("matcher", APPROXIMATED, message, "attempt_completion", remedy="Use an agent_stop hook."))
         return notes
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        return nested("Cline's CLI", project)
 
     def aside(self, file: str) -> str | None:
         return aside(file)

@@ -7,11 +7,13 @@ from ...canonical import event as ev
 from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ...canonical.decision import ASK, CONTEXT, CONTINUE, DENY
 from ...canonical.hook import Hook
+from ...canonical.note import Note
 from ...formats.typescript import Module
 from ...formats.values import listed
+from ..nesting import nested
 from ..plugin_family.source import SUFFIXES, PluginSource, Survey, returns
 from ..project import PROJECT, USER, Project
-from ..provider import Reading, Word, fault
+from ..provider import Found, Reading, Word, fault
 from . import plugin_object
 
 _FOLDER = ".cline/plugins"
@@ -108,6 +110,9 @@ class ClinePlugin(PluginSource):
             message = f"{project.shown(file)} is a symlink, which Cline skips."
             reading.notes.append(fault("never-loaded", message, "Copy the file instead.", file))
         return reading
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        return nested("Cline's CLI", project)
 
     def survey(self, module: Module) -> Survey | None:
         return plugin_object.survey(module)

@@ -38,8 +38,7 @@ class OpenCode(PluginWire):
         Tool("read", kind.READ, path="filePath"),
         Tool("write", kind.WRITE, path="filePath", content="content"),
         Tool("edit", kind.EDIT, path="filePath", old="oldString", new="newString"),
-        # A plugin that watches `write` alone is shown a deletion as a write, as with any agent that has no delete.
-        *patch_tools("apply_patch", "patchText")[:2],
+        *patch_tools("apply_patch", "patchText"),
         Tool("grep", kind.SEARCH, pattern="pattern", path="path"),
         Tool("glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
         Tool("webfetch", kind.WEB_FETCH, url="url"),
@@ -155,8 +154,7 @@ class OpenCode(PluginWire):
         elif "respond" in data:
             decision = Decision(DENY if dig(data, "respond", "body", "response") == "reject" else ALLOW)
         elif "parts" in data:
-            prompt, added = _prompt(data["parts"]), [part for part in data["parts"] if dig(part, "synthetic")]
-            decision = Decision(rewrite=None if prompt == event.prompt else prompt, context=text_of(added))
+            decision = _changed_prompt(event.prompt, data["parts"])
         else:
             decision = Decision(rewrite=data.get("args"))
         if event.name == ev.AGENT_STOP and not dig(data, "send", "noReply"):
@@ -178,6 +176,13 @@ def _is_typed(part: Json) -> bool:
 
 def _prompt(parts: list[Json]) -> str:
     return text_of([part for part in parts if _is_typed(part)])
+
+
+def _changed_prompt(prompt: str, parts: list[Json]) -> Decision:
+    """Parts beside the user's own are context; only a change to that one is a rewrite."""
+    own = [part for part in parts if dig(part, "text") == prompt] or [part for part in parts if _is_typed(part)]
+    added = [string(part, "text") for part in parts if part not in own]
+    return Decision(rewrite=None if _prompt(own[:1]) == prompt else _prompt(own), context=lines(*added))
 
 
 def _synthetic(text: str) -> Json:

@@ -15,6 +15,7 @@ from ..provider import Found, Word
 from ..registration import Request, Wish
 
 _FOLDERS = {PROJECT: ".pi/extensions", USER: ".pi/agent/extensions"}
+_KEPT = r"\s*\[\s*\.\.\.\w+\.content\s*,"  # a result's blocks, with more after them
 _TOOLS = ("Bash", "Read", "Write", "Edit", "Grep", "Find", "Ls")
 
 
@@ -69,7 +70,12 @@ class Pi(PluginSource):
         Word("input", (r"\binput\.\w+\s*\+?=(?![=>])|Object\.assign\([\w.]*input\b",), '{"input":{"command":"x"}}'),
         Word("handled", (r"""["']handled["']""",), '{"return":{"action":"handled"}}'),
         Word("transform", (r"""["']transform["']""",), '{"return":{"action":"transform","text":"x"}}'),
-        Word("content", (returns("content"), "tool_result"), '{"return":{"content":[{"type":"text","text":"x"}]}}'),
+        Word(
+            "content",
+            (returns("content"), "tool_result", rf"(?<!\.)\bcontent\W?\s*([,}}]|:(?!{_KEPT}))"),
+            '{"return":{"content":[{"type":"text","text":"x"}]}}',
+        ),
+        Word("content", (rf"\bcontent\W?\s*:{_KEPT}",), '{"send":{"content":"text"}}'),
         Word("message", (returns("(message|systemPrompt)"),), '{"return":{"message":{"content":"text"}}}'),
         Word("sendMessage", (r"\bsendMessage\(",), '{"send":{"content":"text"}}'),
         Word("sendUserMessage", (r"\bsendUserMessage\(",), '{"send":{"content":"text"},"turn":true}'),

@@ -147,7 +147,7 @@ class PluginSource(PluginTarget):
         return hook.run if hook.type == "plugin" else None
 
     def script_notes(self, hook: Hook, script: str) -> list[Note]:
-        survey = self._surveyed(Module(script)) if hook.type == "plugin" else None
+        survey = self._surveyed(Module(script.removeprefix(hook.run))) if hook.type == "plugin" else None
         return [note for note in survey.notes if note.code == "plugin-feature"] if survey else []
 
     def support(self, project: Project, hooks: list[Hook]) -> list[OwnedFile | Note]:
