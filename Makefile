@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+JITI := .cache/npm/node_modules/jiti
 
 .PHONY: demo test lint test-live test-smoke matrix bench docs agents
 
 demo: $(READY)
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
 
-test: $(READY)
+test: $(READY) $(JITI)
 	$(BIN)/pytest -q -n auto
 
 lint: $(READY)
@@ -29,8 +30,11 @@ test-live: $(READY) agents
 matrix: $(READY) agents
 	$(BIN)/pytest -q -m matrix tests/live/test_matrix.py
 
-bench: $(READY) agents
+bench: $(READY) $(JITI) agents
 	@for script in $(filter-out %/measure.py,$(sort $(wildcard benchmarks/*.py))); do echo "== $$script"; $(BIN)/python $$script || exit; done
+
+$(JITI):
+	npm install --prefix .cache/npm --no-package-lock --silent jiti@2.7.0
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -24,6 +24,7 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TMPDIR", state)
     # A version manager's shim would be slow, and would look for its settings in the home.
     monkeypatch.setenv("PATH", os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]))
+    monkeypatch.delenv("HOOKSHIFT_DEBUG", raising=False)
     for agent in agents():
         for name in (*agent.wire.project_variables, *(name for name, _ in agent.home_variables.values())):
             monkeypatch.delenv(name, raising=False)

@@ -13,10 +13,12 @@ from ..providers.project import Project
 from ..providers.provider import Found, Reading
 from ..providers.registry import agents_in_use, provider, target
 from . import adoption, discover, merge
+from .built_in import POLICY
 from .ledger import Ledger
 from .manifest import Manifest
 from .placement import place
 from .plan import Plan, Planner
+from .policy_import import import_policies
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,10 @@ def plan_conversion(planner: Planner, name: str, agent: str | None, to: list[str
     source = read_source(project, planner.before, name, agent, explicit, earlier_sources(manifest))
     targets = named_targets(project, to, source.agent)
     _refuse_pointless(planner, name, source, targets, options)
+    planner.notes += import_policies(
+        manifest, source.hooks, prune=options.prune, closed=options.fail_closed, bridge=options.bridge
+    )
+    source = replace(source, found=[each for each in source.found if each.hook.type != POLICY])
     is_from_source = _from_source(project, name, source)
     before = {hook.name: hook for hook in manifest.hooks}
     hooks, notes = merge.merged(manifest.hooks, source.hooks, is_from_source, planner.before, options.prune)

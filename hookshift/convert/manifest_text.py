@@ -68,8 +68,22 @@ def _set(holder: Any, key: str, value: Any) -> None:
         for name in [name for name in present if name not in value]:
             present.remove(name)
         present.extend([name for name in value if name not in present])
+    elif isinstance(present, dict) and key == "policy":
+        for name, each in value.items():
+            _set(present, name, each)
+    elif isinstance(present, list) and key == "rules":
+        _set_rules(present, value)
     else:
         holder[key] = _styled(value, key)
+
+
+def _set_rules(present: list[Any], wanted: list[Any]) -> None:
+    for index, rule in reversed(list(enumerate(yaml_text.plain(present, MANIFEST)))):
+        if rule not in wanted:
+            del present[index]
+    for index, rule in enumerate(wanted):
+        if index == len(present) or yaml_text.plain(present[index], MANIFEST) != rule:
+            present.insert(index, _styled(rule))
 
 
 def _without_items(text: str, section: str, kept: set[str]) -> str:

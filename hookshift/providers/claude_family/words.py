@@ -22,6 +22,7 @@ def decision(name: str) -> Word:
 
 CONTEXT = Word("additionalContext", ("additionalContext",), own('"additionalContext":"text"'))
 HALT = Word("continue: false", (r"\bcontinue\W{0,4}[:=]\W{0,2}[fF]alse",), '{"continue":false,"stopReason":"why"}')
+MESSAGE = Word("systemMessage", ("systemMessage",), '{"systemMessage":"text"}')
 REWRITE = Word("updatedInput", ("updatedInput",), own('"updatedInput":{"command":"x"}'))
 
 WORDS = (
@@ -29,6 +30,7 @@ WORDS = (
     PLAIN_TEXT,
     CONTEXT,
     HALT,
+    MESSAGE,
     *map(verdict, ("deny", "ask", "allow")),
     *map(behavior, ("deny", "allow")),
     *map(decision, ("block", "deny", "approve")),

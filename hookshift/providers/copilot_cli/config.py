@@ -14,7 +14,8 @@ from ...formats.jsonc import BOM, COMMENT, TRAILING_COMMA
 from ...formats.patterns import alternatives
 from ...formats.values import listed, mapping, present
 from ..claude_family.words import CONTEXT, REWRITE, decision, verdict
-from ..project import PROJECT, USER, Project, git_root
+from ..nesting import nested
+from ..project import PROJECT, USER, Project
 from ..provider import EXIT_2, Found, Word, fault
 from ..registration import BROKEN, Entry
 from ..settings import SettingsProvider, unconfirmed_gap
@@ -148,10 +149,8 @@ class CopilotCli(SettingsProvider):
         return (names, True) if names else None
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
-        top = git_root(project.root)
-        if project.scope == PROJECT and top not in (None, project.root):
-            message = "Copilot CLI loads hooks from the root of the git repository, which lies above this project."
-            return [fault("nested-project", message, "Install the hooks at the repository's root.")]
+        if notes := nested(self.title, project):
+            return notes
         config = None if os.environ.get("COPILOT_ALLOW_ALL") == "true" else user_json(self, ".copilot/config.json")
         folders = {Path(str(folder)): True for folder in listed(config, "trustedFolders")}
         return untrusted(self, project, None if config is None else folders)

@@ -12,7 +12,7 @@ from ..wire import GO_ON, On, Wire, crashed, epoch_ms, iso_now
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...canonical.event import Event
-    from ..wire import GO_ON, Json
+    from ..wire import Json
 
 _CAMEL = {
     "sessionStart": On(ev.SESSION_START, can="context"),

@@ -9,7 +9,7 @@ from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ...canonical.note import Note
 from ...formats.jsonc import BOM, TRAILING_COMMA
 from ...formats.values import listed
-from ..claude_family.words import CONTEXT, HALT, decision, own
+from ..claude_family.words import CONTEXT, HALT, MESSAGE, decision, own
 from ..project import PROJECT, USER, Project
 from ..provider import EXIT_2, Found, Word
 from ..registration import Entry, Request
@@ -43,9 +43,8 @@ class GeminiCli(SettingsProvider):
         project_gaps=("Started in a subfolder, Gemini CLI loads none of the project's hooks.",),
     )
     words = (
-        *(EXIT_2, CONTEXT, HALT),
+        *(EXIT_2, CONTEXT, HALT, MESSAGE),
         *map(decision, ("deny", "block", "ask")),
-        Word("systemMessage", ("systemMessage",), '{"systemMessage":"text"}'),
         Word("tool_input", (r"(?s)hookSpecificOutput.{0,120}tool_input\W{0,3}:",), own('"tool_input":{"command":"x"}')),
         Word("llm_request", (r"(?s)hookSpecificOutput.{0,120}llm_request",), own('"llm_request":{"messages":[{}]}')),
         Word("llm_response", (r"(?s)hookSpecificOutput.{0,120}llm_response",), own('"llm_response":{}')),

@@ -59,13 +59,9 @@ class MistralVibe(SettingsProvider):
             fields["on_failure"] = "block"
 
     def flaw(self, given: dict[str, Any]) -> str:
-        return (
-            "this hook has no name"
-            if "name" not in given
-            else "this match is empty"
-            if given.get("match") == ""
-            else ""
-        )
+        if "name" not in given:
+            return "this hook has no name"
+        return "this match is empty" if given.get("match") == "" else ""
 
     def remarks(self, native: str, given: dict[str, Any]) -> list[Note]:
         if native == "post_agent" and ("match" in given or given.get("strict")):

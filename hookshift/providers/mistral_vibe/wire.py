@@ -10,7 +10,7 @@ from ..wire import GO_ON, On, Wire, crashed
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...canonical.event import Event
-    from ..wire import GO_ON, Json
+    from ..wire import Json
 
 OWN = "hook_specific_output"
 _CALL_KEYS = {"tool_name": "tool_name", "call_id": "tool_call_id", "tool_input": "tool_input"}
