@@ -13,7 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from hookshift.audit.live.turn import run_turn
+from hookshift.audit.live.turn import run_turn, version
+from hookshift.providers.driver import RUNNABLE
 
 pytest.register_assert_rewrite("tests.live.guards")
 
@@ -45,3 +46,27 @@ def turn(search_path):
         return run_turn(agent, project, steps, **{"search_path": search_path, **options})
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def pinned_node(search_path, monkeypatch, home):
+    """A conversion's notes depend on the Node that it finds."""
+    monkeypatch.setenv("PATH", f"{AGENTS}/node/bin:{os.environ['PATH']}")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """The matrix as a grid."""
+    marks = {
+        dict(report.user_properties)["pair"]: mark
+        for outcome, mark in (("passed", "ok"), ("failed", "FAIL"))
+        for report in terminalreporter.stats.get(outcome, ())
+        if "pair" in dict(report.user_properties)
+    }
+    if not marks:
+        return
+    terminalreporter.section("guard matrix: a row is a target, a column a source")
+    terminalreporter.line(" " * 28 + "".join(f"{number:>5}" for number in range(1, len(RUNNABLE) + 1)))
+    for number, target in enumerate(RUNNABLE, 1):
+        cells = "".join(f"{marks.get(f'{source} {target}', '.'):>5}" for source in RUNNABLE)
+        terminalreporter.line(f"{number:>2} {target:<15}{version(target, SEARCH_PATH):<10}{cells}")
+    terminalreporter.line(f"{list(marks.values()).count('ok')} of {len(marks)} ordered pairs keep both guards.")

@@ -4,6 +4,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from hookshift.providers.registry import open_project, provider
+
 GUARDS = Path(__file__).parents[1] / "fixtures/guards"
 AWKWARD_NAME = "my proj's $x"
 REASONS = {"MARK": "Marked commands are off limits", "deps.lock": "Lock files are generated"}
@@ -23,6 +25,16 @@ def native_project(agent, folder):
     shutil.copytree(GUARDS / agent, folder)
     git(folder, "init")
     return folder
+
+
+def retire(agent, folder):
+    """Takes the agent's own registration out of the way, so that it cannot do the blocking."""
+    owner = provider(agent)
+    for file in owner.files(open_project(folder)):
+        if aside := owner.aside(file):
+            (folder / file).rename(folder / aside)
+        else:
+            (folder / file).unlink()
 
 
 def fresh_clone(project):

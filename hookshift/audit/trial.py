@@ -1,0 +1,166 @@
+"""Stands in for an agent: fires one event through the hooks that its files register, and reads them by its rules."""
+
+from __future__ import annotations
+
+import json
+import math
+import tempfile
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..bridge import plugin_host, selection
+from ..bridge.handler import Runner
+from ..canonical import tool as kind
+from ..canonical.capability import FIRES
+from ..canonical.decision import Decision, combine
+from ..canonical.event import Event
+from ..canonical.hook import Hook
+from ..canonical.note import APPROXIMATED, NOT_PORTABLE, Note
+from ..convert.discover import Names
+from ..convert.fates import caveats
+from ..convert.hook_notes import missing_scripts
+from ..convert.placement import NATIVE_TYPES
+from ..convert.routes import patience
+from ..convert.usage import suggested_name, usage_of
+from ..providers.project import Project
+from ..providers.provider import Found, Provider, native_event
+from ..providers.registration import BROKEN
+from ..providers.wire import wire_for
+from .case import Case
+from .loaded import loaded
+
+BRIDGE = "hookshift"
+
+
+@dataclass
+class Trial:
+    agent: Provider
+    event: Event
+    decision: Decision = field(default_factory=Decision)
+    # What each hook was `sent` and `printed`, and what the bridge `decided`. The bridge's own steps have `bridged`.
+    steps: list[dict[str, Any]] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    @property
+    def hooks(self) -> list[str]:
+        """The user's hooks that ran."""
+        return list(dict.fromkeys(step["hook"] for step in self.steps if step.get("hook", BRIDGE) != BRIDGE))
+
+    def note(self, code: str, status: str, message: str, remedy: str | None = None) -> None:
+        self.notes.append(Note(code, status, message, target=self.agent.name, remedy=remedy))
+
+
+def fire(project: Project, agent: Provider, case: Case, working_folder: Path) -> Trial:
+    """`working_folder` is the project that the agent is in, which at user scope is not `project`."""
+    event = case.as_event(agent.wire, str(working_folder), session=str(uuid.uuid4()))
+    reading = loaded(project, agent)
+    trial = Trial(agent, event, notes=reading.notes)
+    natives = _natives(trial, case)
+    # The bridge keeps its state under TMPDIR, so a trial leaves none behind and meets none of a real session.
+    with tempfile.TemporaryDirectory(prefix="hookshift-", ignore_cleanup_errors=True) as scratch:
+        firing = _Firing(project, trial, Path(scratch))
+        try:
+            due = [(each, native) for each in reading.found if (native := _native_of(agent, each.hook)) in natives]
+            trial.decision = combine([firing.run(each, native) for each, native in due])
+        finally:
+            firing.end_plugin_hosts()
+    for effect in (FIRES, *sorted(trial.decision.effects())) if trial.steps else ():
+        for caveat in caveats(agent, [event.name], effect):
+            trial.note("target-gap", APPROXIMATED, f"In {agent.title}, {caveat.text}.", caveat.remedy or None)
+    return trial
+
+
+def _natives(trial: Trial, case: Case) -> list[str]:
+    """The agent's events that report this one."""
+    wire, event, title = trial.agent.wire, trial.event, trial.agent.title
+    call = event.calls[0] if event.calls else None
+    if call and call.kind != kind.MCP and not wire.tool_for(call):
+        trial.note("matcher", NOT_PORTABLE, f"{title} has no {call.kind} tool, so no hook sees this.")
+        return []
+    natives = [
+        native
+        for native, on in wire.events.items()
+        if event.name in on.also or wire.fires(event.but(native=native))
+        if not (call and on.kinds) or call.kind in on.kinds
+    ]
+    if not natives:
+        trial.note("event", NOT_PORTABLE, f"{title} has no event for this {event.name}, so no hook sees it.")
+    return [case.event] if case.event in natives else natives
+
+
+def _native_of(agent: Provider, hook: Hook) -> str:
+    """A hook in another agent's file goes by the name that it has there, where this agent knows that name too."""
+    own = hook.source_event or native_event(wire_for(hook.speaks), hook.event)
+    return own if own in agent.wire.events else native_event(agent.wire, hook.event) or ""
+
+
+class _Firing:
+    def __init__(self, project: Project, trial: Trial, scratch: Path) -> None:
+        self.project, self.trial, self.scratch = project, trial, scratch
+        self.agent, self.wire = trial.agent, trial.agent.wire
+        self.bridge_trace = scratch / "trace"
+        self.runner = Runner(str(project.root), math.inf, self._record)
+        self.names = Names([BRIDGE])
+
+    def run(self, found: Found, native: str) -> Decision:
+        usage = usage_of(self.project, found.hook)
+        name = BRIDGE if found.is_bridge else self.names.take(found.hook.name or suggested_name(found.hook, usage))
+        hook = replace(found.hook, name=name)
+        event, route = self._view(native), self._route(hook, native, found.is_bridge)
+        if not selection.whole_view(route, self.wire, event):
+            return Decision()
+        if hook.type in NATIVE_TYPES:
+            self.trial.note("handler-type", NOT_PORTABLE, f"Only the agent can run the {hook.type} handler {name}.")
+            return Decision()
+        decision = self.runner.run(route, self.wire, event, self.wire.encode(event))
+        answer = self.runner.answers[-1]
+        if found.is_bridge and (decision.failure or BROKEN in answer.stdout + answer.stderr):
+            self.trial.failures += [] if self.trial.failures else [BROKEN]
+        elif not found.is_bridge:
+            # Python exits 2 when its script is missing, which most agents take for a denial.
+            missing = [f"hookshift: the hook {name}: {note.message}" for note in missing_scripts(hook, usage)]
+            self.trial.failures += [decision.failure] if decision.failure else missing
+        return decision
+
+    def _view(self, native: str) -> Event:
+        event = self.trial.event.but(native=native)
+        for call in event.calls:
+            event = event.but(tool_name=self.wire.name_of(call), tool_input=self.wire.input_of(call, event))
+        return event
+
+    def _route(self, hook: Hook, native: str, is_bridge: bool) -> dict[str, Any]:
+        route = hook.to_dict() | {"native": native, "kinds": [*kind.BUILT_IN, kind.MCP]}
+        if hook.type != "plugin":  # a plugin's time would include starting its host
+            route["timeout"] = min(hook.timeout or self.wire.default_timeout, patience(self.agent, native))
+        if is_bridge:
+            route["env"] = {**hook.env, "TMPDIR": str(self.scratch), "HOOKSHIFT_TRACE": str(self.bridge_trace)}
+        elif script := self.agent.script(hook):
+            route["script"] = str(self.project.path(script))
+        return route
+
+    def _record(self, step: str, detail: dict[str, Any]) -> None:
+        for inner in self._bridge_steps():
+            self.trial.steps.append({**inner, "bridged": True})
+            self.trial.failures += [inner["failure"]] if inner.get("failure") else []
+        self.trial.steps.append({"step": step, **detail})
+
+    def _bridge_steps(self) -> Iterator[dict[str, Any]]:
+        if self.bridge_trace.exists():
+            yield from map(json.loads, self.bridge_trace.read_bytes().splitlines())
+            self.bridge_trace.unlink()
+
+    def end_plugin_hosts(self) -> None:
+        """Ours, and those that the bridge started."""
+        plugin_host.end(self.runner.base, self.trial.event.session)
+        for address in filter(Path.is_socket, self.scratch.glob("hookshift-*/*")):
+            deadline = time.monotonic() + 2
+            with suppress(OSError):
+                if link := plugin_host.connect(str(address), deadline):
+                    plugin_host.ask(link, '{"end":true}', deadline)
+                    link.close()
