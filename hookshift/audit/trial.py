@@ -15,15 +15,18 @@ from typing import Any
 
 from ..bridge import plugin_host, selection
 from ..bridge.handler import Runner
+from ..bridge.routes import load_routes
 from ..canonical import tool as kind
 from ..canonical.capability import FIRES
-from ..canonical.decision import Decision, combine
+from ..canonical.decision import STRICTNESS, Decision, combine
+from ..canonical.errors import HookshiftError
 from ..canonical.event import Event
 from ..canonical.hook import Hook
 from ..canonical.note import APPROXIMATED, NOT_PORTABLE, Note
 from ..convert.discover import Names
 from ..convert.fates import caveats
 from ..convert.hook_notes import missing_scripts
+from ..convert.layout import FOLDER
 from ..convert.placement import NATIVE_TYPES
 from ..convert.routes import patience
 from ..convert.usage import suggested_name, usage_of
@@ -35,6 +38,7 @@ from .case import Case
 from .loaded import loaded
 
 BRIDGE = "hookshift"
+CANNOT_STAND_IN = "too little is known of {}'s events to fire one through its hooks"
 
 
 @dataclass
@@ -52,12 +56,24 @@ class Trial:
         """The user's hooks that ran."""
         return list(dict.fromkeys(step["hook"] for step in self.steps if step.get("hook", BRIDGE) != BRIDGE))
 
+    @property
+    def wanted(self) -> str | None:
+        """The verdict of the bridged hooks, before the bridge fitted it to what the agent can do."""
+        return max((step["wanted"] for step in self.steps if "wanted" in step), key=STRICTNESS.index, default=None)
+
     def note(self, code: str, status: str, message: str, remedy: str | None = None) -> None:
         self.notes.append(Note(code, status, message, target=self.agent.name, remedy=remedy))
 
 
+def can_stand_in(agent: Provider) -> bool:
+    """Only a source's wire can write its payloads and read its answers."""
+    return agent.is_source
+
+
 def fire(project: Project, agent: Provider, case: Case, working_folder: Path) -> Trial:
     """`working_folder` is the project that the agent is in, which at user scope is not `project`."""
+    if not can_stand_in(agent):
+        raise HookshiftError(CANNOT_STAND_IN.format(agent.title))
     event = case.as_event(agent.wire, str(working_folder), session=str(uuid.uuid4()))
     reading = loaded(project, agent)
     trial = Trial(agent, event, notes=reading.notes)
@@ -119,14 +135,25 @@ class _Firing:
             self.trial.note("handler-type", NOT_PORTABLE, f"Only the agent can run the {hook.type} handler {name}.")
             return Decision()
         decision = self.runner.run(route, self.wire, event, self.wire.encode(event))
-        answer = self.runner.answers[-1]
-        if found.is_bridge and (decision.failure or BROKEN in answer.stdout + answer.stderr):
-            self.trial.failures += [] if self.trial.failures else [BROKEN]
-        elif not found.is_bridge:
-            # Python exits 2 when its script is missing, which most agents take for a denial.
-            missing = [f"hookshift: the hook {name}: {note.message}" for note in missing_scripts(hook, usage)]
-            self.trial.failures += [decision.failure] if decision.failure else missing
+        if not found.is_bridge:
+            self.trial.failures += [decision.failure] if decision.failure else self._missing([hook])
+        elif not self.trial.failures:
+            answer = self.runner.answers[-1]
+            is_broken = decision.failure or BROKEN in answer.stdout + answer.stderr
+            self.trial.failures += [BROKEN] if is_broken else self._missing(self._bridged(hook.agent))
         return decision
+
+    def _missing(self, hooks: list[Hook]) -> list[str]:
+        """Python exits 2 when its script is missing, which most agents take for a denial and not for a failure."""
+        notes = [note for hook in hooks for note in missing_scripts(hook, usage_of(self.project, hook))]
+        return list(dict.fromkeys(f"hookshift: the hook {note.hook}: {note.message}" for note in notes))
+
+    def _bridged(self, agent: str) -> list[Hook]:
+        """The hooks that the bridge has run."""
+        ran = {step.get("hook") for step in self.trial.steps if "bridged" in step}
+        entries = load_routes(str(self.project.path(FOLDER)), agent)["events"].values() if ran else ()
+        routes = [route for entry in entries for route in entry["hooks"] if route["name"] in ran]
+        return [Hook.from_dict({**route, "event": self.trial.event.name}) for route in routes]
 
     def _view(self, native: str) -> Event:
         event = self.trial.event.but(native=native)
@@ -135,7 +162,7 @@ class _Firing:
         return event
 
     def _route(self, hook: Hook, native: str, is_bridge: bool) -> dict[str, Any]:
-        route = hook.to_dict() | {"native": native, "kinds": [*kind.BUILT_IN, kind.MCP]}
+        route = hook.to_dict() | {"native": native, "background": hook.background, "kinds": [*kind.BUILT_IN, kind.MCP]}
         if hook.type != "plugin":  # a plugin's time would include starting its host
             route["timeout"] = min(hook.timeout or self.wire.default_timeout, patience(self.agent, native))
         if is_bridge:

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..bridge.fit import fit
 from ..canonical.decision import ALLOW, ASK, DENY, PASS, Decision, combine
 from ..convert.manifest import Manifest
 from ..providers.project import Project
-from ..providers.provider import Provider, native_event
 from ..providers.registry import AGENTS, provider
 from .case import KINDS, Case
 from .loaded import loaded
-from .trial import Trial, fire
+from .trial import CANNOT_STAND_IN, Trial, can_stand_in, fire
 
 PASSED, STRENGTHENED, FAILED, COMPARED, NOT_CHECKED = "passed", "strengthened", "failed", "compared", "not-checked"
 _WEAKEST_FIRST = (ALLOW, PASS, ASK, DENY)
@@ -23,7 +21,7 @@ _WEAKEST_FIRST = (ALLOW, PASS, ASK, DENY)
 @dataclass(frozen=True)
 class Outcome:
     agent: str
-    decision: str
+    decision: str | None
     status: str
     detail: str = ""
 
@@ -42,10 +40,15 @@ def cases_of(manifest: Manifest) -> list[tuple[Case, str]]:
 
 def check_cases(project: Project, manifest: Manifest, working_folder: Path) -> Iterator[Checked]:
     sources = _sources(project, manifest)
+    agents = [provider(name) for name in dict.fromkeys([*sources, *manifest.all_targets])]
+    unchecked = [
+        Outcome(agent.name, None, NOT_CHECKED, f"Not checked, as {CANNOT_STAND_IN.format(agent.title)}.")
+        for agent in agents
+        if not can_stand_in(agent)
+    ]
     for case, expect in cases_of(manifest):
-        names = dict.fromkeys([*sources, *manifest.all_targets])
-        trials = {name: fire(project, provider(name), case, working_folder) for name in names}
-        yield Checked(case, expect, list(_judged(trials, expect, sources, manifest.all_targets)))
+        trials = {agent.name: fire(project, agent, case, working_folder) for agent in filter(can_stand_in, agents)}
+        yield Checked(case, expect, [*_judged(trials, expect, sources, manifest.all_targets), *unchecked])
 
 
 def _sources(project: Project, manifest: Manifest) -> list[str]:
@@ -56,9 +59,8 @@ def _sources(project: Project, manifest: Manifest) -> list[str]:
 
 def _judged(trials: dict[str, Trial], expect: str, sources: list[str], targets: list[str]) -> Iterator[Outcome]:
     original = combine([trials[name].decision for name in sources if not trials[name].failures]) if sources else None
-    rightly = [Decision(expect), *(each.decision for each in trials.values() if each.decision.verdict == expect)]
     for name, trial in trials.items():
-        status, detail = _standing(trial, expect, original, rightly) if name in targets else _compared(trial)
+        status, detail = _standing(trial, expect, original) if name in targets else _compared(trial)
         yield Outcome(name, trial.decision.verdict, status, detail)
 
 
@@ -67,7 +69,7 @@ def _compared(source: Trial) -> tuple[str, str]:
     return COMPARED, " ".join(source.failures)
 
 
-def _standing(trial: Trial, expect: str, original: Decision | None, rightly: list[Decision]) -> tuple[str, str]:
+def _standing(trial: Trial, expect: str, original: Decision | None) -> tuple[str, str]:
     got = trial.decision.verdict
     if trial.failures:
         return FAILED, " ".join(trial.failures)
@@ -75,19 +77,13 @@ def _standing(trial: Trial, expect: str, original: Decision | None, rightly: lis
         return FAILED, f"This is weaker than the source's {original.verdict}. {_cause(trial)}"
     if got == expect:
         return PASSED, ""
-    if _is_weaker(expect, got) and any(_fitted(trial.agent, trial, each) == got for each in rightly):
-        return STRENGTHENED, f"{trial.agent.title} cannot {'rewrite this' if expect == PASS else expect}."
+    if _is_weaker(expect, got) and trial.wanted == expect:
+        return STRENGTHENED, trial.decision.reason or f"{trial.agent.title} cannot {expect}."
     return FAILED, f"Expected {expect}. {_cause(trial)}"
 
 
 def _is_weaker(verdict: str, than: str) -> bool:
     return _WEAKEST_FIRST.index(verdict) < _WEAKEST_FIRST.index(than)
-
-
-def _fitted(agent: Provider, trial: Trial, decision: Decision) -> str | None:
-    """The verdict that the bridge is designed to give this agent for that decision."""
-    native = native_event(agent.wire, trial.event.name)
-    return fit(agent.wire, trial.event.but(native=native), decision).verdict if native else None
 
 
 def _cause(trial: Trial) -> str:

@@ -7,7 +7,7 @@ import pytest
 from hookshift.providers.registry import AGENTS, provider
 from tests.workspace import FIXTURES, notes_with
 
-TARGETS = [name for name in AGENTS if provider(name).is_target and name != "claude-code"]
+TARGETS = [name for name in AGENTS if provider(name).is_source and provider(name).is_target and name != "claude-code"]
 
 
 def tried(workspace, agent, *args, expect=0):
@@ -108,7 +108,9 @@ def test_a_hooks_text_cannot_steer_the_terminal(workspace):
 
 def test_no_plugin_host_outlives_a_trial(workspace):
     plugin = 'import { writeFileSync } from "node:fs";\n'
-    plugin += 'export default (pi) => pi.on("tool_call", (e, ctx) => writeFileSync(`${ctx.cwd}/pid`, `${process.pid}`));'
+    plugin += (
+        'export default (pi) => pi.on("tool_call", (e, ctx) => writeFileSync(`${ctx.cwd}/pid`, `${process.pid}`));'
+    )
     workspace.write(".pi/extensions/note.js", plugin)
     workspace.write("package.json", {"type": "module"})
     workspace.convert("pi", "codex")
@@ -131,6 +133,7 @@ def ends_soon(pid):
     ("args", "cause"),
     [
         (["--as", "gemni", "--shell", "ls"], "Did you mean gemini-cli?"),
+        (["--as", "amp", "--shell", "ls"], "too little is known"),
         (["--as", "codex"], "Give one of"),
         (["--as", "codex", "--shell", "ls", "--read", "a"], "Give one of"),
         (["--as", "codex", "--mcp", "notes"], "SERVER/TOOL"),

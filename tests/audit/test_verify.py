@@ -34,7 +34,10 @@ def guarded(workspace):
 def test_working_guards_pass_and_no_case_is_run(guarded):
     assert guarded.cli("verify").stdout.endswith("4 passed.\n")
     statuses = {agent: (each["decision"], each["status"]) for agent, each in outcomes(guarded, 0).items()}
-    assert statuses == {"claude-code": ("deny", "compared"), **dict.fromkeys(("gemini-cli", "codex"), ("deny", "passed"))}
+    assert statuses == {
+        "claude-code": ("deny", "compared"),
+        **dict.fromkeys(("gemini-cli", "codex"), ("deny", "passed")),
+    }
     assert not (guarded / "MARK").exists() and not (guarded / "src").exists()
 
 
@@ -104,6 +107,13 @@ def test_a_verdict_that_only_looks_like_a_strengthening_fails(given, expect, wor
     workspace.convert("claude-code", "codex")
     with_cases(workspace, [{"shell": "ls", "expect": expect}])
     assert outcomes(workspace, 1)["codex"]["status"] == "failed"
+
+
+def test_an_agent_that_try_cannot_stand_in_for_is_not_checked(workspace):
+    workspace.claude_guard()
+    workspace.convert("claude-code", "amp", "--allow-loss")
+    with_cases(workspace, CASES)
+    assert workspace.cli("verify").stdout.endswith("\n2 not-checked.\n")
 
 
 def test_nothing_to_verify_is_an_error(workspace):

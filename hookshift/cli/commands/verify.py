@@ -76,7 +76,8 @@ def _print_case(checked: Checked) -> None:
     click.secho(one_line(f"{checked.case} (expect {checked.expect})"), bold=True)
     for each in checked.outcomes:
         label = provider(each.agent).label + (", the source" if each.status == COMPARED else "")
-        output.print_labelled(each.status, _COLOURS[each.status], f"{label}: {each.decision}. {each.detail}")
+        found = f"{each.decision}. {each.detail}" if each.decision else each.detail
+        output.print_labelled(each.status, _COLOURS[each.status], f"{label}: {found}")
 
 
 def _print_canary(canary: Canary, is_first: bool) -> None:

@@ -1,0 +1,83 @@
+"""Each effect that a target declares, on each event that a short headless turn reaches, happens in the real agent."""
+
+import json
+
+import pytest
+
+from hookshift.canonical import event as ev
+from hookshift.canonical.event import Event
+from hookshift.providers.driver import RUNNABLE
+from hookshift.providers.registry import provider
+from tests.live.effects import SCRIPTS, TEXT, play
+from tests.workspace import notes_with
+
+# Declared for the agent's other hosts or modes. Here they must not happen, and a note must say so.
+NOT_HEADLESS = {
+    ("cline", ev.SESSION_START),
+    ("cline", ev.BEFORE_PROMPT),
+    ("cline-plugin", ev.AGENT_STOP),
+    ("factory-droid", ev.BEFORE_PROMPT),
+    ("opencode", ev.AGENT_STOP),
+}
+REWRITES = {
+    ev.BEFORE_PROMPT: {"prompt": TEXT},
+    ev.BEFORE_MODEL: {"messages": [{"role": "user", "content": TEXT}] * 2},
+    ev.BEFORE_TOOL: {"input": {"command": "touch rewritten"}},
+    ev.PERMISSION: {"input": {"command": "touch rewritten"}, "decision": "allow"},
+}
+
+
+def declared(agent):
+    wire = provider(agent).wire
+    return {
+        (name, effect)
+        for native, on in wire.events.items()
+        for name in (*on.names, *on.also)
+        for effect in wire.effects(Event(name, native=native))
+        if on.entry
+    }
+
+
+def shown(agent):
+    # At the end of a turn a stop has nothing left to end.
+    return sorted(each for each in declared(agent) if each[0] in SCRIPTS and each != (ev.AGENT_STOP, "stop"))
+
+
+def answer(event, effect):
+    return {
+        **{verdict: {"decision": verdict, "reason": TEXT} for verdict in ("deny", "ask", "allow")},
+        "context": {"context": TEXT},
+        "rewrite": REWRITES.get(event),
+        "replace": {"result": TEXT},
+        "stop": {"stop": True, "reason": TEXT},
+        "continue": {"continue": TEXT},
+    }[effect]
+
+
+@pytest.mark.parametrize(("agent", "event", "effect"), [(agent, *each) for agent in RUNNABLE for each in shown(agent)])
+def test_a_declared_effect_happens(agent, event, effect, turn, workspace):
+    # A rewrite of the model's request lasts for that request alone. Any other answer is given once.
+    once = "" if event == ev.BEFORE_MODEL else "[ -e fired ] && exit; "
+    run = f"{once}touch fired; echo '{json.dumps(answer(event, effect))}'"
+    workspace.manifest([agent], {"name": "hook", "event": event, "run": run})
+    notes = workspace.cli_json("sync")["notes"]
+    scene = play(turn, agent, workspace.root, event, effect)
+    if (agent, event) in NOT_HEADLESS:
+        assert notes_with(notes, hook="hook", status="approximated")
+        assert not scene.shows(effect), scene.turn
+        return
+    assert scene.has("fired") and scene.shows(effect), scene.turn
+    if effect == "deny" and event == ev.PERMISSION:
+        # Without the hook, too, the call would not have run.
+        assert scene.turn.saw(TEXT) or TEXT in scene.turn.output, scene.turn
+
+
+@pytest.mark.parametrize("agent", RUNNABLE)
+def test_an_allow_is_needed_where_calls_need_approval(agent, turn, workspace):
+    scene = play(turn, agent, workspace.root, ev.BEFORE_TOOL, "allow")
+    assert scene.turn.rounds and scene.has("ran") == (agent == "pi"), scene.turn  # Pi has no approvals
+
+
+@pytest.mark.parametrize("agent", RUNNABLE)
+def test_no_declared_effect_goes_untried(agent):
+    assert {effect for _, effect in declared(agent)} == {effect for _, effect in shown(agent)}
