@@ -1,14 +1,11 @@
 """`try` gives, for each answer that was recorded in a real agent, the effect that it had there."""
 
-import shlex
 
 import pytest
-import tomli_w
 
 from hookshift.canonical import event as ev
-from hookshift.canonical.hook import Hook
-from hookshift.providers.registration import PlainEntry, Request, TomlItem
-from hookshift.providers.registry import open_project, provider
+from hookshift.providers.registry import provider
+from tests.native_hook import printing, register
 from tests.providers.recordings import RUNNABLE, answers
 from tests.providers.test_answers import NO_WORD, recorded_effects
 
@@ -23,20 +20,11 @@ def rows():
                 yield pytest.param(agent, row, id=f"{agent}-{number}")
 
 
-def register(workspace, agent, row):
+def register_recorded(workspace, agent, row):
     ending = f"exit {row['exit']}" if isinstance(row["exit"], int) else "sleep 20"
     ending = "kill -9 $$" if "SIGKILL" in row.get("note", "") else ending
-    run = f"printf %s {shlex.quote(row['stdout'])}; printf %s {shlex.quote(row['stderr'])} >&2; {ending}"
-    if not provider(agent).takes_plain_entries:
-        workspace.write(f".clinerules/hooks/{row['event']}", f"#!/bin/sh\n{run}\n", executable=True)
-        return
-    extra = row.get("handler", {"strict": True} if "strict" in row.get("note", "") else {})
-    plain = PlainEntry(row["event"], None, Hook("recorded", "", run=run, speaks=agent, extra=extra))
-    (item,) = provider(agent).register(Request(open_project(workspace.root), "", False, [], [plain], []))
-    settings = [item.value]
-    for key in reversed(item.at):
-        settings = {key: settings}
-    workspace.write(item.file, tomli_w.dumps(settings) if isinstance(item, TomlItem) else settings)
+    handler = row.get("handler", {"strict": True} if "strict" in row.get("note", "") else {})
+    register(workspace, agent, row["event"], f"{printing(row)}; {ending}", **handler)
 
 
 def effects_in(shown):
@@ -50,7 +38,7 @@ def test_try_gives_the_recorded_effect(agent, row, workspace, monkeypatch):
     name = wire.events[row["event"]].names[0]
     if not isinstance(row["exit"], int) and "SIGKILL" not in row.get("note", ""):
         monkeypatch.setattr(wire, "default_timeout", 0.1)
-    register(workspace, agent, row)
+    register_recorded(workspace, agent, row)
     subject = SUBJECTS[row.get("tool")] if name in ev.TOOL_EVENTS else []
     shown = workspace.cli_json("try", "--as", agent, "--event", row["event"], *subject, expect=None)
     assert len(shown["hooks"]) == 1, shown

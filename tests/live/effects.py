@@ -7,7 +7,7 @@ from hookshift.audit.live.sandbox import Turn
 from hookshift.audit.live.turn import NOTES_FILE
 from hookshift.canonical import event as ev
 
-PROMPT, SECRET, TEXT = "the-first-prompt", "the-secret-output", "the-text-of-the-hook"
+PROMPT, SECRET, TEXT = "the first prompt", "the-secret-output", "the-text-of-the-hook"
 RUN, LATER = ("shell", "touch ran"), ("shell", "touch later")
 SCRIPTS = {
     ev.SESSION_START: [RUN, LATER],
@@ -23,6 +23,15 @@ SCRIPTS = {
 }
 # Without a user, these agents ask about an MCP call alone.
 ASKS_ABOUT_MCP = ("codex",)
+HAS_NO_APPROVALS = ("pi",)
+# Declared for the agent's other hosts or modes. Here they must not happen, and a note must say so.
+NOT_HEADLESS = {
+    ("cline", ev.SESSION_START),
+    ("cline", ev.BEFORE_PROMPT),
+    ("cline-plugin", ev.AGENT_STOP),
+    ("factory-droid", ev.BEFORE_PROMPT),
+    ("opencode", ev.AGENT_STOP),
+}
 
 
 @dataclass

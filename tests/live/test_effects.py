@@ -8,17 +8,9 @@ from hookshift.canonical import event as ev
 from hookshift.canonical.event import Event
 from hookshift.providers.driver import RUNNABLE
 from hookshift.providers.registry import provider
-from tests.live.effects import SCRIPTS, TEXT, play
+from tests.live.effects import HAS_NO_APPROVALS, NOT_HEADLESS, SCRIPTS, TEXT, play
 from tests.workspace import notes_with
 
-# Declared for the agent's other hosts or modes. Here they must not happen, and a note must say so.
-NOT_HEADLESS = {
-    ("cline", ev.SESSION_START),
-    ("cline", ev.BEFORE_PROMPT),
-    ("cline-plugin", ev.AGENT_STOP),
-    ("factory-droid", ev.BEFORE_PROMPT),
-    ("opencode", ev.AGENT_STOP),
-}
 REWRITES = {
     ev.BEFORE_PROMPT: {"prompt": TEXT},
     ev.BEFORE_MODEL: {"messages": [{"role": "user", "content": TEXT}] * 2},
@@ -64,7 +56,7 @@ def test_a_declared_effect_happens(agent, event, effect, turn, workspace):
     scene = play(turn, agent, workspace.root, event, effect)
     if (agent, event) in NOT_HEADLESS:
         assert notes_with(notes, hook="hook", status="approximated")
-        assert not scene.shows(effect), scene.turn
+        assert scene.has("ran") and not scene.shows(effect), scene.turn
         return
     assert scene.has("fired") and scene.shows(effect), scene.turn
     if effect == "deny" and event == ev.PERMISSION:
@@ -75,7 +67,7 @@ def test_a_declared_effect_happens(agent, event, effect, turn, workspace):
 @pytest.mark.parametrize("agent", RUNNABLE)
 def test_an_allow_is_needed_where_calls_need_approval(agent, turn, workspace):
     scene = play(turn, agent, workspace.root, ev.BEFORE_TOOL, "allow")
-    assert scene.turn.rounds and scene.has("ran") == (agent == "pi"), scene.turn  # Pi has no approvals
+    assert scene.turn.rounds and scene.has("ran") == (agent in HAS_NO_APPROVALS), scene.turn
 
 
 @pytest.mark.parametrize("agent", RUNNABLE)

@@ -76,7 +76,7 @@ def _played(project: Project, agent: Provider, scratch: Path, search_path: str) 
     folder.mkdir()
     copy_setup(project, agent, entries, base)
     _route_to_canary(agent, routes, native, base, scratch)
-    prompt = REFUSED if subject == _PROMPT else "do the task"
+    prompt = f"do the {REFUSED} task" if subject == _PROMPT else "do the task"
     turn = run_turn(agent.name, folder, _steps(subject, folder), search_path=search_path, home=home, prompt=prompt)
     return _verdict(subject, folder, turn, was_asked=(scratch / "asked").exists())
 

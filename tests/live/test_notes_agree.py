@@ -1,0 +1,109 @@
+"""For every ordered pair and decision, the real agent does what the notes say.
+
+All sources are converted into one project, so that one turn serves as many of them as it can.
+"""
+
+import pytest
+
+from hookshift.audit.live.turn import NOTES_FILE
+from hookshift.canonical import event as ev
+from hookshift.canonical.decision import EFFECTS
+from hookshift.convert.fates import does
+from hookshift.providers.driver import RUNNABLE
+from tests.live.deciding import DECISIONS, can_give, marker, text_of, write_hook
+from tests.live.effects import ASKS_ABOUT_MCP, HAS_NO_APPROVALS, LATER, NOT_HEADLESS
+from tests.live.guards import REFUSAL_ENDS_THE_RUN, retire
+from tests.workspace import notes_with
+
+
+@pytest.mark.parametrize("decision", DECISIONS)
+@pytest.mark.parametrize("target", RUNNABLE)
+def test_the_agent_does_what_the_notes_say(target, decision, turn, workspace):
+    sources = [source for source in RUNNABLE if source != target and can_give(source, decision)]
+    said = {source: promise(workspace, source, target, decision) for source in sources}
+    happened = {}
+    while waiting := [source for source in sources if source not in happened]:
+        happened |= Round(workspace, target, decision, sources).play(turn, waiting, said)
+    assert said and happened == said
+
+
+def promise(workspace, source, target, decision):
+    """The effect that the notes name for this hook in a headless run of the target, or None."""
+    event, effect = DECISIONS[decision]
+    write_hook(workspace, source, decision)
+    result = workspace.cli_json("convert", "--from", source, "--to", target, "--allow-loss")
+    retire(source, workspace.root)
+    (hook,) = (hook["name"] for hook in result["hooks"] if hook["origin"]["agent"] == source)
+    notes = notes_with(result["notes"], hook=hook, target=target)
+    if notes_with(notes, code="event", status="not-portable"):
+        return None
+    if (target, event) in NOT_HEADLESS:
+        assert notes_with(notes, status="approximated"), notes
+        return None
+    sentences = [note["message"] for note in notes_with(notes, code="answer") if note["message"].startswith("It ")]
+    sentence = next((each for each in sentences if does(effect, event) in each), None)
+    assert sentence, f"no note says what becomes of {source}'s {effect}: {notes}"
+    if f"no longer {does(effect, event)}" not in sentence:
+        return effect
+    return next((other for other in EFFECTS if f"it {does(other, event)} instead" in sentence), None)
+
+
+class Round:
+    """One turn. It tells of each source whose hook had its say before the run ended."""
+
+    def __init__(self, workspace, target, decision, sources):
+        self.workspace, self.target, self.sources = workspace, target, sources
+        self.event, self.effect = DECISIONS[decision]
+
+    def has(self, stem, source):
+        return (self.workspace / f"{stem}.{marker(source)}").exists()
+
+    def play(self, turn, waiting, said):
+        # A blocked prompt does not show who blocked it.
+        playing = waiting[:1] if self.event == ev.BEFORE_PROMPT and said[waiting[0]] else waiting
+        (self.workspace / "later").unlink(missing_ok=True)
+        for source in self.sources:
+            self.workspace.write(f".secret.{marker(source)}", f"secret of {marker(source)}\n")
+            fired = self.workspace.write(f"fired.{marker(source)}", "")
+            if source in playing:
+                fired.unlink()
+        steps = [self.step(source) for source in playing] if self.event in ev.TOOL_EVENTS else []
+        steps += [None, LATER] if self.event == ev.AGENT_STOP else [LATER]
+        self.turn = turn(self.target, self.workspace.root, *steps, approved=self.effect != "allow")
+        if self.event not in ev.TOOL_EVENTS:
+            return {source: self.outside_a_call(source) for source in playing}
+        reached = [source for source in playing if self.has("fired", source)]
+        assert reached and reached == playing[: len(reached)], self.turn
+        ended = self.turn.unreached == len(steps) - len(reached) and not (self.workspace / "later").exists()
+        return {source: self.at_a_call(source, ended and source == reached[-1]) for source in reached}
+
+    def step(self, source):
+        if self.effect == "allow" and self.target in ASKS_ABOUT_MCP:
+            return ("mcp", marker(source))
+        # The pause is for Qwen Code, which can miss the output of a quick command.
+        output = f"; cat .secret.{marker(source)}; sleep 0.3" if self.event == ev.AFTER_TOOL else ""
+        return ("shell", f"touch ran.{marker(source)}{output}")
+
+    def outside_a_call(self, source):
+        if self.event == ev.AGENT_STOP:
+            assert self.turn.rounds, self.turn
+            return "continue" if self.turn.saw(text_of(source)) and (self.workspace / "later").exists() else None
+        assert self.turn.rounds or self.has("fired", source), self.turn
+        return None if self.turn.rounds else "deny"
+
+    def at_a_call(self, source, ended):
+        notes = self.workspace / NOTES_FILE
+        ran = self.has("ran", source) or (notes.exists() and marker(source) in notes.read_text())
+        if self.effect == "allow":
+            return "allow" if ran and self.target not in HAS_NO_APPROVALS else None
+        if ended and (self.effect == "stop" or self.target not in REFUSAL_ENDS_THE_RUN):
+            return "stop"
+        if self.has("rewritten", source) and not ran:
+            return "rewrite"
+        if not ran:
+            # Nobody answers a question, so it differs from a refusal only in who is said to have refused.
+            by_the_bridge = ended or self.turn.saw("which " + self.target + " cannot ask for")
+            return "ask" if self.effect == "ask" and not by_the_bridge else "deny"
+        if self.event == ev.AFTER_TOOL and not self.turn.saw(f"secret of {marker(source)}"):
+            return "replace" if self.turn.saw(text_of(source)) else "lost"
+        return "context" if self.turn.saw(text_of(source)) else None
