@@ -59,7 +59,7 @@ class Trial:
     @property
     def wanted(self) -> str | None:
         """The verdict of the bridged hooks, before the bridge fitted it to what the agent can do."""
-        return max((step["wanted"] for step in self.steps if "wanted" in step), key=STRICTNESS.index, default=None)
+        return max((step["wanted"] for step in self.steps if "agent" in step), key=STRICTNESS.index, default=None)
 
     def note(self, code: str, status: str, message: str, remedy: str | None = None) -> None:
         self.notes.append(Note(code, status, message, target=self.agent.name, remedy=remedy))

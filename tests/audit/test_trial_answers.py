@@ -1,6 +1,5 @@
 """`try` gives, for each answer that was recorded in a real agent, the effect that it had there."""
 
-
 import pytest
 
 from hookshift.canonical import event as ev

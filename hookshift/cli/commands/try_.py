@@ -80,7 +80,7 @@ def _print(trial: Trial, verbose: bool) -> None:
 def _step_lines(step: dict[str, Any], title: str) -> list[str]:
     if step["step"] == "decided":
         changed = step.get("wanted") != step.get("decision")
-        return [f"{step['wanted']} becomes {step['decision']} for {title}"] if changed else []
+        return [f"{step['wanted']} becomes {step['decision']} for {step.get('hook', title)}"] if changed else []
     who = "the bridge" if step["hook"] == BRIDGE else step["hook"]
     if step["step"] == "sent":
         return [f"{who} is sent {json.dumps(step['payload'], ensure_ascii=False)}"]
