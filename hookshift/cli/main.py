@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -55,3 +56,12 @@ def main() -> None:
     Example:
       hookshift convert --from cline --to claude-code,gemini-cli
     """
+
+
+def run() -> None:
+    """As a process of its own. Most of a short run is imports, in which the collector would find nothing."""
+    gc.set_threshold(100_000)
+    try:
+        main(prog_name="hookshift")
+    finally:
+        gc.freeze()  # spares the last collection

@@ -13,7 +13,7 @@ from ..canonical import tool as kind
 from ..canonical.hook import Hook
 from ..providers.provider import Provider
 from ..providers.registration import Entry
-from ..providers.registry import agents, provider
+from ..providers.registry import guests_of, provider
 from ..providers.wire import wire_for
 from .built_in import BUILT_IN_TYPES, EVERY_KIND, route_settings
 from .layout import pack_holding
@@ -43,7 +43,7 @@ class Routes:
 
     @property
     def guests(self) -> list[str]:
-        return [each.name for each in agents() if self.scope in each.also_loads.get(self.target.name, ())]
+        return [each.name for each in guests_of(self.target.name) if self.scope in each.also_loads[self.target.name]]
 
     def entries(self) -> list[Entry]:
         events = self.target.wire.events

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from typing import Any
 
 from ..canonical.errors import HookshiftError
@@ -17,6 +16,8 @@ _HEADER = re.compile(r"""\s*(\[\[?)([\w\s."'/:-]+)\]\]?\s*(#.*)?""")
 
 
 def load(text: str, file: str) -> dict[str, Any]:
+    import tomllib
+
     try:
         return tomllib.loads(text.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -10,9 +11,10 @@ from ..canonical.errors import HookshiftError, near_miss
 from .project import PROJECT, USER, Project, git_root
 from .provider import Provider
 
+_FOLDER = Path(__file__).parent
 # Each folder with a config.py is a provider. These are formats, and the others are agents.
 FORMATS = ("canonical", "hif", "cline-policy")
-NAMES = tuple(sorted(each.parent.name.replace("_", "-") for each in Path(__file__).parent.glob("*/config.py")))
+NAMES = tuple(sorted(each.parent.name.replace("_", "-") for each in _FOLDER.glob("*/config.py")))
 AGENTS = tuple(name for name in NAMES if name not in FORMATS)
 
 
@@ -25,6 +27,14 @@ def provider(name: str) -> Provider:
 
 def agents() -> list[Provider]:
     return [provider(name) for name in AGENTS]
+
+
+@cache
+def guests_of(name: str) -> list[Provider]:
+    """The agents that load this one's files too. Importing every provider to ask would slow each conversion."""
+    configs = {agent: _FOLDER / agent.replace("-", "_") / "config.py" for agent in AGENTS}
+    naming = (agent for agent, config in configs.items() if f'"{name}"' in config.read_text("utf-8"))
+    return [each for each in map(provider, naming) if name in each.also_loads]
 
 
 def open_project(folder: str | os.PathLike[str] | None = None, scope: str = PROJECT) -> Project:

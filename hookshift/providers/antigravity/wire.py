@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ...canonical.event import Event
-    from ..wire import GO_ON, Json
+    from ..wire import Json
 
 MCP_TOOL = "call_mcp_tool"
 _CALL_KEYS = {"tool_name": "toolCall.name", "tool_input": "toolCall.args"}

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ...canonical.event import Event
-    from ..wire import GO_ON, Json
+    from ..wire import Json
 
 OWN = "hookSpecificOutput"
 TOOL_KEYS = {"tool_name": "tool_name", "tool_input": "tool_input"}
