@@ -19,7 +19,7 @@ from .built_in import BUILT_IN_TYPES, EVERY_KIND, route_settings
 from .layout import pack_holding
 from .placement import Placement
 
-_NOT_FOR_THE_BRIDGE = ("event", "source_event", "degradation", "extra", "origin")
+_NOT_FOR_THE_BRIDGE = ("event", "source_event", "async", "degradation", "extra", "origin")
 _LEAST_WAIT, _MOST_WAIT, _SPARE = 60, 86_400, 10
 
 
@@ -93,6 +93,7 @@ class Routes:
             return {"name": hook.name, "type": hook.type, "on": placement.on, **route_settings(hook, self.target)}
         derived = {
             "native": placement.native,
+            "background": hook.background,
             "on": placement.on,
             "resolved": placement.watch.resolved,
             "script": provider(hook.agent).script(hook),
