@@ -16,6 +16,7 @@ from typing import Any
 from ..bridge import plugin_host, selection
 from ..bridge.handler import Runner
 from ..bridge.routes import load_routes
+from ..canonical import event as ev
 from ..canonical import tool as kind
 from ..canonical.capability import FIRES
 from ..canonical.decision import STRICTNESS, Decision, combine
@@ -38,6 +39,8 @@ from .case import Case
 from .loaded import loaded
 
 BRIDGE = "hookshift"
+# One made-up payload is enough for these in every agent.
+_SELF_CONTAINED = (ev.SESSION_START, ev.BEFORE_PROMPT, ev.BEFORE_TOOL, *ev.RESULT_EVENTS)
 CANNOT_STAND_IN = "too little is known of {}'s events to fire one through its hooks"
 
 
@@ -86,10 +89,20 @@ def fire(project: Project, agent: Provider, case: Case, working_folder: Path) ->
             trial.decision = combine([firing.run(each, native) for each, native in due])
         finally:
             firing.end_plugin_hosts()
-    for effect in (FIRES, *sorted(trial.decision.effects())) if trial.steps else ():
-        for caveat in caveats(agent, [event.name], effect):
-            trial.note("target-gap", APPROXIMATED, f"In {agent.title}, {caveat.text}.", caveat.remedy or None)
+    if trial.steps:
+        _note_limits(trial)
     return trial
+
+
+def _note_limits(trial: Trial) -> None:
+    name, title = trial.event.name, trial.agent.title
+    for effect in (FIRES, *sorted(trial.decision.effects())):
+        for caveat in caveats(trial.agent, [name], effect):
+            trial.note("target-gap", APPROXIMATED, f"In {title}, {caveat.text}.", caveat.remedy or None)
+    heard = name in (*_SELF_CONTAINED, *(step.get("event") for step in trial.steps))
+    if not heard and any(step.get("hook") == BRIDGE for step in trial.steps):
+        message = f"The bridge heard no {name}: {title} reports it only in a real session, so this shows nothing of it."
+        trial.note("event", NOT_PORTABLE, message)
 
 
 def _natives(trial: Trial, case: Case) -> list[str]:
@@ -99,10 +112,11 @@ def _natives(trial: Trial, case: Case) -> list[str]:
     if call and call.kind != kind.MCP and not wire.tool_for(call):
         trial.note("matcher", NOT_PORTABLE, f"{title} has no {call.kind} tool, so no hook sees this.")
         return []
+    related = set(ev.RESULT_EVENTS) if event.name in ev.RESULT_EVENTS else {event.name}
     natives = [
         native
         for native, on in wire.events.items()
-        if event.name in on.also or wire.fires(event.but(native=native))
+        if event.name in on.also or (related & set(on.names) and wire.fires(event.but(native=native)))
         if not (call and on.kinds) or call.kind in on.kinds
     ]
     if not natives:
@@ -157,6 +171,8 @@ class _Firing:
 
     def _view(self, native: str) -> Event:
         event = self.trial.event.but(native=native)
+        if event.name == ev.SESSION_START:  # some agents report it with the first prompt
+            event.name = self.wire.events[native].names[0]
         for call in event.calls:
             event = event.but(tool_name=self.wire.name_of(call), tool_input=self.wire.input_of(call, event))
         return event

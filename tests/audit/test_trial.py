@@ -93,6 +93,20 @@ def test_a_tool_or_event_that_the_agent_lacks_is_said(workspace):
     assert "no event" in tried(workspace, "mistral-vibe", "--prompt", "hello")["notes"][0]["message"]
 
 
+@pytest.mark.parametrize("agent", ["cline", "cline-plugin", "codex", "opencode", "pi"])
+@pytest.mark.parametrize("event", ["session_start", "agent_stop"])
+def test_an_event_reaches_its_hook_or_a_note_says_that_it_did_not(agent, event, workspace):
+    hooks = [
+        {"name": name, "event": name, "run": "true"} for name in ("session_start", "agent_stop", "before_tool_execute")
+    ]
+    workspace.manifest([agent], *hooks)
+    workspace.cli("sync")
+    shown = tried(workspace, agent, "--event", event)
+    needs_a_session = (agent, event) == ("opencode", "agent_stop")
+    assert shown["hooks"] == ([] if needs_a_session else [event])
+    assert bool(notes_with(shown["notes"], code="event")) == needs_a_session
+
+
 def test_user_scope_hooks_run_in_the_project(workspace, home):
     hooks = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "pwd >&2; exit 2"}]}]}}'
     (home / ".claude").mkdir()
