@@ -9,7 +9,7 @@ from hookshift import api
 
 ROOT = Path(__file__).parents[1]
 JITI = [folder / "node_modules/jiti" for folder in (ROOT / ".cache/npm", AGENTS)]
-SESSION = {"session_id": "s"}
+SESSION = {"session_id": "s", "transcript_path": "/tmp/s.jsonl"}
 PAYLOAD = {**SESSION, "tool_name": "Bash", "tool_input": {"command": "rm -r build"}}
 
 with scratch() as folder:

@@ -218,6 +218,15 @@ def test_a_failure_names_its_fix_and_follows_on_failure(workspace, tmp_path, mon
     assert says in (decision.reason if closed else decision.context)
 
 
+@pytest.mark.parametrize("use", ["`${HOME}/secrets`", 'join(HOME, "secrets")'])
+def test_no_made_up_value_gets_into_a_guard_while_it_loads(workspace, use):
+    converted(
+        workspace, f'import {{ join }} from "node:path"; import {{ HOME }} from "@cline/shared"; {use};' + COUNTER
+    )
+    install_jiti(workspace)
+    assert "npm install @cline/shared" in workspace.shell("claude-code", "0").context
+
+
 def test_installing_jiti_takes_effect_within_the_session(workspace):
     converted(workspace, 'import { createTool } from "@cline/core"; createTool({});' + COUNTER)
     assert workspace.shell("claude-code", "0").verdict == "pass"

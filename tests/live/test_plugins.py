@@ -2,12 +2,13 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
 from hookshift.audit.live import sandbox
-from hookshift.providers.driver import Call
+from hookshift.providers.driver import Call, Stage, driver
 from tests.live.conftest import AGENTS
 from tests.live.guards import git
 from tests.plugins import EXAMPLES, ROOT, install_jiti, scripted_hook, seen_events
@@ -205,3 +206,57 @@ def test_of_clines_two_launchers_one_runs_the_hooks(turn, project, home, search_
     done = turn("cline", project.root, ("shell", "touch MARK"), env=env)
     assert (project / "pwsh-ran").exists() and not (project / "MARK").exists(), done
     assert len(seen_events(project)["deny"]) == 1
+
+
+def on_a_terminal(agent, project, home, search_path, *commands, until, approved=True):
+    """An interactive session. A command of None ends a turn."""
+    own = driver(agent)
+    launch = own.launch(Stage(home, project.root, sandbox.MODEL_URL, "do the task", approved=approved))
+    arguments = ["--prompt", "do the task"] if agent == "opencode" else ["--tui", *launch.arguments]
+    argv = [sys.executable, str(FIXTURES / "plugins/until.py"), until, own.binary, *arguments]
+    env = {"HOME": str(home), "PATH": search_path, "TERM": "xterm", "SHELL": "/bin/bash", **launch.env}
+    script = [command and own.shell(command) for command in commands]
+    return sandbox.run(sandbox.Job(argv, str(project.root), env, script, 60))
+
+
+@pytest.mark.parametrize("host", ["cline-plugin", "opencode"])
+def test_an_interactive_session_continues(project, home, search_path, host):
+    install(project, [host], scripted_hook(project, "more", {"continue": "go-on"}, event="agent_stop", loop_limit=1))
+    done = on_a_terminal(host, project, home, search_path, None, "touch continued", until="continued")
+    assert (project / "continued").exists() and done.saw("go-on"), done
+
+
+@pytest.mark.parametrize("decision", ["allow", "deny"])
+def test_opencodes_permission_request_is_answered(project, home, search_path, decision):
+    answer = scripted_hook(project, "answer", {"decision": decision}, event="permission_request", tools=["shell"])
+    install(project, ["opencode"], answer, {"name": "end", "event": "agent_stop", "run": "touch ended"})
+    done = on_a_terminal("opencode", project, home, search_path, "touch asked", until="ended", approved=False)
+    assert (project / "ended").exists() and (project / "asked").exists() == (decision == "allow"), done
+    assert seen_events(project)["answer"][0]["tool"]["input"] == {"command": "touch asked"}
+
+
+@pytest.mark.parametrize(
+    ("host", "call"),
+    [
+        ("cline-plugin", Call("spawn_agent", {"systemPrompt": "Help.", "task": "subtask"})),
+        ("opencode", Call("task", {"description": "d", "prompt": "subtask", "subagent_type": "general"})),
+    ],
+)
+def test_a_subagent_is_guarded_and_is_no_prompt_or_stop(turn, project, host, call):
+    events = ("before_prompt", "subagent_start", "subagent_stop", "agent_stop")
+    hooks = [scripted_hook(project, event, {}, event=event) for event in events]
+    install(project, [host], *hooks, scripted_hook(project, "guard", {"decision": "deny"}, **SHELL))
+    done = turn(host, project.root, call, ("shell", "touch MARK"), None)
+    seen = seen_events(project)
+    assert {name: len(payloads) for name, payloads in seen.items()} == dict.fromkeys((*events, "guard"), 1), done
+    assert seen["guard"][0]["subagent"] and not (project / "MARK").exists()
+    assert len({payloads[0]["session"] for payloads in seen.values()}) == 1
+
+
+def test_in_clines_hub_each_hook_runs_once_and_guards(turn, project):
+    start = scripted_hook(project, "start", {"context": "from-start"}, event="session_start")
+    install(project, ["cline", "cline-plugin"], start, scripted_hook(project, "guard", {"decision": "deny"}, **SHELL))
+    steps = ("shell", "touch MARK"), ("write", "ok", "x")
+    done = turn("cline", project.root, *steps, env={"CLINE_SESSION_BACKEND_MODE": "hub"})
+    assert not (project / "MARK").exists() and (project / "ok").exists() and done.saw("from-start"), done
+    assert [len(payloads) for payloads in seen_events(project).values()] == [1, 1]

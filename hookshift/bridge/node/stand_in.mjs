@@ -1,22 +1,25 @@
 // Stands in for a package that the plugin's own agent would provide, and that is not installed here.
-// Plugins mostly use those to declare tools and schemas, which no hook carries, so while a plugin loads any use is
-// inert. Once hooks run, a use throws: a guard must never decide on a made-up value.
+// Plugins mostly use those to declare tools and schemas, which no hook carries, so while a plugin loads a call is
+// inert. Once hooks run it throws, as a conversion to text always does: a guard must never decide on a made-up value.
 let loading = true;
+const used = new Set();
+
+/** What may mend a plugin that failed to load. */
+export const advice = () => (used.size ? `; it may need npm install ${[...used].join(" ")}` : "");
 
 export const hooksBegin = () => {
   loading = false;
 };
 
-function inert(path, name) {
-  const used = (value) => {
-    if (loading) return value();
+export function inert(path, name) {
+  const refuse = () => {
     throw new Error(`it uses ${path} from ${name}, which is not installed; run npm install ${name}`);
   };
-  const another = () => used(() => inert(path, name));
+  const another = () => (loading ? inert(path, name) : refuse());
   return new Proxy(function () {}, {
     get(target, key) {
       if (key === "prototype") return target.prototype;
-      if (key === Symbol.toPrimitive) return () => used(() => "");
+      if (key === Symbol.toPrimitive) return refuse;
       return key === "then" || typeof key === "symbol" ? undefined : another();
     },
     apply: another,
@@ -27,10 +30,12 @@ function inert(path, name) {
 export function standIn(name, known) {
   const [scope, inner] = name.split("/");
   const installable = scope.startsWith("@") ? `${scope}/${inner}` : scope;
-  return new Proxy(
-    { __esModule: true, ...known },
-    { get: (values, key) => (key in values || key === "then" ? values[key] : inert(String(key), installable)) },
-  );
+  const get = (values, key) => {
+    if (key in values || key === "then" || typeof key === "symbol") return values[key];
+    used.add(installable);
+    return inert(key, installable);
+  };
+  return new Proxy({ __esModule: true, ...known }, { get });
 }
 
 /** For a tool or schema helper that only returns what it is given. */

@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { parentPort, workerData } from "node:worker_threads";
 import { load } from "./loader.mjs";
-import { hooksBegin } from "./stand_in.mjs";
+import { advice, hooksBegin } from "./stand_in.mjs";
 
 const PRINTED_LIMIT = 16_000;
 const current = new AsyncLocalStorage();
@@ -34,7 +34,11 @@ async function start() {
 const starting = start();
 starting.then(
   () => parentPort.postMessage({}),
-  (error) => parentPort.postMessage({ fatal: true, error: `the plugin did not load: ${describe(error)}` }),
+  (error) => {
+    const cause = describe(error);
+    const fix = cause.includes("npm install") ? "" : advice();
+    parentPort.postMessage({ fatal: true, error: `the plugin did not load: ${cause}${fix}` });
+  },
 );
 
 parentPort.on("message", async ({ id, ping, dispose, event, payload, env }) => {

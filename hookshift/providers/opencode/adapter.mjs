@@ -1,9 +1,9 @@
 // Calls an OpenCode plugin as OpenCode does, and records what it changes, throws and asks of the client.
 import { isDeepStrictEqual } from "node:util";
-import { lenient, standIn } from "../../bridge/node/stand_in.mjs";
+import { inert, lenient } from "../../bridge/node/stand_in.mjs";
 import { $ } from "./shell.mjs";
 
-const sdk = { tool: Object.assign((definition) => definition, { schema: standIn("@opencode-ai/plugin").schema }) };
+const sdk = { tool: Object.assign((definition) => definition, { schema: inert("tool.schema", "@opencode-ai/plugin") }) };
 export const supplied = {
   "@opencode-ai/plugin": sdk,
   "@opencode-ai/plugin/tool": sdk,

@@ -50,7 +50,9 @@ class OpenCode(PluginSource):
             Caveat((ev.TOOL_FAILURE,), FIRES, "it fires for a command that exits non-zero, not for other tool errors"),
             Caveat((ev.SESSION_START,), FIRES, "it fires with the session's first prompt"),
             Caveat((ev.SESSION_END,), FIRES, "it fires when OpenCode exits"),
-            Caveat((ev.AGENT_STOP,), CONTINUE, "`opencode run` exits without continuing; a server session continues"),
+            Caveat(
+                (ev.AGENT_STOP,), CONTINUE, "`opencode run` exits without continuing; an interactive session continues"
+            ),
             Caveat((ev.PERMISSION,), ALLOW, "under `opencode run` the approval races OpenCode's own refusal"),
             Caveat((ev.PERMISSION,), DENY, "the request is rejected without the reason"),
         ),

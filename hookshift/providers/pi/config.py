@@ -1,7 +1,8 @@
 from __future__ import annotations
 
+import os
 import posixpath
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from ...canonical import event as ev
 from ...canonical.capability import EVERY_EVENT, Capabilities, Caveat
@@ -139,20 +140,17 @@ class Pi(PluginSource):
         return self._hidden(project) if any(PurePosixPath(each.file).stem != "index" for each in found) else []
 
     def _hidden(self, project: Project) -> list[Note]:
-        folder = _FOLDERS[project.scope]
-        indexes = [
-            f"{folder}/index{suffix}" for suffix in SUFFIXES if project.path(f"{folder}/index{suffix}").is_file()
-        ]
+        folder, moved = _FOLDERS[project.scope], os.environ.get("PI_CODING_AGENT_DIR")
+        causes = {
+            f"Pi loads {project.shown(index)} and nothing else in that folder": "Give that file another name."
+            for index in (f"{folder}/index{suffix}" for suffix in SUFFIXES)
+            if project.path(index).is_file()
+        }
+        if project.scope == USER and moved and Path(moved, "extensions").resolve() != project.path(folder).resolve():
+            causes[f"PI_CODING_AGENT_DIR keeps Pi from reading ~/{folder}"] = "Link its extensions folder to that one."
         return [
-            Note(
-                "never-loaded",
-                ACTION,
-                f"Pi loads {project.shown(index)} and nothing else in that folder, so no other hook there runs.",
-                index,
-                remedy="Give that file another name.",
-                guard_lost=True,
-            )
-            for index in indexes
+            Note("never-loaded", ACTION, f"{cause}, so the hooks there never run.", folder, remedy=fix, guard_lost=True)
+            for cause, fix in causes.items()
         ]
 
 

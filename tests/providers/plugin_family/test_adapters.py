@@ -133,6 +133,20 @@ def test_pis_helpers_work_without_pi(workspace):
     assert workspace.file("claude-code", "file_read", "a").verdict == "pass"
 
 
+def test_an_opencode_plugin_that_also_declares_a_tool_still_guards(workspace):
+    text = """import { type Plugin, tool } from "@opencode-ai/plugin";
+        export const P: Plugin = async () => ({
+          tool: { mine: tool({ args: { a: tool.schema.string().optional() } }) },
+          "tool.execute.before": async () => { throw new Error("why") },
+        });"""
+    workspace.write(".opencode/plugins/p.ts", text)
+    assert [note["status"] for note in workspace.convert("opencode", "codex") if note["field"] == "tool"] == [
+        "not-portable"
+    ]
+    install_jiti(workspace)
+    assert workspace.shell("codex", "ls").reason == "why"
+
+
 def test_the_example_plugins(workspace):
     shutil.copytree(EXAMPLES, workspace / ".cline/plugins")
     workspace.convert("cline-plugin", "codex")
