@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from .event import EVENTS
 
-FIRES = "fires"
+FIRES, TOOLS = "fires", "tools"
 EVERY_EVENT = tuple(EVENTS)
 
 
@@ -15,7 +15,7 @@ class Caveat:
     """An event or effect that works, but not on every host or not quite as elsewhere."""
 
     events: tuple[str, ...]
-    effect: str  # or FIRES, for when and where the event fires
+    effect: str  # or FIRES, for when and where the event fires; TOOLS, for which hosts have `kinds`; or an Event field
     text: str
     remedy: str = ""
     hosts: tuple[str, ...] = ()  # those of `Capabilities.hosts` that it concerns; none for all

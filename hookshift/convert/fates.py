@@ -11,6 +11,11 @@ from ..canonical.decision import ALLOW, ASK, CONTEXT, CONTINUE, DENY, REPLACE, R
 from ..canonical.event import Event
 from ..canonical.note import APPROXIMATED, NOT_PORTABLE, SEVERITY, TRANSLATED
 from ..providers.provider import Provider
+from ..providers.registry import AGENTS, provider
+from .features import MESSAGE, Use
+from .placement import Placement
+
+MAY_USE = "The hook may use this."
 
 _SAMPLES = {
     **{verdict: Decision(verdict, reason="why") for verdict in (DENY, ASK)},
@@ -30,6 +35,18 @@ _DOES = {
     REPLACE: "replaces the result",
     STOP: "ends the run",
     CONTINUE: "keeps the agent going",
+    MESSAGE: "shows the user a message",
+}
+_REMEDIES = {
+    ASK: "Where refusing is too strict, let the hook pass and use the agent's own approval settings.",
+    ALLOW: "Allow those calls in the agent's own permission settings.",
+    CONTEXT: "Put fixed text in the agent's instructions file.",
+    REWRITE: "Refuse with a reason that says what to do instead.",
+    REPLACE: "To keep a result from the model, refuse the call before it runs.",
+    CONTINUE: "Run the check in CI or a git hook.",
+    ev.PERMISSION: f"Move the check to a {ev.BEFORE_TOOL} hook.",
+    ev.SESSION_END: f"If it can run after every turn, move it to {ev.AGENT_STOP}.",
+    ev.NOTIFICATION: f"To hear when a turn ends, move it to {ev.AGENT_STOP}.",
 }
 _OBJECTS = {ev.BEFORE_PROMPT: "prompt", ev.BEFORE_MODEL: "model's request", ev.BEFORE_COMPACT: "compaction"}
 
@@ -41,30 +58,78 @@ class Fate(NamedTuple):
     remedy: str | None = None
 
 
+def lead(use: Use) -> str:
+    return "It" if use.certain else f"{MAY_USE} If so, it"
+
+
 def does(effect: str, event: str) -> str:
-    return _DOES[effect].format(_OBJECTS.get(event, "call"))
+    text = _DOES[effect].format(_OBJECTS.get(event, "call"))
+    return text.replace("result", "model's reply") if event == ev.AFTER_MODEL else text
 
 
-def fate(target: Provider, event: Event, effect: str) -> Fate:
-    """`event` names a canonical event, and the target's native event that reports it."""
+def fate(placement: Placement, effect: str, host: str = "") -> Fate:
+    """The worst that becomes of it on any of the target's events. `host` narrows that to one of its engines."""
+    events = placement.events()
+    return worst([_fate_on(placement, event, effect, host) for event in events if event.name == events[0].name])
+
+
+def _fate_on(placement: Placement, event: Event, effect: str, host: str) -> Fate:
+    target, doing = placement.target, does(effect, event.name)
+    if effect == MESSAGE:
+        unseen = Fate(NOT_PORTABLE, f"no longer {doing}: {target.title} has no answer for that")
+        return Fate(TRANSLATED, doing, effect) if target.wire.shows_messages else unseen
     sample = _SAMPLES[effect]
     # A rewrite counts in a permission request only beside an allow.
     sample = sample.but(verdict=ALLOW) if (event.name, effect) == (ev.PERMISSION, REWRITE) else sample
     sent = fit(target.wire, event, sample).effects()
     becomes = next((each for each in (effect, DENY, STOP, CONTEXT) if each in sent), None)
     if becomes is None:
-        return Fate(NOT_PORTABLE, f"no longer {does(effect, event.name)}: {target.title} has no such answer here")
+        text = f"no longer {doing}: {target.title} has no such answer on this event"
+        return Fate(NOT_PORTABLE, text, None, _by_partner(target, event.name, effect) or _REMEDIES.get(effect))
     if becomes != effect:
-        text = f"no longer {does(effect, event.name)}, which {target.title} cannot do dependably"
-        return Fate(APPROXIMATED, f"{text}; it {does(becomes, event.name)} instead", becomes)
-    if found := caveats(target, [event.name], effect):
-        text = f"{does(effect, event.name)}, but in {target.title} {'; '.join(each.text for each in found)}"
-        return Fate(APPROXIMATED, text, effect, found[0].remedy or None)
-    return Fate(TRANSLATED, does(effect, event.name), effect)
+        instead = "gives the model its reason" if (effect, becomes) == (STOP, CONTEXT) else does(becomes, event.name)
+        text = f"no longer {doing}, which {target.title} cannot do dependably; it {instead} instead"
+        return Fate(APPROXIMATED, text, becomes, _by_partner(target, event.name, effect) or _REMEDIES.get(effect))
+    if found := caveats_for(placement, effect, host):
+        limits = "; ".join(each.text for each in found)
+        names_agent = any(word in limits for word in target.title.split() if word.istitle() or word == target.title)
+        text = f"{doing}, but {limits}" if names_agent else f"{doing}, but in {target.title} {limits}"
+        return Fate(status_under(found, host), text, effect, found[0].remedy or None)
+    return Fate(TRANSLATED, doing, effect)
 
 
 def caveats(target: Provider, events: list[str], effect: str) -> list[Caveat]:
     return [each for each in target.capabilities.caveats if each.effect == effect and set(events) & set(each.events)]
+
+
+def caveats_for(placement: Placement, effect: str, host: str = "") -> list[Caveat]:
+    """Those that concern this hook, and that it did not already live with in its own agent."""
+    events, kinds = [event.name for event in placement.events()], set(placement.watch.kinds)
+    familiar = () if host else provider(placement.hook.agent).capabilities.caveats
+    return [
+        each
+        for each in caveats(placement.target, events, effect)
+        if (not host or not each.hosts or host in each.hosts)
+        and (not each.kinds or kinds & set(each.kinds))
+        and each.unless_on not in placement.on
+        and each not in familiar
+    ]
+
+
+def status_under(found: list[Caveat], host: str) -> str:
+    """What is absent on one engine still works on another, so only that engine's own status is not portable."""
+    return NOT_PORTABLE if host and any(each.absent for each in found) else APPROXIMATED if found else TRANSLATED
+
+
+def event_remedy(target: Provider, event: str) -> str | None:
+    return _by_partner(target, event, None) or _REMEDIES.get(event)
+
+
+def _by_partner(target: Provider, event: str, effect: str | None) -> str | None:
+    """Where the same agent's other hook mechanism can do it."""
+    events = provider(target.partner).wire.events.values() if target.partner in AGENTS else ()
+    can = any(on.entry and event in (*on.names, *on.also) and effect in (None, *on.can) for on in events)
+    return f"Also convert --to {target.partner}." if can else None
 
 
 def worst(fates: list[Fate]) -> Fate:

@@ -12,19 +12,32 @@ from ..canonical.hook import Hook
 from ..canonical.note import ACTION, Note
 from ..providers.project import PROJECT, Project
 from ..providers.provider import fault, native_event
-from ..providers.registry import agents, provider
+from ..providers.registry import provider
 from ..providers.wire import wire_for
 from .layout import pack_holding
 from .usage import ELSEWHERE, Usage
-from .watching import watched_tools
+from .watching import borrowed_tools, matches_nothing, watched_tools
 
 _INPUT_VARIABLE = re.compile(r"\$\{?((?:[A-Z]+_)?(?:TOOL_INPUT|TOOL_NAME|FILE_PATHS?)\w*)")
-_HOME = re.compile(r"(?<![\w.$})/])(~/|\$\{?HOME\b|/(home|Users)/[^/\s]+|/root/|[A-Z]:\\Users\\)")
-_SECRET_NAME = r"\w*(?:TOKEN|SECRET|PASSWORD|PASSWD|API_?KEY|AUTHORIZATION)\w*"
+# ~ and $HOME are each teammate's own, so they matter only where a script is expected there.
+_HOME = re.compile(r"(?<![\w.$})/*~-])(/(home|Users)/[^/\s]+|/root/|[A-Z]:\\+Users\\)")
+_SECRET_NAME = r"(?:TOKEN|SECRET|PASSWORD|PASSWD|API[_-]?KEY|ACCESS[_-]KEY|AUTHORIZATION)"
 _SECRET = re.compile(
-    rf"""(?i:{_SECRET_NAME}["']?[=:]\s*["']?(?:bearer\s+)?[\w./+-]{{8,}}|bearer\s+[\w./+-]{{12,}})"""
-    r"|\b(?:sk-|gh[pousr]_|github_pat_|xox[abp]-|AKIA)[\w-]{12,}|://[^/\s:@]+:[^/\s@$]+@|hooks\.slack\.com/services/\w"
+    rf"""(?i:{_SECRET_NAME}(?:_?KEY)?["']?[=:]\s*["']?(?:(?:bearer|basic|token)\s+)?|bearer\s+|--[\w-]*{_SECRET_NAME}\s+["']?)"""
+    r"(?!process\.env|os\.(?:environ|getenv))([\w+][\w./+=-]{7,})"
+    r"|\b((?:sk-|gh[pousr]_|github_pat_|xox[abp]-|AKIA)[\w-]{12,})|://[^/\s:@]+:([^/\s@$]+)@"
+    r"|(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/(\w[\w/-]+)"
 )
+
+
+def masked(text: str) -> str:
+    """Without what looks like a secret, for a report that may be passed on."""
+
+    def mask(found: re.Match[str]) -> str:
+        start, end = found.span(found.lastindex or 0)
+        return f"{text[found.start() : start]}***{text[end : found.end()]}"
+
+    return _SECRET.sub(mask, text)
 
 
 def text_notes(project: Project, hook: Hook, usage: Usage) -> list[Note]:
@@ -54,18 +67,11 @@ def missing_scripts(hook: Hook, usage: Usage) -> Iterator[Note]:
 
 
 def _dead_matcher(hook: Hook) -> Iterator[Note]:
-    if hook.event not in TOOL_EVENTS or not hook.matcher:
-        return
     source, wire = provider(hook.agent), wire_for(hook.speaks)
-    watch = watched_tools(hook, hook.source_event or native_event(wire, hook.event) or "", wire)
-    if watch.tools or watch.own_kinds or watch.names_mcp:
-        return
-    # An unlisted name may be a real tool of this agent, unless it is a built-in one of another.
-    kinds = {tool.name: tool.kind for each in agents() for tool in each.wire.tools if not wire.tool_named(tool.name)}
-    borrowed = [kinds[name] for name in watch.other_names if name in kinds]
-    is_expression = re.search(r"==|&&|\w\([^|?]*[:* /][^|]*\)$", hook.matcher)
-    if borrowed or is_expression:
-        meant = dict.fromkeys(tool.name for tool in wire.tools if tool.kind in borrowed)
+    native = hook.source_event or native_event(wire, hook.event) or ""
+    if hook.event in TOOL_EVENTS and matches_nothing(hook, native):
+        kinds = [borrowed_tools(hook.speaks).get(name) for name in watched_tools(hook, native, wire).other_names]
+        meant = dict.fromkeys(tool.name for tool in wire.tools if tool.kind in kinds)
         remedy = f"Write {'|'.join(meant)}." if meant else "A matcher names tools; test their arguments in the script."
         yield fault("dead-matcher", f"No tool of {source.title} can match {hook.matcher}.", remedy, "matcher")
 
@@ -88,8 +94,13 @@ def _unshareable(project: Project, hook: Hook, usage: Usage) -> Iterator[Note]:
         if not os.path.normpath(script.path).startswith((f"{project.root}{os.sep}", "/usr/", "/bin/"))
         and (script.anchor == ELSEWHERE or not in_pack)
     ]
-    if _HOME.search(commands):
-        yield fault("not-shareable", "It names a path in someone's home, which a teammate lacks.", remedy, "run")
+    in_home = [word for word in outside if word.startswith(("~", "${HOME}"))]
+    in_home += [folder for folder in (hook.cwd, hook.plugin_root) if folder and folder.startswith("~")]
+    in_home += [found[0] for found in _HOME.finditer(" ".join([commands, *hook.env.values()]))]
+    if in_home:
+        yield fault(
+            "not-shareable", f"{in_home[0]} is a path in someone's home, which a teammate lacks.", remedy, "run"
+        )
     elif outside:
         yield fault("not-shareable", f"{outside[0]} lies outside the project, so a teammate lacks it.", remedy, "run")
     settings = {"run": commands, "url": hook.url or ""}
@@ -97,5 +108,5 @@ def _unshareable(project: Project, hook: Hook, usage: Usage) -> Iterator[Note]:
         key: " ".join(map("=".join, pairs.items())) for key, pairs in (("env", hook.env), ("headers", hook.headers))
     }
     for key in (key for key, text in settings.items() if _SECRET.search(text)):
-        message = f"Its {key} seems to hold a secret, which would be committed with the manifest."
+        message = f"Its {'command' if key == 'run' else key} seems to hold a secret, which a commit would give away."
         yield fault("not-shareable", message, "Take the secret from an environment variable.", key)

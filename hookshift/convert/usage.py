@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,20 +13,12 @@ from ..formats import shell
 from ..providers.project import USER, Project
 from ..providers.registry import provider
 from ..providers.wire import wire_for
+from .command_words import INTERPRETER, inline_text, scripts_in, unwrapped
+from .scripts import JAVASCRIPT, PYTHON, SHELL, language_of, modules, started_scripts, without_comments
+from .scripts import script_text as script_text
 
-MAX_SCRIPT = 1 << 20
-_INTERPRETER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|bun|deno|ruby|perl|php|pwsh|powershell|uv|tsx|source|\.")
-_WRAPPERS = ("env", "exec", "command", "nohup", "time")
-# Programs that give no answer of their own beyond what the command line shows.
-_TRANSPARENT = {
-    *("echo", "printf", "cat", "jq", "grep", "sed", "awk", "tee", "head", "tail", "tr", "cut", "wc", "date", "sleep"),
-    *("exit", "true", "false", ":", "test", "[", "cd", "read", "set", "touch", "mkdir", "dirname", "pwd", "git"),
-}
-_SCRIPT_SUFFIX = re.compile(r"\.(sh|bash|zsh|py|[mc]?[jt]s|rb|pl|php|ps1)$")
-_DELEGATES = re.compile(
-    r"""(?m)^\s*(source|\.|exec)\s+["'$./\w]|^\s*from\s+\.|sys\.path|runpy|(from|require\(|import\()\s*["']\.\.?/"""
-    r"""|(^|[|;&])\s*((ba)?sh|python3?|node)?\s*"?(\$\(dirname|\$\{?\w*(DIR|ROOT)\w*\}?"?/|\./)"""
-)
+_MOST_FILES = 20
+_ENDS_WELL = re.compile(r"(\|\||;)\s*(true|:|exit 0)\s*\Z")
 PROJECT_ROOT, WORKING_FOLDER, PLUGIN_ROOT, ELSEWHERE = "project", "cwd", "plugin", "elsewhere"
 
 
@@ -39,33 +32,55 @@ class Script:
 
 @dataclass
 class Usage:
-    text: str = ""  # the command and its scripts
+    text: str = ""  # the command, its scripts, and the files that those hand their work to
     opaque: bool = False  # some of what it runs could not be read
-    scripts: list[Script] = field(default_factory=list)
+    scripts: list[Script] = field(default_factory=list)  # those that the command itself names
     programs: list[str] = field(default_factory=list)  # looked up on PATH
+    code: str = ""  # `text` without comments
+    hides_exit: bool = False  # the command exits 0 whatever its script does
 
 
 def usage_of(project: Project, hook: Hook) -> Usage:
-    usage = Usage("\n".join([hook.run, *(hook.args or ()), *hook.run_on.values()]), opaque=hook.type == "http")
+    text = "\n".join([hook.run, *(hook.args or ()), *hook.run_on.values()])
+    usage = Usage(text, opaque=hook.type == "http", code=without_comments(text, SHELL))
     source = provider(hook.agent)
     if file := source.script(hook):
         usage.scripts.append(Script(file, _own_file(project, file, source.aside(file)), PROJECT_ROOT, False))
     elif hook.type == "command":
         line = hook.run or next(iter(hook.run_on.values()), "")
         _follow(project, hook, usage, [[line, *hook.args]] if hook.args is not None else shell.commands(line))
-    for script in usage.scripts:
-        text = script_text(script.path)
-        usage.text += f"\n{text or ''}"
-        usage.opaque = usage.opaque or text is None or bool(_DELEGATES.search(text))
+        usage.hides_exit = bool(_ENDS_WELL.search(line)) and not re.search(r"\bexit\s+[^0\s]|\bexec\b", line)
+    _read_scripts(project, hook, usage)
     return usage
 
 
-def script_text(path: Path) -> str | None:
-    try:
-        data = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_SCRIPT else b"\0"
-    except (OSError, ValueError):
-        return None
-    return None if b"\0" in data else data.decode("utf-8-sig", "replace")
+def _read_scripts(project: Project, hook: Hook, usage: Usage) -> None:
+    paths: list[Path | None] = list(dict.fromkeys(script.path for script in usage.scripts))
+    for position, path in enumerate(paths):  # it grows on the way
+        text = script_text(path) if path and position < _MOST_FILES else None
+        if path is None or text is None:
+            usage.opaque = True
+            continue
+        language = language_of(path, text)
+        code = without_comments(text, language)
+        usage.code += f"\n{code}"
+        # A plugin's text is parsed as one module.
+        usage.text += f"\n{text}" if hook.type != "plugin" or not position else ""
+        further = _started_by(project, hook, path, code) if language == SHELL else modules(path, code, language)
+        paths += [
+            each
+            for each in dict.fromkeys(each and Path(os.path.normpath(each)) for each in further)
+            if each not in paths
+        ]
+
+
+def _started_by(project: Project, hook: Hook, path: Path, code: str) -> Iterator[Path | None]:
+    for started in started_scripts(code):
+        if started and started.is_beside:
+            yield path.parent / started.word
+        else:
+            script = started and _located(project, hook, started.word, False)
+            yield script.path if script else None
 
 
 def _own_file(project: Project, file: str, aside: str | None) -> Path:
@@ -77,21 +92,16 @@ def _own_file(project: Project, file: str, aside: str | None) -> Path:
 
 def _follow(project: Project, hook: Hook, usage: Usage, commands: list[list[str]]) -> None:
     has_moved = False
-    for words in commands:
-        while len(words) > 1 and (words[0] in _WRAPPERS or re.match(r"\w+=", words[0])):
-            words = words[1:]
-        program, name = words[0], os.path.basename(words[0])
+    for words in map(unwrapped, commands):
+        program, inline = words[0], inline_text(words)
         has_moved = has_moved or program == "cd"
-        if _INTERPRETER.fullmatch(name):
-            inline = next((words[at + 1] for at, word in enumerate(words[:-1]) if word in ("-c", "-lc", "-e")), None)
-            if inline is not None and name.endswith("sh"):
-                _follow(project, hook, usage, shell.commands(inline))
-            files = [word for word in words[1:] if "/" in word or _SCRIPT_SUFFIX.search(word)]
-            named = [] if inline is not None else files[:1]
-            usage.opaque = usage.opaque or not (named or inline)
-        else:
-            named = [program] if "/" in program else []
-            usage.opaque = usage.opaque or not (named or program in _TRANSPARENT)
+        if inline and program.endswith("sh"):
+            _follow(project, hook, usage, shell.commands(inline))
+        elif inline:
+            language = PYTHON if "python" in program else JAVASCRIPT
+            usage.opaque = usage.opaque or bool(list(modules(project.root / "inline", inline, language)))
+        named, is_readable = scripts_in(words)
+        usage.opaque = usage.opaque or not is_readable
         if re.fullmatch(r"\w[\w.+-]*", program):
             usage.programs.append(program)
         for word in named:
@@ -122,6 +132,6 @@ def _located(project: Project, hook: Hook, word: str, is_program: bool) -> Scrip
 
 def suggested_name(hook: Hook, usage: Usage) -> str:
     stems = [Path(script.word).stem for script in usage.scripts]
-    programs = [name for name in usage.programs if not _INTERPRETER.fullmatch(name)]
+    programs = [name for name in usage.programs if not INTERPRETER.fullmatch(name)]
     first = next(iter(stems + programs), hook.type if hook.type != "command" else hook.event)
     return re.sub(r"[^\w.-]+", "-", first).strip("-.")[:40] or "hook"

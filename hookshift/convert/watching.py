@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 from ..canonical import event as ev
 from ..canonical import tool as kind
@@ -10,14 +12,15 @@ from ..canonical.event import Event
 from ..canonical.hook import Hook
 from ..canonical.tool import ToolCall
 from ..formats.patterns import is_word
-from ..providers.registry import provider
+from ..providers.registry import agents, provider
 from ..providers.wire import Wire, wire_for
 
 _ARGS = ("command", "path", "content", "old", "new", "pattern", "url", "query", "prompt")
 
 
+@cache
 def sample_event(wire: Wire, native: str, of: str = kind.SHELL, variant: str = "", text: str = "sample") -> Event:
-    """An event as a hook of this wire would be shown it."""
+    """An event as a hook of this wire would be shown it. It is shared, so it is never changed."""
     event = Event(wire.events[native].names[0], native=native, root="/project", cwd="/project", session="session")
     if event.name not in ev.TOOL_EVENTS:
         return event
@@ -37,6 +40,13 @@ class Watch:
 
 
 def watched_tools(hook: Hook, native: str, target: Wire) -> Watch:
+    """The result is shared among hooks that watch alike, so it is never changed."""
+    return _watched(hook.speaks, hook.matcher, tuple(hook.tools or ()), native, target)
+
+
+@lru_cache(maxsize=4096)
+def _watched(speaks: str, matcher: str | None, tools: tuple[str, ...], native: str, target: Wire) -> Watch:
+    hook = Hook("", "", speaks=speaks, matcher=matcher, tools=list(tools) if tools else None)
     wire, watch = wire_for(hook.speaks), Watch()
     limit = wire.events[native].kinds
     variants = {(tool.kind, tool.variant) for tool in (*wire.tools, *target.tools)} | {(of, "") for of in kind.BUILT_IN}
@@ -96,6 +106,31 @@ def _named_tools(hook: Hook, wire: Wire) -> tuple[list[str], bool] | None:
     only_mcp_is_open = wire.mcp_prefix and all(is_word(part) or part.startswith(wire.mcp_prefix) for part in parts)
     named = provider(hook.agent).named_tools(hook.matcher)
     return named or ((parts, False) if only_mcp_is_open and "(" not in hook.matcher else None)
+
+
+@cache
+def borrowed_tools(speaks: str) -> dict[str, str]:
+    """The other agents' built-in tools that this one does not have by that name, with their kinds."""
+    own = {name for tool in wire_for(speaks).tools for name in (tool.name, *tool.aliases)}
+    tools = [tool for each in agents() for tool in each.wire.tools]
+    return {tool.name: tool.kind for tool in tools if tool.kind in kind.BUILT_IN and tool.name not in own}
+
+
+def dead_names(hook: Hook, watch: Watch) -> list[str]:
+    """An unlisted name may be a real tool of the hook's agent, unless it is retired or a built-in one of another."""
+    known = () if hook.tools else {*borrowed_tools(hook.speaks), *provider(hook.agent).capabilities.retired_tools}
+    return [name for name in watch.other_names if name in known]
+
+
+def matches_nothing(hook: Hook, native: str) -> bool:
+    """Whether no tool of its own agent can fit its matcher."""
+    if not hook.matcher:
+        return False
+    watch = watched_tools(hook, native, wire_for(hook.speaks))
+    if watch.tools or watch.own_kinds or watch.names_mcp:
+        return False
+    is_expression = re.search(r"==|&&|\w\([^|?]*[:* /][^|]*\)$", hook.matcher)
+    return bool(is_expression or (watch.other_names and dead_names(hook, watch) == watch.other_names))
 
 
 def watched_starts(hook: Hook, native: str) -> list[str]:

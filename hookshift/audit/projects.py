@@ -1,0 +1,77 @@
+"""`audit`: one project in full, or many, of which only the counts and the worst notes are kept."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..canonical.errors import HookshiftError
+from ..canonical.note import Note
+from ..convert.conversion import named_targets
+from ..providers.project import Project
+from ..providers.provider import Provider
+from ..providers.registry import agents, provider
+from .inventory import inventory_at
+from .survival import HELD, Survival, ranked, survival
+
+
+@dataclass
+class Entry:
+    path: str
+    error: str | None = None
+    hooks: int = 0
+    tallies: dict[str, Counter[str]] = field(default_factory=dict)  # by target
+    notes: list[Note] = field(default_factory=list)  # lost guards, and what will not travel
+
+
+@dataclass
+class Audit:
+    targets: list[Provider]  # the best first
+    tallies: dict[str, Counter[str]]
+    entries: list[Entry]
+    detail: Survival | None = None  # of a single project
+
+    @property
+    def guard_lost(self) -> bool:
+        return any(note.guard_lost for entry in self.entries for note in entry.notes)
+
+
+def targets_named(project: Project, names: list[str], source: str | None) -> list[Provider]:
+    """Every agent, where none is named."""
+    return [provider(name) for name in named_targets(project, names, source)] if names else agents()
+
+
+def audit_one(home: Project, path: Path | None, source: str | None, targets: list[Provider], named: bool) -> Audit:
+    inventory = inventory_at(home, path, source)
+    if not inventory.hooks:
+        detail = "\n".join(f"{note.message} {note.remedy or ''}".strip() for note in inventory.notes)
+        raise HookshiftError("nothing to audit: no hooks found", str(path or home.root), detail=detail)
+    found = survival(inventory, targets)
+    return replace(_summed([_entry(str(path or "."), found, targets)], targets, named), detail=found)
+
+
+def audit_many(home: Project, paths: Iterable[Path], source: str | None, targets: list[Provider], named: bool) -> Audit:
+    entries, source = [], source and provider(source).name  # an unknown agent is bad usage, not a broken project
+    for path in paths:
+        try:
+            entries.append(_entry(str(path), survival(inventory_at(home, path, source), targets), targets))
+        except (HookshiftError, OSError) as error:
+            entries.append(Entry(str(path), str(error)))
+    return _summed(entries, targets, named)
+
+
+def _entry(path: str, found: Survival, targets: list[Provider]) -> Entry:
+    kept = [note for note in found.common_notes() if note.guard_lost or note.code == "not-shareable"]
+    return Entry(path, None, len(found.hooks), found.tallies(targets), found.lost_guards() + kept)
+
+
+def _summed(entries: list[Entry], targets: Sequence[Provider], named: bool) -> Audit:
+    tallies: dict[str, Counter[str]] = {each.name: Counter() for each in targets}
+    for entry in entries:
+        for name, tally in entry.tallies.items():
+            tallies[name].update(tally)
+    # An agent that holds every hook already is no place to move to.
+    candidates = [each for each in targets if named or set(tallies[each.name]) != {HELD}]
+    return Audit(ranked(candidates, tallies), tallies, entries)

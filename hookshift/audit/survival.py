@@ -1,0 +1,146 @@
+"""What would become of a project's hooks in each target, by the assessment that `convert` itself makes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..canonical.hook import Hook
+from ..canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
+from ..convert import features, hook_notes
+from ..convert.assess import Assessment
+from ..convert.layout import MANIFEST
+from ..convert.placement import place
+from ..convert.target_plan import firing_twice
+from ..convert.usage import usage_of
+from ..providers.provider import Provider
+from .inventory import Inventory
+
+GUARD_LOST, HELD = "guard-lost", "held"
+STANDINGS = (HELD, TRANSLATED, APPROXIMATED, NOT_PORTABLE, GUARD_LOST)  # from best to worst
+
+
+class Outcome(NamedTuple):
+    """One hook in one target. Hooks that fare alike share one, so its notes name no hook."""
+
+    status: str
+    notes: tuple[Note, ...]
+    guard_lost: bool = False
+    is_placed: bool = True
+    is_held: bool = False  # the target runs the original
+
+    @property
+    def standing(self) -> str:
+        return GUARD_LOST if self.guard_lost else HELD if self.is_held else self.status
+
+    def with_notes(self, more: list[Note]) -> Outcome:
+        differs = self.status == TRANSLATED and any(map(_is_loss, more))
+        is_lost = self.guard_lost or any(note.guard_lost for note in more)
+        return Outcome(APPROXIMATED if differs else self.status, (*self.notes, *more), is_lost, self.is_placed)
+
+
+@dataclass
+class Audited:
+    hook: Hook
+    file: str
+    outcomes: dict[str, Outcome]  # by target
+    notes: list[Note]  # those that hold for every target
+
+
+@dataclass
+class Survival:
+    hooks: list[Audited]
+    notes: list[Note]  # about no hook in particular
+
+    def tallies(self, targets: list[Provider]) -> dict[str, Counter[str]]:
+        return {each.name: Counter(hook.outcomes[each.name].standing for hook in self.hooks) for each in targets}
+
+    def common_notes(self) -> list[Note]:
+        return self.notes + [note for each in self.hooks for note in each.notes]
+
+    def lost_guards(self) -> list[Note]:
+        return [
+            replace(note, hook=each.hook.name)
+            for each in self.hooks
+            for outcome in each.outcomes.values()
+            if outcome.guard_lost
+            for note in outcome.notes
+            if note.guard_lost
+        ]
+
+
+def survival(inventory: Inventory, targets: list[Provider]) -> Survival:
+    names = {hook.name for hook in inventory.hooks}
+    twice: dict[str, dict[str, list[Note]]] = {}  # a file's hooks all fire twice, or none does
+    hooks = []
+    for hook in inventory.hooks:
+        holder = inventory.holders.get(hook.name)
+        file = hook.origin.file if hook.origin and holder else ""
+        if holder and file not in twice:
+            guests = [each for each in targets if holder in each.also_loads or holder == each.partner]
+            twice[file] = {each.name: [*firing_twice(inventory.project, hook, holder, each)] for each in guests}
+        hooks.append(_audited(inventory, hook, tuple(targets), twice.get(file, {})))
+    return Survival(hooks, list(dict.fromkeys(note for note in inventory.notes if note.hook not in names)))
+
+
+def ranked(targets: Iterable[Provider], tallies: dict[str, Counter[str]]) -> list[Provider]:
+    """Fewest lost guards first, then fewest hooks that cannot work, then fewest that differ; then what was run."""
+
+    def losses(target: Provider) -> tuple[int, ...]:
+        tally = tallies[target.name]
+        return tally[GUARD_LOST], tally[NOT_PORTABLE], tally[APPROXIMATED], not target.capabilities.version
+
+    return sorted(targets, key=losses)
+
+
+def _audited(inventory: Inventory, hook: Hook, targets: tuple[Provider, ...], twice: dict[str, list[Note]]) -> Audited:
+    project, holder = inventory.project, inventory.holders.get(hook.name)
+    usage = usage_of(project, hook)
+    traits = features.traits_of(hook, usage)
+    notes = [note for note in inventory.notes if note.hook == hook.name]
+    notes += [*hook_notes.text_notes(project, hook, usage), *hook_notes.missing_scripts(hook, usage)]
+    # What is lost wherever the hook goes, such as a plugin's tools, counts against each target.
+    losses = [note for note in notes if _is_loss(note)]
+    shape = replace(hook, name="", run="", origin=None)
+    outcomes = {}
+    for target, outcome in zip(targets, _outcomes(_Shape(repr(shape), traits, shape), targets), strict=True):
+        more = [replace(note, target=target.name) for note in losses]
+        if holder == target.name:
+            outcome, more = _held(target), []
+        elif target.name in twice and outcome.is_placed:
+            more += twice[target.name]
+        if (off := inventory.switched_off.get(target.name)) and outcome.is_placed and not outcome.is_held:
+            more.append(replace(off, target=target.name, guard_lost=features.is_guard(hook, traits.uses)))
+        outcomes[target.name] = outcome.with_notes(more) if more else outcome
+    file = project.shown(hook.origin.file) if hook.origin else project.shown(MANIFEST)
+    return Audited(hook, file, outcomes, [note for note in notes if not _is_loss(note)])
+
+
+def _is_loss(note: Note) -> bool:
+    return note.status in (APPROXIMATED, NOT_PORTABLE)
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """A hook without what cannot matter to its assessment. Across many projects, most shapes repeat."""
+
+    settings: str
+    traits: features.Traits
+    hook: Hook = field(compare=False)
+
+
+@lru_cache(maxsize=1024)
+def _outcomes(shape: _Shape, targets: tuple[Provider, ...]) -> list[Outcome]:
+    outcomes = []
+    for placement in (place(shape.hook, target) for target in targets):
+        status, notes = Assessment(placement, shape.traits, complete=True).outcome()
+        outcomes.append(Outcome(status, tuple(notes), any(note.guard_lost for note in notes), placement.is_placed))
+    return outcomes
+
+
+def _held(target: Provider) -> Outcome:
+    note = Note("held", TRANSLATED, f"{target.title} runs the original.", target=target.name)
+    return Outcome(TRANSLATED, (note,), is_held=True)

@@ -1,0 +1,56 @@
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from ...audit import projects
+from ...audit.report.of_audit import audit_page
+from ...providers.registry import open_project
+from .. import options, reports
+
+
+@click.command("audit")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False, path_type=Path))
+@reports.reporting
+@options.common
+def command(
+    paths: tuple[Path, ...],
+    source: str | None,
+    to: tuple[str, ...],
+    form: str | None,
+    file: str | None,
+    folder: str | None,
+    scope: str,
+    as_json: bool,
+) -> None:
+    """Show what would survive a conversion, per hook, feature and agent.
+
+    It runs nothing and changes nothing. PATH is a project, or a file or folder of hooks; several get one summary.
+    It exits 1 when a guard would be lost in an agent named with --to.
+
+    \b
+    Example:
+      hookshift audit --to codex,gemini-cli -o audit.html
+    """
+    form, project, named = reports.chosen_format(form, as_json, file), open_project(folder, scope), reports.names(to)
+    targets = projects.targets_named(project, named, source)
+    if len(paths) > 1:
+        audit = projects.audit_many(project, _with_progress(paths), source, targets, bool(named))
+    else:
+        audit = projects.audit_one(project, next(iter(paths), None), source, targets, bool(named))
+    reports.emit(audit_page(project, audit), form, file)
+    # A project that cannot be read may hold a guard too.
+    if named and (audit.guard_lost or any(entry.error for entry in audit.entries)):
+        raise SystemExit(1)
+
+
+def _with_progress(paths: tuple[Path, ...]) -> Iterable[Path]:
+    if not sys.stderr.isatty():
+        return paths
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(paths, "Auditing", console=Console(stderr=True), transient=True)

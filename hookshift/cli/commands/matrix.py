@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+import click
+
+from ...audit.projects import targets_named
+from ...audit.report.of_support import support_page
+from ...audit.support import support
+from ...providers.registry import open_project
+from .. import options, reports
+
+
+@click.command("matrix")
+@reports.reporting
+@options.common
+def command(
+    source: str | None,
+    to: tuple[str, ...],
+    form: str | None,
+    file: str | None,
+    folder: str | None,
+    scope: str,
+    as_json: bool,
+) -> None:
+    """Show what each agent supports, with the evidence.
+
+    Events, decisions, tools and payload fields by agent; with --from and --to, one pair in detail.
+
+    \b
+    Example:
+      hookshift matrix --from claude-code --to cline
+    """
+    form = reports.chosen_format(form, as_json, file)
+    targets = targets_named(open_project(folder, scope), reports.names(to), source)
+    reports.emit(support_page(support(source, targets)), form, file)
