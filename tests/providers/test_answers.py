@@ -20,7 +20,6 @@ EFFECTS = {
 # Answers that the canonical model has no word for, or that work by accident.
 NO_WORD = (
     "tailToolCallRequest",
-    '"cancel": "true"',
     '"temperature"',
     '"overrideInput": null',
     '"decision": "deny", "hookSpecificOutput": {"hookEventName": "BeforeModel"',

@@ -168,7 +168,7 @@ class Cline(SdkVocabulary):
         if data is None:
             return crashed(answer) if answer.code else Decision()
         message = string(data, "errorMessage").strip()
-        context = data.get("context", data.get("contextModification", None if data.get("cancel") else message))
+        context = data.get("context", data.get("contextModification", None if data.get("cancel") is True else message))
         context = context.strip() if isinstance(context, str) else ""
         if data.get("cancel") is True:
             return self.cancelled(event, message or context).but(context=lines(context) if message else "")
