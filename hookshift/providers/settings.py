@@ -16,11 +16,12 @@ from ..canonical.note import Note
 from ..formats import toml_text
 from ..formats.jsonc import Document, Path
 from ..formats.text import series
-from ..formats.values import dig, present
+from ..formats.values import dig, mapping, present
+from . import windows
 from .project import Project
 from .provider import Provider, Reading, fault
 from .registration import BROKEN, Entry, JsonItem, Request, TomlItem, Wish
-from .registry import agents
+from .registry import guests_of
 from .settings_reader import EventMapReader, checked_fields
 from .wire import Wire
 
@@ -162,9 +163,9 @@ class SettingsProvider(Provider):
         )
 
     def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
-        handler = self.plain_handler(Hook("", "", run=self.command(request, entry), timeout=entry.seconds))
-        if request.windows:
-            handler[self.windows_key or self.key_of("run")] = self.powershell_command(request, entry)
+        handler = self.plain_handler(Hook("", "", run=self.entry_command(request, entry), timeout=entry.seconds))
+        if request.windows and self.windows_key:
+            handler[self.windows_key] = self.powershell_command(request, entry)
         return handler
 
     def key_of(self, field: str) -> str:
@@ -179,7 +180,8 @@ class SettingsProvider(Provider):
         }
         if hook.timeout and "timeout" in self.fields.values():
             handler[self.key_of("timeout")] = -int(-hook.timeout * self.timeout_unit // 1)
-        return {**handler, **(hook.extra if hook.agent == self.name else {})}
+        own = {key: value for key, value in hook.extra.items() if hook.agent == self.name and key != "provider_data"}
+        return {**mapping(hook.extra, "provider_data", self.name), **handler, **own}
 
     def starter(self, request: Request) -> str:
         return request.starter
@@ -198,19 +200,23 @@ class SettingsProvider(Provider):
         return f"{{ {text}; }}" if self._needs_one_command() else text
 
     def _needs_one_command(self) -> bool:
-        runners = [self, *(each for each in agents() if self.name in each.also_loads)]
+        runners = [self, *guests_of(self.name)]
         return any(isinstance(each, SettingsProvider) and each.one_command for each in runners)
 
+    def entry_command(self, request: Request, entry: Entry) -> str:
+        """The text under the handler's usual key, which without a `windows_key` has to serve Windows too."""
+        posix = self.command(request, entry)
+        is_shared = request.windows and not self.windows_key
+        return self._windows_start(request, entry).in_any_shell(posix) if is_shared else posix
+
     def powershell_command(self, request: Request, entry: Entry) -> str:
-        otherwise = self.fallback
-        if entry.closed:
-            denial = self.broken_denial(entry)
-            otherwise = f"[Console]::Error.WriteLine('{BROKEN}'); exit 2" if denial.code else f"echo '{denial.stdout}'"
-        start = f"python -I -S $bridge {self.name} {entry.native}"
-        codes = self.wire.relayed_codes.items()
-        relays = "".join(f"if ($LASTEXITCODE -eq {ours}) {{ exit {theirs} }}; " for ours, theirs in codes)
-        finish = f"{relays}if ($LASTEXITCODE -ne 0) {{ {otherwise} }}; exit 0"
-        return f"{request.powershell_starter}; try {{ {start} }} catch {{ $LASTEXITCODE = 1 }}; {finish}"
+        return self._windows_start(request, entry).powershell()
+
+    def _windows_start(self, request: Request, entry: Entry) -> windows.Start:
+        failure = self.broken_denial(entry) if entry.closed else windows.effect_of(self.fallback)
+        failure = Answer(stderr=BROKEN, code=2) if entry.closed and failure.code else failure
+        variable = next(iter(self.wire.project_variables), "")
+        return windows.Start(request, f"{self.name} {entry.native}", self.wire.relayed_codes, failure, variable)
 
     def broken_denial(self, entry: Entry) -> Answer:
         """What a closed entry says by itself when the bridge cannot run."""

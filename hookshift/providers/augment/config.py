@@ -55,22 +55,26 @@ class Augment(SettingsProvider):
         return None if "_" in matcher else super().named_tools(matcher)  # it may name an MCP tool
 
     def register(self, request: Request) -> list[Wish]:
-        launchers: list[Wish] = [self._launcher(request, entry) for entry in request.entries]
-        return launchers + super().register(request)
-
-    def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
-        path = request.project.shown(self._launcher(request, entry).file)
-        return self.plain_handler(Hook("", "", run=path, timeout=entry.seconds))
+        wishes: list[Wish] = []
+        for entry in request.entries:
+            for launcher in self._launchers(request, entry):
+                handler = self.plain_handler(
+                    Hook("", "", run=request.project.shown(launcher.file), timeout=entry.seconds)
+                )
+                wishes += [launcher, self.item(request, entry.native, self.entry_filter(entry), handler)]
+        return wishes
 
     def starter(self, request: Request) -> str:
         return f'"${{0%/*}}/../../{STARTER}"' if request.project.scope == PROJECT else request.starter
 
-    def _launcher(self, request: Request, entry: Entry) -> OwnedFile:
+    def _launchers(self, request: Request, entry: Entry) -> list[OwnedFile]:
+        """An entry names one script for all systems, so for Windows there are two, and one of them does nothing."""
+        stands_down = '[ "$OS" = Windows_NT ] && exit 0\n' if request.windows else ""
+        texts = {"sh": f"#!/bin/sh\n{_MARK}\n{stands_down}{self.command(request, entry)}\n"}
         if request.windows:
-            return OwnedFile(f"{_LAUNCHERS}{entry.native}.ps1", f"{_MARK}\n{self.powershell_command(request, entry)}\n")
-        return OwnedFile(
-            f"{_LAUNCHERS}{entry.native}.sh", f"#!/bin/sh\n{_MARK}\n{self.command(request, entry)}\n", True
-        )
+            elsewhere = "if ($env:OS -ne 'Windows_NT') { exit 0 }"
+            texts["ps1"] = f"#!/usr/bin/env true\n{_MARK}\n{elsewhere}\n{self.powershell_command(request, entry)}\n"
+        return [OwnedFile(f"{_LAUNCHERS}{entry.native}.{suffix}", text, True) for suffix, text in texts.items()]
 
 
 PROVIDER = Augment()

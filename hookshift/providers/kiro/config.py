@@ -106,7 +106,7 @@ class Kiro(SettingsProvider):
         return {"name": hook.name, **present(matcher=regex), "action": action, **handler}
 
     def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
-        run = self.powershell_command(request, entry) if request.windows else self.command(request, entry)
+        run = self.entry_command(request, entry)
         return self.plain_handler(
             Hook(f"hookshift-{request.project.scope}-{entry.native}", "", run=run, timeout=entry.seconds)
         )

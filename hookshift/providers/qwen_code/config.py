@@ -12,7 +12,6 @@ from ...formats.values import dig
 from ..claude_family.words import WORDS
 from ..project import PROJECT, USER, Project
 from ..provider import Found
-from ..registration import Entry, Request
 from ..settings import COMMON_FIELDS, JUDGED_EVENTS, SettingsProvider
 from ..settings_reader import EventMapReader
 from ..trust import by_folder_rules, untrusted, user_json
@@ -80,9 +79,6 @@ class QwenCode(SettingsProvider):
         if handler.get("timeout", 0) >= _MILLISECONDS_FROM:
             handler["timeout"] *= 1000
         return handler
-
-    def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
-        return super().bridge_handler(request, entry) | ({"shell": "powershell"} if request.windows else {})
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
         if dig(user_json(self, SETTINGS), "security", "folderTrust", "enabled") is not True:

@@ -1,0 +1,40 @@
+import os
+import sys
+import time
+
+import pytest
+
+from hookshift.bridge import portable_process, process
+
+
+@pytest.fixture
+def run(monkeypatch, tmp_path):
+    """The bridge's own way to run a hook, on a system without posix_spawn."""
+    monkeypatch.delattr(os, "posix_spawnp")
+    return lambda text, stdin=b"", seconds=20: process.run(
+        ["sh", "-c", text], stdin, str(tmp_path), {**os.environ, "WHO": "é"}, seconds
+    )
+
+
+def test_input_folder_variables_and_exit_code(run, tmp_path):
+    answer = run('cat; echo "$WHO ${PWD##*/}" >&2; exit 2', b"given")
+    assert (answer.stdout, answer.stderr, answer.code) == ("given", f"é {tmp_path.name}\n", 2)
+
+
+def test_unread_input_and_a_background_child_hold_nothing_up(run, tmp_path):
+    assert run("(sleep 3; touch late) & exit 2", b"x" * (1 << 20)).code == 2
+    assert not (tmp_path / "late").exists()
+
+
+def test_a_timeout_ends_the_hooks_children_too(run, tmp_path):
+    assert run("(sleep 0.6; touch late) & wait", seconds=0.1).code is None
+    time.sleep(0.8)
+    assert not (tmp_path / "late").exists()
+
+
+def test_on_windows_the_shell_is_gits_and_python3_is_this_python(workspace, monkeypatch):
+    for name in ("Git/cmd/git", "Git/bin/bash.exe", "Git/bin/sh.exe", "System32/bash"):
+        workspace.write(name, "", executable=True)
+    monkeypatch.setenv("PATH", os.pathsep.join(str(workspace / name) for name in ("System32", "Git/cmd")))
+    found = [portable_process.windows_program(name) for name in ("bash", "/bin/sh", "python3")]
+    assert found == [str(workspace / "Git/bin/bash.exe"), str(workspace / "Git/bin/sh.exe"), sys.executable]
