@@ -1,26 +1,66 @@
 from __future__ import annotations
 
+import re
+
 from ...canonical.capability import Capabilities
-from ..provider import EXIT_2, Provider, Word
+from ...canonical.errors import HookshiftError, check_version
+from ...canonical.event import BEFORE_TOOL
+from ...canonical.hook import Hook
+from ...canonical.note import NOT_PORTABLE, Note
+from ...formats.values import listed, mapping
+from .. import documents
+from ..glance import glance
+from ..project import Project
+from ..provider import EXIT_2, Found, Reading, Word
+
+_VERSION = 1
+_HEAD = re.compile(r"^\ufeff?version: *\d+\s", re.MULTILINE)
+_HOOKS = re.compile(r"^\ufeff?(policy:|hooks:.*\n([ \t]*(#.*)?\r?\n)*[ \t]*- )", re.MULTILINE)
 
 
-def _key(name: str, sample: str) -> Word:
+def key_word(name: str, sample: str) -> Word:
     return Word(name, (rf"""["']{name}\\?["']\s*:|[{{,]\s*{name}\s*:""",), f'{{"{name}":{sample}}}')
 
 
-class Canonical(Provider):
+class Canonical(documents.DocumentFormat):
     name = "canonical"
     title = "hookshift"
     capabilities = Capabilities("1")
-    is_source = is_target = False
     words = (
         EXIT_2,
         *(Word(name, ("decision", rf"\b{name}\b"), f'{{"decision":"{name}"}}') for name in ("deny", "ask", "allow")),
-        *(_key(name, '"text"') for name in ("context", "result", "prompt", "continue")),
-        _key("input", "{}"),
-        _key("messages", "[]"),
-        _key("stop", "true"),
+        *(key_word(name, '"text"') for name in ("context", "result", "prompt", "continue")),
+        key_word("input", "{}"),
+        key_word("messages", "[]"),
+        key_word("stop", "true"),
     )
+
+    def claims(self, project: Project, file: str) -> bool:
+        text = glance(project, file)
+        return bool(_HEAD.search(text) and _HOOKS.search(text))
+
+    def read(self, project: Project, file: str, text: str | None = None) -> Reading:
+        """Takes the hooks and the policy of a manifest, such as `--to canonical` prints."""
+        shown = project.shown(file)
+        data, line_of = documents.load(project.text(file) or "" if text is None else text, shown)
+        check_version(mapping(data).get("version"), _VERSION, shown)
+        if not isinstance(data, dict) or not isinstance(data.get("hooks") or [], list):
+            raise HookshiftError("is not a manifest: it has no list of hooks", shown)
+        reading = Reading()
+        for index, entry in enumerate(listed(data, "hooks")):
+            at = ("hooks", index)
+            if not isinstance(entry, dict):
+                raise HookshiftError("this hook is not a mapping", shown, line_of(at))
+            reading.found.append(Found(documents.hook_of(entry, shown, line_of(at)), file, at, line_of(at)))
+        if policy := mapping(data, "policy"):
+            hook = Hook("policy", BEFORE_TOOL, type="policy", extra=policy)
+            reading.found.append(Found(hook, file, line=line_of(("policy",))))
+        left_out = [f"policy.{key}" for key in policy if key not in ("default", "rules")]
+        for key in left_out + ["packs"] * bool(data.get("packs")):
+            message = f"{shown} also has {key}, which is not imported."
+            remedy = f"Copy {key} into the manifest that is to have it."
+            reading.notes.append(Note("bad-entry", NOT_PORTABLE, message, key, remedy=remedy, guard_lost=True))
+        return reading
 
 
 PROVIDER = Canonical()
