@@ -115,7 +115,9 @@ class Runner:
                 words = [word.replace("${" + name + "}", env.get(name, "")) for word in words]
             return words
         if route.get("shell") == "powershell" or (own and SYSTEM == "windows"):
-            return ["powershell" if SYSTEM == "windows" else "pwsh", "-NoProfile", "-NonInteractive", "-Command", run]
+            from .portable_process import powershell_argv
+
+            return powershell_argv(run)
         return source.argv(run, self.locate(route["script"]) if "script" in route and not own else None)
 
 

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import os
 import shlex
+import sys
 from pathlib import Path, PurePosixPath
 
 from ...canonical import event as ev
@@ -146,11 +147,15 @@ class Cline(Provider):
 
     def _loading_faults(self, project: Project, slot: PurePosixPath, file: str, native: str, head: str) -> list[Note]:
         path, good = project.path(file), project.shown(f"{_EVERY_ENGINE[project.scope]}/{native}")
-        twin = project.path(str(slot.with_suffix(""))).exists() and slot.suffix == ".ps1"
+        on_windows = sys.platform == "win32"
+        name_here, system = (f"{native}.ps1", "Windows") if on_windows else (native, "Linux and macOS")
+        is_skipped = (
+            slot.name in (native, f"{native}.ps1") and not project.path(str(slot.with_name(name_here))).exists()
+        )
         problems = [
             (str(slot.parent).endswith(_NEVER_READ), "is in a folder that Cline never reads", f"Move it to {good}."),
             (str(slot.parent) == _CLI_ONLY, "is in a folder that only the CLI reads", f"Move it to {good}."),
-            (slot.suffix == ".ps1" and not twin, "is run by the extension only on Windows", f"Add {good} for Unix."),
+            (is_skipped and slot.name != name_here, f"is skipped by the extension on {system}", f"Add {name_here}."),
             (slot.name not in (native, f"{native}.ps1"), "has a name that the extension skips", f"Rename it {native}."),
             (not slot.suffix and not os.access(path, os.X_OK), "is skipped by the extension", "Make it executable."),
             (path.is_symlink() and file == str(slot), "is a symlink, which the CLI skips", "Link the folder instead."),

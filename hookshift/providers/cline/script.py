@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 
 _LAUNCHER_SIGN = b".hookshift/run.py"
+_AS_CLINE = ("-ExecutionPolicy", "Bypass")  # Windows runs no script file by default
 _BY_SUFFIX = {
     ".py": ["python3"],
-    ".ps1": ["powershell" if os.name == "nt" else "pwsh", "-NoProfile", "-NonInteractive", "-File"],
+    ".ps1": ["powershell" if os.name == "nt" else "pwsh", "-NoProfile", "-NonInteractive", *_AS_CLINE, "-File"],
     **{suffix: ["node"] for suffix in (".js", ".mjs", ".cjs")},
     **{suffix: ["bun", "run"] for suffix in (".ts", ".mts", ".cts")},
 }
