@@ -13,6 +13,7 @@ from ...formats.values import listed
 from ..plugin_family.source import SUFFIXES, PluginSource, Survey, feature
 from ..project import PROJECT, USER, Project
 from ..provider import Word, fault
+from .throws import THROWS
 
 _HOMES = {PROJECT: (".opencode",), USER: (".config/opencode", ".opencode")}
 _SETTINGS = {PROJECT: ("opencode", ".opencode/opencode"), USER: (".config/opencode/opencode",)}
@@ -66,7 +67,7 @@ class OpenCode(PluginSource):
         gaps=("A shell command that the user runs directly in OpenCode passes no tool hook.",),
     )
     words = (
-        Word("throw", (r"\bthrow\b|Promise\.reject",), '{"throw":"why"}'),
+        *THROWS,
         Word("output.args", (rf"\bargs[.\[]{_ASSIGNED}|Object\.assign\([\w.]*args\b",), '{"args":{"command":"x"}}'),
         Word("output.output", (r"\.output\s*=(?![=>])",), '{"output":{"output":"text"}}'),
         Word("output.output +=", (r"\.output\s*\+=|\.content\.push\(",), '{"output":{"output":"\\ntext"}}'),

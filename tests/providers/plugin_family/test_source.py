@@ -152,3 +152,15 @@ def test_an_adopted_plugin_still_guards_and_returns_on_uninstall(workspace):
 def test_only_a_replaced_pi_result_is_a_guard(workspace, content, lost):
     workspace.write(PI, f'export default (pi) => pi.on("tool_result", (event) => ({{ content: {content} }}));')
     assert bool(notes_with(workspace.convert("pi", "cline", "--allow-loss"), guard_lost=True)) == lost
+
+
+@pytest.mark.parametrize(
+    ("helper", "before", "after", "lost"),
+    [("", "throw 1", "", False), ("", "", "throw 1", True), ("throw 1", "", "check()", True)],
+)
+def test_an_opencode_throw_counts_for_the_callback_that_it_can_be_in(workspace, helper, before, after, lost):
+    callbacks = f'"tool.execute.before"() {{ {before} }}, "tool.execute.after": async () => {{ {after} }}'
+    workspace.write(OPENCODE, f"function check() {{ {helper} }}\nexport const P = () => ({{ {callbacks} }});")
+    notes = workspace.convert("opencode", "cline", "--allow-loss")
+    assert bool(notes_with(notes, guard_lost=True)) == lost
+    assert bool(notes_with(notes, hook="p-tool-execute-before", status="approximated")) == bool(helper or before)
