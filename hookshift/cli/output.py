@@ -15,7 +15,7 @@ from ..canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Not
 from ..convert import notes_text
 from ..formats.text import one_line
 
-_COLOURS = {TRANSLATED: "green", ACTION: "cyan", APPROXIMATED: "yellow", NOT_PORTABLE: "red"}
+COLOURS = {TRANSLATED: "green", ACTION: "cyan", APPROXIMATED: "yellow", NOT_PORTABLE: "red"}
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _BULK = (".hookshift/bridge_", ".hookshift/packs/")  # folders that are listed as one line
 _BOOKKEEPING = (".hookshift/bridge_", ".hookshift/ledger.json", ".hookshift/hooks.schema.json")
@@ -35,7 +35,7 @@ def print_notes(notes: list[Note], err: bool = False) -> None:
     for label, group in notes_text.by_target(notes).items():
         click.secho(f"\nNotes for {label}" if label else "\nNotes", bold=True, err=err)
         for note in group:
-            colour = "red" if note.guard_lost else _COLOURS[note.status]
+            colour = "red" if note.guard_lost else COLOURS[note.status]
             print_labelled(notes_text.standing(note), colour, notes_text.sentence(note), err)
 
 

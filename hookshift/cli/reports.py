@@ -13,7 +13,7 @@ from ..audit.survival import GUARD_LOST
 from ..canonical.errors import HookshiftError
 from ..canonical.note import NOT_PORTABLE
 from . import options
-from .output import _COLOURS
+from .output import COLOURS
 
 _BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html"}
 _FORMATS = ("table", "json", "markdown", "html")
@@ -76,5 +76,5 @@ def _rendered(page: Page, form: str, width: int) -> str:
 
 
 def _painted(text: str, role: str) -> str:
-    colour = _COLOURS.get(NOT_PORTABLE if role == GUARD_LOST else role)
+    colour = COLOURS.get(NOT_PORTABLE if role == GUARD_LOST else role)
     return click.style(text, fg=colour, bold=role in (GUARD_LOST, HEADING) or None) if role else text

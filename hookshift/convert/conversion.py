@@ -14,6 +14,7 @@ from ..providers.provider import Found, Reading
 from ..providers.registry import agents_in_use, provider, target
 from . import adoption, discover, merge
 from .built_in import POLICY
+from .layout import MANIFEST
 from .ledger import Ledger
 from .manifest import Manifest
 from .placement import place
@@ -115,6 +116,8 @@ def plan_conversion(planner: Planner, name: str, agent: str | None, to: list[str
 
 
 def _refuse_pointless(planner: Planner, name: str, source: Source, targets: list[str], options: Options) -> None:
+    if name == MANIFEST:
+        raise HookshiftError("is this project's own manifest: edit its targets, and run hookshift sync", name)
     title = provider(source.agent).title
     is_installed = source.has_our_entries and planner.manifest.text is not None
     prunes = options.prune and source.agent in earlier_sources(planner.manifest)

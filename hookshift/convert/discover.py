@@ -15,7 +15,7 @@ from ..formats import toml_text
 from ..providers.project import PROJECT, Project
 from ..providers.provider import Found, Provider, Reading
 from ..providers.registry import NAMES, provider
-from . import json_entries
+from . import imported, json_entries
 from .draft import Draft
 from .ledger import Ledger
 from .usage import PROJECT_ROOT, WORKING_FOLDER, suggested_name, usage_of
@@ -70,6 +70,7 @@ def read(project: Project, source: Provider, files: list[str], ledger: Ledger, f
     reading = Reading()
     for file in files:
         one = source.read(project, file)
+        imported.check(project, source, one)
         one.found = _with_ours_marked(project, source, file, ledger, one.found)
         reading.add(one)
     names = Names()

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 from ..canonical.hook import Hook
 from ..canonical.note import ACTION, TRANSLATED, Note
+from ..providers import windows
 from ..providers.project import PROJECT, Project
 from ..providers.provider import Provider, native_event
 from ..providers.registration import JsonItem, OwnedFile, Request, TomlItem
 from ..providers.registry import provider
-from . import features, owned_files
+from . import degradation, features, owned_files
 from .assess import assess
 from .draft import Draft
 from .layout import FOLDER
@@ -45,6 +46,7 @@ class TargetPlan:
         self.placements = [placement for hook in hooks if (placement := self._placed(hook))]
         installed = {each.hook.name for each in self.placements if each.is_placed}
         self.notes += target_notes(self.project, target) if installed else []
+        self.notes += [replace(windows.NOTE, target=target.name)] if installed and situation.windows else []
         self.comments = comment_lines([note for note in situation.common_notes if note.hook in installed] + self.notes)
         plain = [entry for each in self.placements for entry in each.plain]
         request = Request(
@@ -77,7 +79,11 @@ class TargetPlan:
             self.notes.append(Note("held", TRANSLATED, message, hook=hook.name, target=holder))
             return None
         placement = place(hook, self.target)
-        self.notes += assess(placement, self.situation.usages[hook.name])
+        usage = self.situation.usages[hook.name]
+        notes = assess(placement, usage)
+        if hook.degradation:
+            placement, notes = degradation.applied(placement, notes, features.traits_of(hook, usage).uses)
+        self.notes += notes
         if holder and placement.is_placed:
             self.notes += firing_twice(self.project, hook, holder, self.target)
         if placement.is_bridged:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -36,11 +35,10 @@ def _word(node: Node) -> str:
         return "${" + variable[1] + "}" if variable else text
     if node.type in ("command_name", "concatenation", "string"):
         return "".join(_word(child) for child in node.named_children)
-    if node.type in ("raw_string", "word"):
-        try:
-            return "".join(shlex.split(text))
-        except ValueError:
-            pass
+    if node.type == "raw_string":
+        return text[1:-1]
+    if node.type == "word" and "\\" in text:
+        return re.sub(r"\\(.)", r"\1", text)
     return text
 
 

@@ -60,14 +60,6 @@ class Request:
             return ""
         return f"until [ -e {self.marker} ] || [ . -ef .. ]; do cd -P .. || exit 1; done; "
 
-    @property
-    def powershell_starter(self) -> str:
-        """PowerShell text that leaves the bridge's path in `$bridge`."""
-        if self.project.scope == USER:
-            return f"$bridge = Join-Path $HOME '{STARTER}'"
-        climb = f"while ($at -and -not [IO.File]::Exists($at + '/{self.marker}')) {{ $at = Split-Path $at }}"
-        return f"$at = (Get-Location).Path; {climb}; $bridge = $at + '/{STARTER}'"
-
 
 @dataclass(frozen=True)
 class OwnedFile:

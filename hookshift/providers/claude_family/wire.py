@@ -115,6 +115,8 @@ class ClaudeFamily(Wire):
         return decision.but(verdict=verdict, stop=True, follow_up="", reason=decision.reason or reason)
 
     def output(self, event: Event, decision: Decision) -> Json:
+        if event.name == ev.PERMISSION and decision.stop:
+            decision = decision.but(verdict=DENY)  # only a denial can interrupt
         top: Json = present(systemMessage=decision.message)
         own = self.own_output(event, decision)
         if decision.follow_up or (decision.verdict == DENY and event.name not in ev.TOOL_EVENTS):

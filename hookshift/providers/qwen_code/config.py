@@ -36,6 +36,7 @@ class QwenCode(SettingsProvider):
         caveats=(
             Caveat((ev.BEFORE_PROMPT,), FIRES, "it also fires for the text with which a stop hook continues the turn"),
             Caveat((ev.BEFORE_TOOL,), ASK, "a headless run refuses the call instead"),
+            Caveat((ev.PERMISSION,), FIRES, "it does not fire in a headless run, which refuses without asking"),
             Caveat((ev.SESSION_END,), FIRES, "it does not fire in a headless run"),
         ),
         supplies={

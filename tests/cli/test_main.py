@@ -1,0 +1,52 @@
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+from hookshift import __version__
+
+HOOKSHIFT = [sys.executable, "-m", "hookshift"]
+
+
+def on_a_terminal(*args, **env):
+    ours, theirs = pty.openpty()
+    subprocess.run([*HOOKSHIFT, *args], stdout=theirs, env={**os.environ, **env}, check=True)
+    try:
+        return os.read(ours, 4096)
+    finally:
+        os.close(ours)
+        os.close(theirs)
+
+
+def test_version():
+    assert __version__ in subprocess.check_output([*HOOKSHIFT, "--version"], text=True)
+
+
+def test_no_color(workspace):
+    workspace.claude_guard()
+    assert b"\x1b[" in on_a_terminal("list", "-C", workspace.root, NO_COLOR="")
+    assert b"\x1b[" not in on_a_terminal("list", "-C", workspace.root, NO_COLOR="1")
+
+
+@pytest.mark.parametrize(("typed", "offered"), [("con", "convert"), ("convert --to codex,gem", "codex,gemini-cli")])
+def test_shell_completion(typed, offered):
+    asked = {
+        "_HOOKSHIFT_COMPLETE": "bash_complete",
+        "COMP_WORDS": f"hookshift {typed}",
+        "COMP_CWORD": str(len(typed.split())),
+    }
+    assert subprocess.check_output(HOOKSHIFT, env={**os.environ, **asked}, text=True).split() == [f"plain,{offered}"]
+
+
+def test_a_near_miss_of_a_command():
+    done = subprocess.run([*HOOKSHIFT, "convret"], capture_output=True, text=True)
+    assert done.returncode == 2 and "Did you mean convert?" in done.stderr
+
+
+def test_the_default_project_is_the_git_root(workspace):
+    workspace.claude_guard()
+    (workspace / ".git").mkdir()
+    subprocess.run([*HOOKSHIFT, "convert", "--to", "codex"], cwd=workspace / ".claude/hooks", check=True)
+    assert workspace.shell("codex", "touch MARK").verdict == "deny"
