@@ -187,11 +187,8 @@ class Assessment:
         if not fates:
             reason = "nothing waits for this hook's verdict" if use.effects else "it means nothing on this event"
             return f"It has no effect, as before: {reason}." if use.word.stdout or use.effects else use.word.remark
-        # What it does anyway is no stand-in.
-        texts = [
-            each.text.partition("; it ")[0] if each.becomes in fates.keys() - {effect} else each.text
-            for effect, each in fates.items()
-        ]
+        stand_ins = {each.becomes for effect, each in fates.items() if each.becomes != effect}  # said once is enough
+        texts = [each.text for effect, each in fates.items() if effect not in stand_ins or each.status != TRANSLATED]
         sentences = ". It also ".join(texts).replace("It also no longer", "It no longer")
         # A remark says what more the answer did in its own agent.
         is_news = STOP not in fates and self.source is not self.target

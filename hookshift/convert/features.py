@@ -79,7 +79,7 @@ def answers_used(hook: Hook, native: str, usage: Usage) -> list[Use]:
         return []
     has_exit = hook.type == "command" and not usage.hides_exit
     words = [word for word in provider(hook.agent).words if has_exit or not word.code]
-    shown = [word for word in words if word.occurs_in(usage.code)]
+    shown = [word for word in words if _needed_text(word) in usage.code and word.occurs_in(usage.code)]
     doubted = [word for word in shown if word == EXIT_2 and not _PLAIN_EXIT_2.search(usage.code)]
     uses: dict[str, Use] = {}
     # What prints a JSON answer is not also plain text, so those words go first.
@@ -97,6 +97,13 @@ def answers_used(hook: Hook, native: str, usage: Usage) -> list[Use]:
         if _adds(uses, effects) and effects != (MESSAGE,):
             uses[word.field] = Use(word, effects, False)
     return list(uses.values())
+
+
+@cache
+def _needed_text(word: Word) -> str:
+    """What a script must hold for the word to occur. Looking for that is many times faster than its regex."""
+    literal = re.match(r"(?:\\b)?(\w{3,})(?![\w?*{])[^|]*\Z", word.patterns[0]) if word.patterns else None
+    return literal[1] if literal else ""
 
 
 def _is_plain(word: Word) -> bool:

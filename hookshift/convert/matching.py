@@ -30,7 +30,7 @@ _CALLS = {
     kind.AGENT: "subagent calls",
     kind.MCP: "MCP calls",
 }
-_THROUGH_THE_SHELL = "The model can do that with a shell command, so watch those too."
+_THROUGH_THE_SHELL = "Watch shell commands too, as the model can read a file with one."
 
 
 def is_dead(placement: Placement) -> bool:

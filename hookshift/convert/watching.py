@@ -74,11 +74,24 @@ def _watched(speaks: str, matcher: str | None, tools: tuple[str, ...], native: s
 def _matches_kind(hook: Hook, wire: Wire, native: str, of: str, variant: str, watch: Watch) -> bool:
     if not hook.matcher:
         return True
-    subject, other = (wire.subject(sample_event(wire, native, of, variant, text)) for text in ("one", "two"))
-    if subject is None or subject != other:  # it is ignored, or tested against an argument
+    subject = _fixed_subject(wire, native, of, variant)
+    if subject is None:
         return True
-    watch.resolved[subject] = wire.matches(hook.matcher, subject, native)
+    watch.resolved[subject] = _matches(wire, hook.matcher, subject, native)
     return watch.resolved[subject]
+
+
+@cache
+def _fixed_subject(wire: Wire, native: str, of: str, variant: str) -> str | None:
+    """None where the matcher is ignored, or tested against an argument."""
+    subject, other = (wire.subject(sample_event(wire, native, of, variant, text)) for text in ("one", "two"))
+    return subject if subject == other else None
+
+
+@lru_cache(maxsize=256)
+def _matches(wire: Wire, matcher: str, subject: str, native: str) -> bool:
+    """Each target asks the same."""
+    return wire.matches(matcher, subject, native)
 
 
 def _add_unlisted(hook: Hook, wire: Wire, native: str, watch: Watch) -> None:
