@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..canonical.hook import Hook
 from ..canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
-from ..convert import features, hook_notes
+from ..convert import degradation, features, hook_notes
 from ..convert.assess import Assessment
 from ..convert.layout import MANIFEST
 from ..convert.placement import place
@@ -137,6 +137,9 @@ def _outcomes(shape: _Shape, targets: tuple[Provider, ...]) -> list[Outcome]:
     outcomes = []
     for placement in (place(shape.hook, target) for target in targets):
         status, notes = Assessment(placement, shape.traits, complete=True).outcome()
+        if shape.hook.degradation:
+            placement, notes = degradation.applied(placement, notes, shape.traits.uses)
+            status = next((note.status for note in notes if note.field == "degradation"), status)
         outcomes.append(Outcome(status, tuple(notes), any(note.guard_lost for note in notes), placement.is_placed))
     return outcomes
 

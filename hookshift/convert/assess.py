@@ -10,6 +10,7 @@ from ..canonical.capability import FIRES
 from ..canonical.decision import CONTEXT, DENY, REPLACE, REWRITE, STOP
 from ..canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ..formats.text import series
+from ..formats.values import mapping
 from ..providers.registry import provider
 from ..providers.wire import wire_for
 from . import features, matching, unbridged
@@ -139,6 +140,8 @@ class Assessment:
         for key in (key for key in (*_CARRIED, "async", "url") if key in given):
             yield self.note("handler-field", TRANSLATED, "The bridge honours it.", key)
         for key in self.hook.extra:
+            if key == "provider_data" and self.target.name not in mapping(self.hook.extra, key):
+                continue  # HIF's settings for other agents
             if key in _LABELS:
                 yield self.note("handler-field", TRANSLATED, "It is only a label, and stays in the manifest.", key)
             else:

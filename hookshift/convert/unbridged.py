@@ -28,18 +28,27 @@ _SETTINGS = ("condition", "args", "cwd", "env", "once", "background", "shell", "
 
 def differences(of: Assessment) -> Iterator[Note]:
     if of.source is of.target or not of.placement.native:
+        if of.hook.type not in NATIVE_TYPES:
+            yield from _ignored_settings(of, ("plugin_root", "project_dir"))
         return
     if of.hook.type in NATIVE_TYPES:
         message = f"{of.target.title} runs this {of.hook.type} handler itself, on its own payload."
         yield of.note("handler-type", APPROXIMATED, message, "type")
-        return
-    yield from _answers(of)
-    yield from _input(of)
-    yield from _optional_fields(of)
+    else:
+        yield from _answers(of)
+        yield from _input(of)
+        yield from _optional_fields(of)
+    yield from _ignored_settings(of, _SETTINGS)
+
+
+def _ignored_settings(of: Assessment, names: tuple[str, ...]) -> Iterator[Note]:
+    is_native = of.hook.type in NATIVE_TYPES
+    remedy = "Rewrite it as a command." if is_native else REMEDY if of.placement.native else None
     taken = getattr(of.target, "fields", {}).values()
-    for name in (name for name in _SETTINGS if getattr(of.hook, name) and name not in taken):
+    for name in (name for name in names if getattr(of.hook, name) and name not in taken):
         message = f"{of.target.title}'s entries have no such setting, so it is ignored."
-        yield of.note("protocol", NOT_PORTABLE, message, KEY_OF[name], REMEDY, lost=name in ("args", "cwd"))
+        lost = not is_native and name in ("args", "cwd", "plugin_root", "project_dir")
+        yield of.note("protocol", NOT_PORTABLE, message, KEY_OF[name], remedy, lost)
 
 
 def _answers(of: Assessment) -> Iterator[Note]:
