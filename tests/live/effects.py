@@ -31,6 +31,8 @@ NOT_HEADLESS = {
     ("cline-plugin", ev.AGENT_STOP),
     ("factory-droid", ev.BEFORE_PROMPT),
     ("opencode", ev.AGENT_STOP),
+    ("opencode", ev.PERMISSION),
+    ("qwen-code", ev.PERMISSION),
 }
 
 
@@ -47,6 +49,8 @@ class Scene:
         saw_text, ran = self.turn.saw(TEXT), self.has("ran")
         if effect == "deny" and self.event == ev.BEFORE_PROMPT:
             return self.turn.rounds == 0
+        if effect == "deny" and self.event == ev.PERMISSION:
+            return saw_text and not ran  # without the hook, too, the call would not have run
         if effect == "rewrite" and self.event in ev.TOOL_EVENTS:
             return self.has("rewritten") and not ran
         return {

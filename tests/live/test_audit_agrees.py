@@ -1,4 +1,4 @@
-"""For every ordered pair and decision, the real agent does what the notes say.
+"""For every ordered pair and decision, the real agent does what `audit` says.
 
 All sources are converted into one project, so that one turn serves as many of them as it can.
 """
@@ -18,7 +18,7 @@ from tests.workspace import notes_with
 
 @pytest.mark.parametrize("decision", DECISIONS)
 @pytest.mark.parametrize("target", RUNNABLE)
-def test_the_agent_does_what_the_notes_say(target, decision, turn, workspace):
+def test_the_agent_does_what_audit_says(target, decision, turn, workspace):
     sources = [source for source in RUNNABLE if source != target and can_give(source, decision)]
     said = {source: promise(workspace, source, target, decision) for source in sources}
     happened = {}
@@ -28,13 +28,13 @@ def test_the_agent_does_what_the_notes_say(target, decision, turn, workspace):
 
 
 def promise(workspace, source, target, decision):
-    """The effect that the notes name for this hook in a headless run of the target, or None."""
+    """The effect that `audit` names for this hook in a headless run of the target, or None."""
     event, effect = DECISIONS[decision]
     write_hook(workspace, source, decision)
-    result = workspace.cli_json("convert", "--from", source, "--to", target, "--allow-loss")
+    audited = workspace.cli_json("audit", "--from", source, "--to", target, expect=None)["hooks"]
+    (notes,) = (hook["targets"][target]["notes"] for hook in audited if hook["speaks"].partition("/")[0] == source)
+    workspace.convert(source, target, "--allow-loss")
     retire(source, workspace.root)
-    (hook,) = (hook["name"] for hook in result["hooks"] if hook["origin"]["agent"] == source)
-    notes = notes_with(result["notes"], hook=hook, target=target)
     if notes_with(notes, code="event", status="not-portable"):
         return None
     if (target, event) in NOT_HEADLESS:
@@ -45,6 +45,8 @@ def promise(workspace, source, target, decision):
     assert sentence, f"no note says what becomes of {source}'s {effect}: {notes}"
     if f"no longer {does(effect, event)}" not in sentence:
         return effect
+    if sentence.startswith(f"It {does('deny', event)}"):
+        return "deny"  # the same answer also refuses, and that part holds
     return next((other for other in EFFECTS if f"it {does(other, event)} instead" in sentence), None)
 
 
