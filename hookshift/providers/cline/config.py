@@ -6,12 +6,13 @@ import sys
 from pathlib import Path, PurePosixPath
 
 from ...canonical import event as ev
-from ...canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ...canonical.capability import EVERY_EVENT, FIRES, TOOLS, Capabilities, Caveat
 from ...canonical.decision import CONTEXT, DENY, REWRITE, STOP, Decision
 from ...canonical.errors import near_miss
 from ...canonical.event import Event
 from ...canonical.hook import Hook
 from ...canonical.note import APPROXIMATED, TRANSLATED, Note
+from ...canonical.tool import FIND, WEB_SEARCH
 from ...formats import shell
 from ..nesting import nested
 from ..project import PROJECT, USER, Project
@@ -74,8 +75,15 @@ class Cline(Provider):
             _absent(
                 (LEGACY, NEXT), (ev.ERROR, ev.SUBAGENT_START, ev.SUBAGENT_STOP), FIRES, "it fires only in the CLI", ""
             ),
+            _absent((NEXT,), ev.RESULT_EVENTS, "result", "the Next extension reports no usable one", ""),
+            _absent((LEGACY, NEXT), (ev.BEFORE_TOOL, *ev.RESULT_EVENTS), "call_id", "only the CLI has one", ""),
             Caveat(
-                ev.RESULT_EVENTS, FIRES, "the Next extension reports no usable result", hosts=(NEXT,), reading="result"
+                (ev.BEFORE_TOOL,),
+                TOOLS,
+                "only the Legacy extension has such a tool",
+                hosts=(CLI, NEXT),
+                absent=True,
+                kinds=(FIND, WEB_SEARCH),
             ),
         ),
         hosts={
