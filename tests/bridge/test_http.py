@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from hookshift.bridge.http import post
+from tests.providers.plugin_family.test_target import each_host, run
 from tests.providers.recordings import AGENTS
 from tests.providers.stand_in import play, shell
 
@@ -56,6 +57,13 @@ def test_it_guards_and_is_sent_its_own_agents_payload(workspace, server, target)
         ("Bash", "echo MARK"),
         ("Bash", "ls"),
     ]
+
+
+@each_host
+def test_it_guards_through_a_generated_plugin(workspace, server, host):
+    install(workspace, server.url, host)
+    reasons = run(workspace, host, 'report([await shell("touch MARK"), await shell("ls")]);')
+    assert reasons == [["the server says no", None]]
 
 
 def test_only_the_listed_variables_fill_a_header(workspace, server, monkeypatch):

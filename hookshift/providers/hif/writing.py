@@ -11,7 +11,7 @@ from typing import Any
 from ...canonical import event as ev
 from ...canonical.hook import Hook
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, Note
-from ...formats.values import present
+from ...formats.values import mapping, present
 from ..provider import native_event
 from ..registry import provider
 from ..wire import wire_for
@@ -41,7 +41,7 @@ def definition_of(hook: Hook, kinds: list[str]) -> tuple[dict[str, Any], list[No
     """`kinds` are the built-in tools that the hook watches in its own agent."""
     in_handler = HANDLER_EXTRAS if hook.agent == HIF or hook.type != "command" else ()
     kept = {key: value for key, value in hook.extra.items() if key not in (*in_handler, "provider_data")}
-    data = {**hook.extra.get("provider_data", {}), **present(**{hook.agent: kept or None})}
+    data = {**mapping(hook.extra, "provider_data"), **present(**{hook.agent: kept or None})}
     definition = present(
         name=hook.name,
         event=_event(hook.event),

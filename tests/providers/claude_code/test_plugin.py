@@ -82,3 +82,9 @@ def test_a_variable_that_only_a_loaded_plugin_has_is_noted(workspace):
     plugin.write("scripts/guard.py", GUARD + "import os; os.environ.get('CLAUDE_PLUGIN_DATA')\n")
     notes = workspace.cli_json("convert", plugin.root, "--to", "codex")["notes"]
     assert notes_with(notes, field="CLAUDE_PLUGIN_DATA", status="approximated")
+
+
+def test_a_project_that_is_itself_a_plugin_needs_no_path(workspace):
+    plugin_in(workspace.root)
+    workspace.cli("convert", "--to", "claude-code")
+    assert guards(workspace, "claude-code")

@@ -1,0 +1,15 @@
+import shutil
+
+import pytest
+
+from hookshift import api
+from hookshift.providers.driver import RUNNABLE
+from tests.live.guards import assert_guarded, fresh_clone, native_project
+
+
+@pytest.mark.parametrize("target", RUNNABLE)
+def test_entries_that_also_serve_windows_still_guard_here(turn, tmp_path, target):
+    project = native_project("claude-code", tmp_path / "project")
+    shutil.move(project / ".claude/settings.json", project / "old.json")
+    api.convert(project / "old.json", source="claude-code", to=target, platform="windows", folder=project)
+    assert_guarded(turn, target, fresh_clone(project))
