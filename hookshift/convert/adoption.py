@@ -4,18 +4,25 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ..canonical.note import NOT_PORTABLE
 from ..formats import json_splice as splice
 from ..formats import toml_text
 from ..formats.jsonc import Document, Path
 from ..formats.values import listed
+from ..providers.project import Project
 from ..providers.provider import Found, Provider
 from ..providers.registration import JsonItem
 from . import json_entries, owned_files
 from .draft import Draft, Step
 from .ledger import Ledger, Record
+from .usage import usage_of
 
 
-def can_adopt(source: Provider, found: Found) -> bool:
+def can_adopt(project: Project, source: Provider, found: Found) -> bool:
+    """Not a plugin that does more than hooks can: its tools or commands would be gone in its own agent."""
+    notes = source.script_notes(found.hook, usage_of(project, found.hook).text)
+    if any((note.code, note.status) == ("plugin-feature", NOT_PORTABLE) for note in notes):
+        return False
     in_a_list = found.file.endswith((".json", ".toml")) and any(isinstance(step, int) for step in found.at)
     return in_a_list or bool(source.aside(found.file))
 

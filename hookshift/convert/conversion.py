@@ -159,7 +159,7 @@ def _adopt(planner: Planner, source: Source, names: dict[str, str]) -> None:
     by_file: dict[str, list[Found]] = {}
     for each in source.found:
         hook = kept[names[each.hook.name]]
-        if adoption.can_adopt(owner, each) and place(hook, owner).is_bridged:
+        if adoption.can_adopt(planner.project, owner, each) and place(hook, owner).is_bridged:
             by_file.setdefault(each.file, []).append(replace(each, hook=replace(each.hook, origin=hook.origin)))
             planner.adopting.add(hook.name)
         elif hook.origin:

@@ -350,3 +350,14 @@ def test_users_text_stays_text_in_every_generated_file(workspace):
     assert not (workspace / "PWNED").exists()
     assert json.dumps(workspace.cli_json("list")["hooks"]).count("run.py") == 1
     assert "<b>" not in workspace.read(".hookshift/NOTES.md").replace("\\<b\\>", "")
+
+
+def test_a_plugin_that_also_registers_a_tool_is_not_adopted(workspace):
+    plugin = """export default {
+  name: "p", manifest: {capabilities: ["hooks", "tools"]},
+  setup(api) { api.registerTool({name: "t"}) },
+  hooks: {beforeTool: () => ({skip: true})},
+};"""
+    workspace.write(".cline/plugins/p.js", plugin)
+    assert notes_with(workspace.convert("cline-plugin", "codex", "--adopt"), code="held", status="action")
+    assert workspace.read(".cline/plugins/p.js") == plugin
