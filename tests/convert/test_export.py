@@ -80,6 +80,8 @@ def test_an_edit_to_a_printed_hif_file_counts(workspace):
         ("{event: before_tool_execute, run: x, tool: [shell]}", "Did you mean tools"),
         ("{event: PreToolUse, run: x}", "Write before_tool_execute"),
         ("{event: agent_stop, run: [x]}", "run: "),
+        ("{event: agent_stop, run: x, timeout: .nan}", "not a number"),
+        ("{event: before_tool_execute, type: prompt}", "has no prompt"),
         ("text", "not a mapping"),
     ],
 )
