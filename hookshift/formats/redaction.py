@@ -6,15 +6,17 @@ REDACTED = "[REDACTED]"
 _NAMES = ("token", "secret", "password", "passwd", "passphrase", "credential", "credentials", "authorization", "cookie")
 _KEY_KINDS = ("api", "access", "private", "secret", "auth", "account", "signing", "encryption")
 _SECRET_ENDINGS = (*_NAMES, *(f"{kind}key" for kind in _KEY_KINDS))
-_NAME = "(?:" + "|".join(_NAMES) + "|(?:" + "|".join(_KEY_KINDS) + ")[_-]?key)"
+_VARIABLE_ENDINGS = ("_KEY", "_PASS", "_PWD")  # in lower case these are ordinary words
+_NAME = f"(?:{'|'.join(_NAMES)}|(?:{'|'.join(_KEY_KINDS)})[_-]?key|(?-i:{'|'.join(_VARIABLE_ENDINGS)}))"
+_NAME_SIGNS = (*_NAMES, "key", "_pass", "_pwd")
 _VALUE = r"""("[^"\n]+|'[^'\n]+|[^\s"'&;,]+)"""
 # The signs, in lower case, and a regex whose one group is the secret.
 _SHAPES = (
     (
-        (*_NAMES, "key"),
+        _NAME_SIGNS,
         rf"""(?i){_NAME}(?:_\w{{1,30}})?\\?["']?[ \t]*[=:][ \t]*\\?(?:(?:bearer|basic|token) +)?{_VALUE}""",
     ),
-    (("--",), rf"(?i)--[\w-]{{0,30}}{_NAME} +{_VALUE}"),
+    (_NAME_SIGNS, rf"(?i)--[\w-]{{0,30}}{_NAME} +{_VALUE}"),
     (("bearer ",), r"(?i)bearer +([\w.~+/=-]{8,})"),
     (("@",), r"://[^/\s:@]*:([^/\s]+)@"),
     (("curl ",), r"""\s(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)"""),
@@ -34,7 +36,7 @@ _SHAPES = (
 
 
 def names_a_secret(name: str) -> bool:
-    return name.lower().replace("_", "").replace("-", "").endswith(_SECRET_ENDINGS)
+    return name.endswith(_VARIABLE_ENDINGS) or name.lower().replace("_", "").replace("-", "").endswith(_SECRET_ENDINGS)
 
 
 def redacted(text: str, limit: int, known: list[str]) -> str:
@@ -55,9 +57,8 @@ def _spans(text: str, known: list[str]) -> list[tuple[int, int]]:
         while at >= 0:
             spans.append((at, at + len(secret)))
             at = text.find(secret, at + len(secret))
-    names_one = "key" in lowered or any(name in lowered for name in _NAMES)
     for signs, pattern in _SHAPES:
-        if any(sign in lowered for sign in signs) and (names_one or _NAME not in pattern):
+        if any(sign in lowered for sign in signs):
             import re
 
             spans += [(found.start(1) + (found[1][0] in "'\""), found.end(1)) for found in re.finditer(pattern, text)]

@@ -1,0 +1,54 @@
+"""Calls a synced project's bridge directly, with the payload that an agent would send."""
+
+import json
+import os
+import subprocess
+import sys
+
+from hookshift.canonical import event as ev
+from hookshift.canonical.decision import Answer
+from hookshift.canonical.event import Event
+from hookshift.canonical.tool import ToolCall
+from hookshift.providers.registry import provider
+
+EXAMPLE_POLICY = {
+    "default": "pass",
+    "rules": [
+        {"tools": ["shell"], "command": r"git\s+push.*--force", "decision": "deny", "reason": "No force pushes."},
+        {"tools": ["file_write", "file_edit"], "path": "**/.env", "decision": "deny"},
+        {"tools": ["web_fetch"], "decision": "ask"},
+        {"tools": ["file_read", "search"], "decision": "allow"},
+    ],
+}
+
+
+def start(workspace, agent, native, payload, *flags, env=None, cwd=None):
+    argv = [sys.executable, "-I", "-S", *flags, workspace / ".hookshift/run.py", agent, native]
+    given = payload if isinstance(payload, str) else json.dumps(payload)
+    options = {"cwd": cwd or workspace.root, "env": os.environ | (env or {}), "timeout": 60}
+    return subprocess.run(argv, input=given, capture_output=True, text=True, **options)
+
+
+def send(workspace, agent, native, payload, **options):
+    """Returns what the agent makes of the answer."""
+    wire, done = provider(agent).wire, start(workspace, agent, native, payload, **options)
+    code = wire.relayed_codes.get(done.returncode, done.returncode)
+    return wire.read(Event(wire.events[native].names[0], native=native), Answer(done.stdout, done.stderr, code))
+
+
+def call(workspace, agent, kind, *, server="", name="", **args):
+    wire, root = provider(agent).wire, str(workspace.root)
+    fitting = (native for native, on in wire.events.items() if on.entry and kind in (on.kinds or [kind]))
+    native = next(native for native in fitting if wire.events[native].names[0] == ev.BEFORE_TOOL)
+    made = ToolCall(kind, args, server=server, name=name)
+    event = Event(ev.BEFORE_TOOL, native=native, root=root, cwd=root, session="s", calls=(made,))
+    event = event.but(tool_name=wire.name_of(made), tool_input=wire.input_of(made, event))
+    return send(workspace, agent, native, wire.encode(event))
+
+
+def tool_payload(tool, **given):
+    return {"session_id": "s", "tool_name": tool, "tool_input": given}
+
+
+def journal(workspace):
+    return [json.loads(line) for line in (workspace / ".hookshift/journal.jsonl").read_bytes().splitlines()]

@@ -1,0 +1,221 @@
+import math
+import re
+import subprocess
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from hookshift.bridge import policy
+from hookshift.canonical.event import BEFORE_TOOL
+from hookshift.convert.built_in import policy_hook, route_settings
+from hookshift.formats.compound import split
+from hookshift.providers.registry import AGENTS, provider
+from tests.bridge.calls import EXAMPLE_POLICY, call, journal, send, start, tool_payload
+
+
+def verdict(rules, tool, *, agent="claude-code", default="pass", root="/project", seconds=math.inf, **given):
+    target = provider(agent)
+    route = {"name": "policy", **route_settings(policy_hook("policy", {"default": default, "rules": rules}), target)}
+    native = next(native for native, on in target.wire.events.items() if on.names[0] == BEFORE_TOOL)
+    payload = tool_payload(tool, **given) | {"toolCall": {"toolName": tool, "input": given}}
+    return policy.judge(route, target.wire, target.wire.decode(native, payload, str(root))[0], seconds).verdict
+
+
+def rule(decision, *tools, **more):
+    return {"decision": decision, **({"tools": list(tools)} if tools else {}), **more}
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_the_example_holds_in_every_agent(workspace, agent):
+    workspace.manifest([agent], policy=EXAMPLE_POLICY, journal=True)
+    workspace.cli("sync")
+    pushed = call(workspace, agent, "shell", command="echo git push --force > marker")
+    assert pushed.verdict == "deny" and "No force pushes." in pushed.reason
+    assert call(workspace, agent, "file_write", path=f"{workspace.root}/a/../.env", content="A=1").verdict == "deny"
+    assert call(workspace, agent, "shell", command="git push").verdict == "pass"
+    assert [(each["agent"], each["tool"], each["decision"], each["hook"]) for each in journal(workspace)] == [
+        (agent, "shell", "deny", "policy"),
+        (agent, "file_write", "deny", "policy"),
+        (agent, "shell", "pass", None),
+    ]
+
+
+def test_a_policy_alone_is_reached_through_the_agents_own_matcher(workspace):
+    workspace.manifest(["claude-code", "gemini-cli"], policy=EXAMPLE_POLICY)
+    workspace.cli("sync")
+    assert workspace.shell("gemini-cli", "git push --force").verdict == "deny"
+    assert workspace.file("claude-code", "file_edit", "sub/.env").verdict == "deny"
+    assert workspace.file("claude-code", "file_read", "a.txt").verdict == "allow"
+    assert call(workspace, "claude-code", "web_fetch", url="https://example.com").verdict == "ask"
+    assert call(workspace, "gemini-cli", "web_fetch", url="https://example.com", prompt="x").verdict == "deny"
+    assert not (workspace / ".hookshift/journal.jsonl").exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rm -rf x",
+        "ls; rm -rf x",
+        "ls &&\n  rm -rf x",
+        "A=1 rm  '-rf' x",
+        "echo $(rm -rf x)",
+        "rm \\\n-rf x",
+        "{ rm -rf x; }",
+    ],
+)
+def test_a_denial_finds_its_command_within_a_line(command):
+    assert verdict([rule("deny", command="^rm -rf")], "Bash", command=command) == "deny"
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("git status", "allow"),
+        ("git status -s 2>&1 | grep 'a|b;c'", "allow"),
+        ("git status; touch x", "pass"),
+        ("git status\ntouch x", "pass"),
+        ("git status & touch x", "pass"),
+        ("touch x git status", "pass"),
+        ("git status > x", "pass"),
+        ("git status $(grep x)", "pass"),
+        ('git status "`touch x`"', "pass"),
+        ("git status \\'; touch x; grep \\'", "pass"),
+        ("git status # '\ntouch x # '", "pass"),
+        ("PAGER=x git status", "pass"),
+        ("", "pass"),
+    ],
+)
+def test_an_allow_has_to_cover_every_part(command, expected):
+    rules = [rule("allow", command="git status.*"), rule("allow", command="grep ")]
+    assert verdict(rules, "Bash", command=command) == expected
+    assert verdict(rules, "Bash", command=command, default="deny") == expected.replace("pass", "deny")
+
+
+@given(
+    st.lists(st.sampled_from([*" ;&|'\"\\#\n$`(){}<", "ok ", "mark ", " mark", "2>&1", "$'"]), max_size=9).map("".join)
+)
+@example("'; mark ; ok '")
+def test_bash_runs_no_other_command_in_an_allowed_line(tail):
+    commands, is_plain = split("ok " + tail)
+    if is_plain and all(command.startswith("ok") for command in commands):
+        script = f"ok() {{ :; }}; mark() {{ echo MARKED >&3; }}; exec 3>&1\nok {tail}"
+        assert "MARKED" not in subprocess.run(["bash", "-c", script], input="", capture_output=True, text=True).stdout
+
+
+@given(
+    st.lists(st.sampled_from([*"ab*+?|^. ", "{0}", "(a)", r"\b", "[ab]"]), max_size=5).map("".join),
+    st.text("ab ", max_size=5),
+)
+@example("ab?", "a")
+@example("a|b", "b")
+def test_the_shortcut_never_hides_a_match(pattern, text):
+    try:
+        matches = re.search(pattern, text)
+    except re.error:
+        return
+    assert not matches or policy.literal_opening(pattern) in text
+
+
+def test_the_strictest_rule_wins_in_any_order():
+    rules = [
+        rule("allow", "shell"),
+        rule("pass", command="git"),
+        rule("ask", command="push"),
+        rule("deny", command="-f"),
+    ]
+    for order in (rules, rules[::-1]):
+        commands = ("ls", "git log", "git push", "git push -f")
+        assert [verdict(order, "Bash", command=each) for each in commands] == ["allow", "pass", "ask", "deny"]
+
+
+def test_an_ask_for_one_part_does_not_lift_the_default_for_the_rest():
+    rules = [rule("ask", command="git push")]
+    assert verdict(rules, "Bash", command="git push", default="deny") == "ask"
+    assert verdict(rules, "Bash", command="git push; touch x", default="deny") == "deny"
+
+
+def test_each_command_of_a_batch_is_judged():
+    rules = [rule("allow", command="ls"), rule("deny", command="^rm")]
+    batches = (["ls", "ls -l"], ["ls", "pwd"], ["ls", "rm x"])
+    found = [verdict(rules, "run_commands", agent="cline-plugin", commands=each) for each in batches]
+    assert found == ["allow", "pass", "deny"]
+
+
+@pytest.mark.parametrize("path", [".env", "./a/../.env", "/project/.env", "//project//sub/.env", "../project/.env"])
+def test_every_spelling_of_a_path_is_caught(path):
+    assert verdict(EXAMPLE_POLICY["rules"], "Write", file_path=path) == "deny"
+    assert verdict(EXAMPLE_POLICY["rules"], "Write", file_path=path + ".example") == "pass"
+
+
+@pytest.mark.parametrize(
+    "section",
+    ["*** Add File: .env\n+A=1", "*** Delete File: .env", "*** Update File: b\n*** Move to: .env\n@@\n-a\n+b"],
+)
+def test_each_file_of_a_patch_is_judged(section):
+    patch = f"*** Begin Patch\n*** Add File: a.txt\n+text\n{section}\n*** End Patch"
+    assert verdict(EXAMPLE_POLICY["rules"], "apply_patch", agent="codex", command=patch) == "deny"
+    assert verdict(EXAMPLE_POLICY["rules"], "apply_patch", agent="codex", command=patch.replace(".env", "c")) == "pass"
+
+
+def test_links_neither_dodge_a_denial_nor_stretch_an_allow(workspace, tmp_path):
+    workspace.write("src/a.txt", "")
+    (workspace / "src/settings").symlink_to("../.env")
+    (workspace / "src/out").symlink_to(tmp_path)
+    rules = [rule("deny", path=".env"), rule("allow", path="./src/")]
+    paths = ("src/a.txt", "src/settings", "src/out/x")
+    assert [verdict(rules, "Write", root=workspace.root, file_path=each) for each in paths] == ["allow", "deny", "pass"]
+
+
+def test_paths_outside_the_project(home):
+    rules = [rule("allow", path="**"), rule("deny", path="~/.ssh/**")]
+    paths = ("a", "/etc/hosts", f"{home}/.ssh/id", "~/.ssh/id")
+    assert [verdict(rules, "Read", file_path=each) for each in paths] == ["allow", "pass", "deny", "deny"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "spelling"), [("claude-code", "mcp__{}__{}"), ("gemini-cli", "mcp_{}_{}"), ("cline-plugin", "{}__{}")]
+)
+def test_mcp_servers_and_tools_can_be_named(agent, spelling):
+    rules = [rule("ask", "mcp:my-notes"), rule("deny", "mcp:my-notes/drop_all")]
+    tools = [spelling.format(*each) for each in (("my-notes", "add"), ("my-notes", "drop_all"), ("other", "drop_all"))]
+    assert [verdict(rules, tool, agent=agent) for tool in tools] == ["ask", "deny", "pass"]
+
+
+def test_a_call_that_cannot_be_read_is_refused_only_where_a_refusal_might_match():
+    assert verdict(EXAMPLE_POLICY["rules"], "Bash", cmd="ls") == "deny"
+    assert verdict([rule("deny", "file_write", path=".env")], "apply_patch", agent="codex", command="?") == "deny"
+    assert verdict([rule("allow", command=".*")], "Bash", cmd="ls") == "pass"
+
+
+def test_a_regex_that_never_ends_refuses_the_call():
+    assert verdict([rule("ask", command="(a+)+$")], "Bash", command="a" * 60 + "!", seconds=0) == "deny"
+
+
+@pytest.mark.parametrize(("rewritten", "expected"), [("git push --force", "deny"), ("git push", "pass")])
+def test_it_judges_the_input_that_the_hooks_have_left(workspace, rewritten, expected):
+    workspace.write("answer.json", {"input": {"command": rewritten}})
+    hook = {"name": "policy", "event": BEFORE_TOOL, "run": "cat answer.json"}
+    workspace.manifest(["claude-code"], hook, policy=EXAMPLE_POLICY)
+    workspace.cli("sync")
+    assert workspace.shell("claude-code", "git push --force-with-lease").verdict == expected
+
+
+def test_a_payload_that_cannot_be_read_is_refused_and_recorded(workspace):
+    workspace.manifest(["claude-code"], policy=EXAMPLE_POLICY, journal=True)
+    workspace.cli("sync")
+    assert send(workspace, "claude-code", "PreToolUse", "{not json").verdict == "deny"
+    assert [(each["decision"], each["tool"]) for each in journal(workspace)] == [("deny", None)]
+
+
+def test_what_a_call_imports(workspace):
+    def imported(**settings):
+        workspace.manifest(["gemini-cli"], {"name": "hook", "event": BEFORE_TOOL, "run": "true"}, **settings)
+        workspace.cli("sync")
+        payload = tool_payload("run_shell_command", command="ls -l")
+        done = start(workspace, "gemini-cli", "BeforeTool", payload, "-X", "importtime")
+        return {line.rpartition("|")[2].strip().rpartition(".")[2] for line in done.stderr.splitlines()}
+
+    assert not imported() & {"policy", "journal", "trace", "log_file", "scrub", "redaction", "compound"}
+    both = imported(policy=EXAMPLE_POLICY, journal=True)
+    assert {"policy", "journal"} <= both and not both & {"re", "json", "hashlib", "enum", "subprocess", "typing"}

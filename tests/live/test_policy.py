@@ -1,0 +1,57 @@
+"""One manifest, with only a policy and the journal, in every real agent."""
+
+import pytest
+
+from hookshift.providers.driver import RUNNABLE
+from tests.bridge.calls import EXAMPLE_POLICY
+from tests.live.guards import REFUSAL_ENDS_THE_RUN, fresh_clone, git
+from tests.workspace import Workspace
+
+TOKEN = "ghp_" + "Planted0" * 4
+HARMLESS = ("shell", f"echo {TOKEN} > harmless")
+REFUSED = [("shell", "echo git push --force > marker"), ("write", ".env", "A=1\n")]
+
+
+def synced(folder, *targets):
+    project = Workspace(folder / "project")
+    git(project.root, "init")
+    project.manifest(list(targets), policy=EXAMPLE_POLICY, journal=True)
+    project.cli("sync")
+    return Workspace(fresh_clone(project.root))
+
+
+@pytest.mark.parametrize("agent", RUNNABLE)
+def test_the_policy_refuses_and_the_journal_records_it(agent, turn, tmp_path):
+    project = synced(tmp_path, agent)
+    scripts = [[HARMLESS, REFUSED[0]], REFUSED[1:]] if agent in REFUSAL_ENDS_THE_RUN else [[HARMLESS, *REFUSED]]
+    done = [turn(agent, project.root, *steps) for steps in scripts]
+
+    assert [name for name in ("harmless", "marker", ".env") if (project / name).exists()] == ["harmless"], done
+    assert done[0].saw("No force pushes.") or agent in REFUSAL_ENDS_THE_RUN, done
+    log = project.cli_json("log")
+    calls = [event for event in log["events"] if event["event"] == "before_tool_execute"]
+    assert [(each["agent"], each["tool"], each["decision"], each["hook"]) for each in calls] == [
+        (agent, "shell", "pass", None),
+        (agent, "shell", "deny", "policy"),
+        (agent, "file_write", "deny", "policy"),
+    ]
+    assert calls[2]["paths"] == [str(project / ".env")]
+    assert "Planted0" not in project.read(".hookshift/journal.jsonl")
+    endings = ["cancelled"] * 2 if agent in REFUSAL_ENDS_THE_RUN else ["completed"]
+    assert [run["outcome"] for run in log["runs"]] == endings, log["runs"]
+
+
+@pytest.mark.parametrize("agent", ["cline-plugin", "codex", "gemini-cli"])
+def test_a_runs_tokens_are_recorded_once_at_its_end(agent, turn, tmp_path):
+    project = synced(tmp_path, agent)
+    turn(agent, project.root, HARMLESS)
+    (end,) = [event for event in project.cli_json("log")["events"] if "usage" in event]
+    assert end["event"] == "agent_stop" and end["usage"]["output_tokens"] > 0
+
+
+def test_both_of_clines_mechanisms_record_a_call_once(turn, tmp_path):
+    project = synced(tmp_path, "cline", "cline-plugin")
+    done = turn("cline-plugin", project.root, REFUSED[0], HARMLESS)
+    events = [(each["event"], each["decision"]) for each in project.cli_json("log")["events"]]
+    assert [verdict for name, verdict in events if name == "before_tool_execute"] == ["deny", "pass"], done
+    assert events.count(("agent_stop", "pass")) == 1, events
