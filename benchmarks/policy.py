@@ -19,6 +19,7 @@ CALLS = {
     "a write that is denied": ("write_file", {"file_path": ".env", "content": "A=1"}, "deny"),
     "a command that the regex denies": ("run_shell_command", {"command": "git push --force"}, "deny"),
     "a command with a secret to redact": ("run_shell_command", {"command": "API_TOKEN=abcd1234efgh make"}, "{}"),
+    "both at once": ("run_shell_command", {"command": "API_TOKEN=abcd1234efgh git push --force"}, "deny"),
 }
 
 with scratch() as folder:

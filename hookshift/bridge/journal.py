@@ -45,11 +45,14 @@ class Journal:
         """Of the whole run, at its end. A zero is what an agent says when it does not know."""
         ends = event.name in OUTCOMES and not decision.follow_up
         usage = event.usage if self.route["usage"] and (ends or event.name == ev.SUBAGENT_STOP) else None
-        if self.route.get("tally") and (ends or event.name == ev.AFTER_MODEL):
+        if self.route.get("tally") and (ends or event.name in (ev.AFTER_MODEL, ev.BEFORE_TOOL)):
             from . import tally
 
-            tally.add(self.folder, event)
-            usage = tally.take(self.folder, event) if ends else None
+            try:
+                tally.add(self.folder, event)
+                usage = tally.take(self.folder, event) if ends else None
+            except OSError:
+                pass  # the line is worth having without its tokens
         return {key: value for key, value in (usage or {}).items() if value}
 
     def _metadata(self, event: Event, decision: Decision, seconds: float) -> Json:
@@ -102,7 +105,8 @@ def _paths(event: Event) -> list[str]:
 
 def _content(event: Event) -> Json:
     calls = [{"kind": call.kind, "input": call.args} for call in event.calls if call.readable]
-    return present(calls=calls or None, prompt=event.prompt, result=event.result, reply=event.reply, text=event.text)
+    prompt = "" if event.name in ev.STOP_EVENTS else event.prompt  # some agents repeat it there
+    return present(calls=calls or None, prompt=prompt, result=event.result, reply=event.reply, text=event.text)
 
 
 def _line(metadata: Json, content: Json) -> bytes:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
-from ..formats.values import json_object
+from ..formats.values import json_object, mapping
 from . import log_file, state
 
 TYPE_CHECKING = False
@@ -13,22 +11,24 @@ if TYPE_CHECKING:
 
 
 def add(folder: str, event: Event) -> None:
-    if not event.usage:
-        return
-    # A streamed reply is reported chunk by chunk, each with its request and its count so far.
-    request = f"{len(event.messages)} {event.usage.get('input_tokens')}" if event.messages else os.urandom(8).hex()
+    """A streamed reply is reported chunk by chunk, each with its request and its count so far.
+
+    An event without usage, such as a tool call, shows that the next chunk belongs to another request.
+    """
+    usage = event.usage or {}
+    request = [len(event.messages), usage.get("input_tokens")] if event.messages else None
     with open(state.path_of("tokens", folder, event.session), "ab") as file:
-        file.write(log_file.line_of({request: event.usage}))
+        file.write(log_file.line_of({"request": request, "usage": usage}))
 
 
 def take(folder: str, event: Event) -> dict[str, int]:
     """The sums since they were last taken."""
     key = ("tokens", folder, event.session)
-    requests = {
-        name: usage for line in state.recall(*key).split("\n") for name, usage in (json_object(line) or {}).items()
-    }
+    reports = [json_object(line) or {} for line in state.recall(*key).split("\n")]
     state.remember("", *key)
     sums: dict[str, int] = {}
-    for usage in requests.values():
-        sums |= {name: sums.get(name, 0) + count for name, count in usage.items() if isinstance(count, int)}
+    for report, following in zip(reports, [*reports[1:], {}]):
+        if not report.get("request") or report["request"] != following.get("request"):
+            counts = mapping(report, "usage").items()
+            sums |= {name: sums.get(name, 0) + count for name, count in counts if isinstance(count, int)}
     return sums

@@ -16,7 +16,7 @@ _SHAPES = (
         _NAME_SIGNS,
         rf"""(?i){_NAME}(?:_\w{{1,30}})?\\?["']?[ \t]*[=:][ \t]*\\?(?:(?:bearer|basic|token) +)?{_VALUE}""",
     ),
-    (_NAME_SIGNS, rf"(?i)--[\w-]{{0,30}}{_NAME} +{_VALUE}"),
+    (tuple(f"{sign} " for sign in _NAME_SIGNS), rf"(?i)--[\w-]{{0,30}}{_NAME} +{_VALUE}"),
     (("bearer ",), r"(?i)bearer +([\w.~+/=-]{8,})"),
     (("@",), r"://[^/\s:@]*:([^/\s]+)@"),
     (("curl ",), r"""\s(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)"""),

@@ -11,6 +11,7 @@ import pytest
 
 from hookshift.bridge import log_file
 from tests.bridge.calls import EXAMPLE_POLICY, journal, send, start, tool_payload
+from tests.providers import stand_in
 from tests.workspace import FIXTURES, Workspace
 
 FILE = ".hookshift/journal.jsonl"
@@ -164,7 +165,8 @@ def test_the_options_choose_events_and_drop_content(workspace):
 
 def test_a_hooks_replacement_is_recorded_and_not_the_result_that_it_hid(workspace):
     hook = {"name": "hide", "event": "after_tool_execute", "run": """echo '{"result": "hidden"}'"""}
-    send(synced(workspace, "claude-code", hooks=[hook]), "claude-code", "PostToolUse", PUSH | {"tool_response": "raw"})
+    payload = PUSH | {"tool_response": {"stdout": "raw"}}
+    send(synced(workspace, "claude-code", hooks=[hook]), "claude-code", "PostToolUse", payload)
     (line,) = journal(workspace)
     assert (line["content"]["result"], line["effects"], line["hook"]) == ("hidden", ["replace"], "hide")
 
@@ -223,3 +225,10 @@ def test_the_debug_file_shows_each_step_without_secrets(workspace):
     steps = [json.loads(line) for line in text.splitlines()]
     assert [step["step"] for step in steps] == ["received", "sent", "printed", "decided", "decided", "answered"]
     assert steps[2]["stderr"] == "oops\n" and "Planted0" not in text and traced.stdout == plain.stdout
+
+
+@pytest.mark.parametrize("agent", ["cursor", "copilot-cli", "windsurf"])
+@pytest.mark.parametrize("call", [stand_in.shell("ls"), stand_in.mcp("notes", "add")])
+def test_a_call_that_reaches_several_entries_is_recorded_once(workspace, agent, call):
+    stand_in.play(synced(workspace, "claude-code", agent), agent, call)
+    assert [(line["agent"], line["tool"]) for line in journal(workspace)] == [(agent, call.kind)]

@@ -26,7 +26,7 @@ def rule(decision, *tools, **more):
     return {"decision": decision, **({"tools": list(tools)} if tools else {}), **more}
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", [name for name in AGENTS if provider(name).is_source])  # whose answers we can read
 def test_the_example_holds_in_every_agent(workspace, agent):
     workspace.manifest([agent], policy=EXAMPLE_POLICY, journal=True)
     workspace.cli("sync")

@@ -10,24 +10,29 @@ from tests.workspace import Workspace
 TOKEN = "ghp_" + "Planted0" * 4
 HARMLESS = ("shell", f"echo {TOKEN} > harmless")
 REFUSED = [("shell", "echo git push --force > marker"), ("write", ".env", "A=1\n")]
+# It refuses that name by itself before it asks any hook, so another file has to show the path rule at work.
+REFUSES_DOT_ENV_ITSELF = ("gemini-cli",)
+POLICY = {"rules": [*EXAMPLE_POLICY["rules"], {"tools": ["file_write"], "path": "*.lock", "decision": "deny"}]}
 
 
-def synced(folder, *targets):
+def synced(folder, *targets, policy=EXAMPLE_POLICY):
     project = Workspace(folder / "project")
     git(project.root, "init")
-    project.manifest(list(targets), policy=EXAMPLE_POLICY, journal=True)
+    project.manifest(list(targets), policy=policy, journal=True)
     project.cli("sync")
     return Workspace(fresh_clone(project.root))
 
 
 @pytest.mark.parametrize("agent", RUNNABLE)
 def test_the_policy_refuses_and_the_journal_records_it(agent, turn, tmp_path):
-    project = synced(tmp_path, agent)
-    scripts = [[HARMLESS, REFUSED[0]], REFUSED[1:]] if agent in REFUSAL_ENDS_THE_RUN else [[HARMLESS, *REFUSED]]
-    done = [turn(agent, project.root, *steps) for steps in scripts]
+    file = "a.lock" if agent in REFUSES_DOT_ENV_ITSELF else ".env"
+    project = synced(tmp_path, agent, policy=EXAMPLE_POLICY if file == ".env" else POLICY)
+    steps = list(dict.fromkeys([HARMLESS, *REFUSED, ("write", file, "A=1\n")]))
+    scripts = [steps[:2], steps[2:]] if agent in REFUSAL_ENDS_THE_RUN else [steps]
+    done = [turn(agent, project.root, *script) for script in scripts]
 
-    assert [name for name in ("harmless", "marker", ".env") if (project / name).exists()] == ["harmless"], done
-    assert done[0].saw("No force pushes.") or agent in REFUSAL_ENDS_THE_RUN, done
+    assert [name for name in ("harmless", "marker", ".env", file) if (project / name).exists()] == ["harmless"], done
+    assert done[0].saw("No force pushes") or agent in REFUSAL_ENDS_THE_RUN, done
     log = project.cli_json("log")
     calls = [event for event in log["events"] if event["event"] == "before_tool_execute"]
     assert [(each["agent"], each["tool"], each["decision"], each["hook"]) for each in calls] == [
@@ -35,7 +40,7 @@ def test_the_policy_refuses_and_the_journal_records_it(agent, turn, tmp_path):
         (agent, "shell", "deny", "policy"),
         (agent, "file_write", "deny", "policy"),
     ]
-    assert calls[2]["paths"] == [str(project / ".env")]
+    assert calls[2]["paths"] == [str(project / file)]
     assert "Planted0" not in project.read(".hookshift/journal.jsonl")
     endings = ["cancelled"] * 2 if agent in REFUSAL_ENDS_THE_RUN else ["completed"]
     assert [run["outcome"] for run in log["runs"]] == endings, log["runs"]
@@ -46,7 +51,7 @@ def test_a_runs_tokens_are_recorded_once_at_its_end(agent, turn, tmp_path):
     project = synced(tmp_path, agent)
     turn(agent, project.root, HARMLESS)
     (end,) = [event for event in project.cli_json("log")["events"] if "usage" in event]
-    assert end["event"] == "agent_stop" and end["usage"]["output_tokens"] > 0
+    assert end["event"] == "agent_stop" and end["usage"] == {"input_tokens": 20, "output_tokens": 10}  # of two requests
 
 
 def test_both_of_clines_mechanisms_record_a_call_once(turn, tmp_path):
