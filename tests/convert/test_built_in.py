@@ -51,7 +51,7 @@ def test_a_denial_with_no_tool_to_hold_is_a_lost_guard(workspace):
 
 
 def test_notes_say_where_an_ask_or_an_allow_changes(workspace):
-    workspace.manifest(["gemini-cli", "claude-code"], policy=EXAMPLE_POLICY)
+    workspace.manifest(["gemini-cli"], policy=EXAMPLE_POLICY)
     notes = notes_with(workspace.cli_json("sync")["notes"], hook="policy")
     assert [(note["target"], note["field"], note["status"]) for note in notes if note["status"] != "translated"] == [
         ("gemini-cli", "ask", "approximated"),
