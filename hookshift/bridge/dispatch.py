@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..canonical.decision import ALLOW, DENY, PASS, Decision, combine
+from ..canonical.decision import ALLOW, DENY, PASS, REWRITE, Decision, combine
 from ..canonical.event import BEFORE_MODEL, BEFORE_PROMPT, GUARD_EVENTS
 from ..canonical.tool import MCP, OTHER
 from ..providers.wire import wire_for
@@ -72,6 +72,8 @@ class Dispatch:
         self.translated = self.translated or not as_it_came or route.get("blocking") is False
         said = [(position, view, self._ask(route, source, view, as_it_came)) for position, view in views]
         decision = combine([each for _, _, each in said])
+        if route.get("degradation", {}).get("input_rewrite") == "warn" and REWRITE not in self.host.effects(event):
+            decision.rewrite = None
         if decision.follow_up:
             self.continuing.append(route["name"])
         allowed = sum(each.verdict == ALLOW for _, _, each in said)

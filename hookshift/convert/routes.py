@@ -19,7 +19,7 @@ from .built_in import BUILT_IN_TYPES, EVERY_KIND, route_settings
 from .layout import pack_holding
 from .placement import Placement
 
-_NOT_FOR_THE_BRIDGE = ("event", "source_event", "async", "degradation", "extra", "origin")
+_NOT_FOR_THE_BRIDGE = ("event", "source_event", "async", "extra", "origin")
 _LEAST_WAIT, _MOST_WAIT, _SPARE = 60, 86_400, 10
 
 
