@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -16,11 +17,14 @@ from ..canonical.errors import HookshiftError, near_miss
 from ..canonical.event import EVENTS, TOOL_EVENTS
 from ..canonical.hook import CANONICAL, Hook
 from ..formats.jsonc import Path
-from ..formats.values import listed
+from ..formats.values import listed, string
 from ..providers.provider import native_event
 from ..providers.registry import agents, provider, target
 from ..providers.wire import wire_for
 from .built_in import JOURNAL, PATH_KINDS, POLICY
+
+# One malformed native entry can make an agent drop its whole settings file.
+_NEEDED = {"prompt": ("prompt",), "agent": ("prompt",), "mcp_tool": ("server", "tool")}
 
 
 class Fault(NamedTuple):
@@ -87,6 +91,10 @@ def _hook_faults(hook: Hook) -> Iterator[tuple[str, str]]:
             yield "event", f"{source.title} has no {hook.source_event or 'event'} for {hook.event}"
     if hook.type in ("command", "plugin") and not (hook.run.strip() or hook.run_on):
         yield "run", "this hook has nothing to run"
+    for key in (key for key in _NEEDED.get(hook.type, ()) if not string(hook.extra, key)):
+        yield "type", f"this {hook.type} handler has no {key}"
+    if not math.isfinite(hook.timeout or 0):
+        yield "timeout", "timeout is not a number of seconds"
     if hook.type == "http" and not hook.url:
         yield "url", "an http hook needs a url"
     if hook.speaks == CANONICAL and hook.matcher and hook.event in TOOL_EVENTS and not hook.origin:
