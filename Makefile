@@ -4,7 +4,7 @@ READY := .venv/.ready
 JITI := .cache/npm/node_modules/jiti
 CONDA_FORGE := micromamba create -q -y --override-channels -c conda-forge
 
-.PHONY: demo test lint docs test-platforms test-shipping agents test-smoke test-live matrix bench
+.PHONY: demo test lint docs test-browser test-platforms test-shipping agents test-smoke test-live matrix bench
 
 demo: $(READY)
 	@PATH="$$PWD/$(BIN):$$PATH" sh examples/demo.sh
@@ -17,6 +17,12 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(READY)
+	$(BIN)/python docs/generate.py
+
+test-browser: $(READY)
+	$(BIN)/pytest -q -m browser tests/audit
 
 # PowerShell, and the copied bridge on the oldest and the newest Python.
 test-platforms: $(READY) .cache/powershell .cache/python-3.9 .cache/python-3.13

@@ -52,7 +52,11 @@ def status(project: Project) -> Status:
         plan, planner.targets = Plan(project), []
         result.faults.append(fault("drift", f"What is installed cannot be compared with the manifest: {error}"))
     planned = {each.target.name: each for each in planner.targets}
-    sources = discover.sources_at(project)
+    sources = {
+        name: [file for file in files if file not in provider(name).unloaded_files(project)]
+        for name, files in discover.sources_at(project).items()
+        if provider(name).is_target
+    }
     names = dict.fromkeys([*sources, *planned, *(each.name for each in agents_in_use(project))])
     checks = [_AgentCheck(planner, provider(name), sources.get(name, [])) for name in names]
     for check in checks:
