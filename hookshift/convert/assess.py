@@ -124,7 +124,10 @@ class Assessment:
         names = wire_for(self.hook.speaks).events[placement.native].names
         absent = [name for name in names if name in placement.on and name not in reported]
         found = [each for each in caveats_for(placement, FIRES, self.host) if each.reading in ("", *self.traits.fields)]
-        limits = [each.text for each in found] + [
+        # A hook may stand for several events, of which a caveat concerns one.
+        scopes = [series(sorted(reported & set(each.events))) * bool(reported - set(each.events)) for each in found]
+        limits = [f"for {scope} {each.text}" if scope else each.text for scope, each in zip(scopes, found, strict=True)]
+        limits += [
             "it does not fire when the tool itself fails" if name == ev.TOOL_FAILURE else f"it does not fire on {name}"
             for name in absent
         ]

@@ -178,6 +178,12 @@ def test_a_limit_that_the_source_shares_is_no_news(workspace):
     assert only(convert(workspace, "claude-code", "qwen-code"), field="ask")["status"] == "translated"
 
 
+def test_a_limit_on_one_of_a_hooks_events_names_that_event(workspace):
+    workspace.write(".cline/plugins/p.ts", "export default { name: 'p', hooks: { afterRun() {} } };")
+    note = only(convert(workspace, "cline-plugin", "claude-code"), code="event")
+    assert "for error_occurred it fires only when" in note["message"]
+
+
 def test_a_timeout_longer_than_the_target_waits(workspace):
     workspace.claude_guard(timeout=120)
     assert "28 s, not 120" in only(convert(workspace, "claude-code", "cline"), field="timeout")["message"]
