@@ -72,7 +72,7 @@ class Started(NamedTuple):
 def started_scripts(code: str) -> list[Started | None]:
     """The scripts that a shell script starts or sources. None stands for a program that may answer for it."""
     functions = {name for pair in _SHELL_FUNCTION.findall(code) for name in pair}
-    relays, last_line = bool(_SHELL_RELAYS.search(code)), code.rstrip().rpartition("\n")[2]
+    relays, last_line = bool(_SHELL_RELAYS.search(code)), _last_line(code)
     found: list[Started | None] = []
     for words in map(unwrapped, shell.commands(code)):
         named, is_readable = scripts_in(words)
@@ -81,6 +81,14 @@ def started_scripts(code: str) -> list[Started | None]:
         found += [None] if may_answer and words[0] not in functions and words[0] not in _SHELL_WORDS else []
         found += [_started(word, code) for word in named]
     return found
+
+
+def _last_line(code: str) -> str:
+    """The last one that does something, unless neither its output nor its status gets out."""
+    lines = [line for line in map(str.strip, code.split("\n")) if line not in ("", "fi", "esac", "done", ";;")]
+    if lines[-1:] != ["exit 0"]:
+        return "".join(lines[-1:])
+    return "".join(line for line in lines[-2:-1] if not re.search(r"(?<!2)>|\$\(", line))
 
 
 def _started(word: str, code: str) -> Started:

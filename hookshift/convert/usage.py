@@ -19,6 +19,7 @@ from .scripts import script_text as script_text
 
 _MOST_FILES = 20
 _ENDS_WELL = re.compile(r"(\|\||;)\s*(true|:|exit 0)\s*\Z")
+_LEAVES_EARLY = re.compile(r"\bexit\b(?!\s+0)|\bexec\b|\bset -\w*e")
 PROJECT_ROOT, WORKING_FOLDER, PLUGIN_ROOT, ELSEWHERE = "project", "cwd", "plugin", "elsewhere"
 
 
@@ -49,7 +50,7 @@ def usage_of(project: Project, hook: Hook) -> Usage:
     elif hook.type == "command":
         line = hook.run or next(iter(hook.run_on.values()), "")
         _follow(project, hook, usage, [[line, *hook.args]] if hook.args is not None else shell.commands(line))
-        usage.hides_exit = bool(_ENDS_WELL.search(line)) and not re.search(r"\bexit\s+[^0\s]|\bexec\b", line)
+        usage.hides_exit = bool(_ENDS_WELL.search(line)) and not _LEAVES_EARLY.search(line)
     _read_scripts(project, hook, usage)
     return usage
 
