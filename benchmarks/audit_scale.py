@@ -2,6 +2,10 @@
 
 import json
 import random
+import re
+import subprocess
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from measure import HOOKSHIFT, Command, scratch
@@ -51,6 +55,19 @@ def write_project(folder: Path, chance: random.Random) -> None:
     (folder / ".claude/settings.json").write_text(json.dumps({"hooks": events}, indent=2))
 
 
+def peak_mib(audit: Command) -> float:
+    """Of the command and its workers together, with shared pages counted once. Without /proc, of the largest."""
+    peak = 0
+    with subprocess.Popen(audit.argv, cwd=audit.folder, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(OSError):  # one has just ended
+                workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+                sizes = "".join(Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in (process.pid, *workers))
+                peak = max(peak, sum(map(int, re.findall(r"(?m)^Pss: +(\d+)", sizes))))
+            time.sleep(0.05)
+    return peak / 1024 if peak else audit.peak_mib()
+
+
 with scratch() as folder:
     chance, names = random.Random(0), [f"project{number}" for number in range(max(SIZES))]
     for name in names:
@@ -58,4 +75,4 @@ with scratch() as folder:
     for size in SIZES:
         audit = Command([*HOOKSHIFT, "audit", *names[:size]], folder, prints=f"{size * 10} hooks in {size} projects")
         seconds = audit.run()
-        print(f"{size} projects: {seconds:.1f} s, {seconds / size * 1000:.1f} ms each, peak {audit.peak_mib():.0f} MiB")
+        print(f"{size} projects: {seconds:.1f} s, {seconds / size * 1000:.1f} ms each, peak {peak_mib(audit):.0f} MiB")

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import signal
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from ..canonical.errors import HookshiftError
@@ -16,6 +19,9 @@ from ..providers.registry import agents, provider
 from .inventory import inventory_at
 from .survival import HELD, Survival, ranked, survival
 
+_WORKERS = 2  # each holds its own caches, so more would cost more memory than a large audit may take
+_WORTH_WORKERS = 50  # projects
+
 
 @dataclass
 class Entry:
@@ -24,6 +30,9 @@ class Entry:
     hooks: int = 0
     tallies: dict[str, Counter[str]] = field(default_factory=dict)  # by target
     notes: list[Note] = field(default_factory=list)  # lost guards, and what will not travel
+
+
+Watcher = Callable[[Iterable[Entry]], Iterable[Entry]]
 
 
 @dataclass
@@ -52,14 +61,30 @@ def audit_one(home: Project, path: Path | None, source: str | None, targets: lis
     return replace(_summed([_entry(str(path or "."), found, targets)], targets, named), detail=found)
 
 
-def audit_many(home: Project, paths: Iterable[Path], source: str | None, targets: list[Provider], named: bool) -> Audit:
-    entries, source = [], source and provider(source).name  # an unknown agent is bad usage, not a broken project
-    for path in paths:
-        try:
-            entries.append(_entry(str(path), survival(inventory_at(home, path, source), targets), targets))
-        except (HookshiftError, OSError) as error:
-            entries.append(Entry(str(path), str(error)))
-    return _summed(entries, targets, named)
+def audit_many(
+    home: Project, paths: Sequence[Path], source: str | None, targets: list[Provider], named: bool, watch: Watcher
+) -> Audit:
+    """`watch` is handed the entries as they come, to show progress."""
+    source = source and provider(source).name  # an unknown agent is bad usage, not a broken project
+    entry_at = partial(_entry_at, home, source, [each.name for each in targets])
+    if len(paths) < _WORTH_WORKERS or (os.cpu_count() or 1) < _WORKERS:
+        return _summed(list(watch(map(entry_at, paths))), targets, named)
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Ctrl-C is this process's to handle.
+    workers = ProcessPoolExecutor(_WORKERS, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
+        return _summed(list(watch(workers.map(entry_at, paths, chunksize=8))), targets, named)
+    finally:
+        workers.shutdown(cancel_futures=True)
+
+
+def _entry_at(home: Project, source: str | None, names: list[str], path: Path) -> Entry:
+    targets = list(map(provider, names))
+    try:
+        return _entry(str(path), survival(inventory_at(home, path, source), targets), targets)
+    except (HookshiftError, OSError) as error:
+        return Entry(str(path), str(error))
 
 
 def _entry(path: str, found: Survival, targets: list[Provider]) -> Entry:

@@ -217,6 +217,14 @@ def test_a_project_that_cannot_be_read_does_not_pass_a_check(workspace, several)
     workspace.cli("audit", *several[1:4], "--to", "gemini-cli")
 
 
+def test_enough_projects_for_workers_give_the_same_rows_in_order(workspace, several):
+    few = workspace.cli_json("audit", *several)["projects"]
+    done = subprocess.run(
+        [sys.executable, "-m", "hookshift", "audit", "--json", *several * 12], cwd=ROOT, capture_output=True
+    )
+    assert json.loads(done.stdout)["projects"] == few * 12 and not done.stderr
+
+
 def test_the_progress_bar_shows_on_a_terminal_and_stays_out_of_the_report(several):
     screen, terminal = pty.openpty()
     command = [sys.executable, "-m", "hookshift", "audit", "--json", *several]

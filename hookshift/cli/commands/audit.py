@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -38,7 +39,7 @@ def command(
     form, project, named = reports.chosen_format(form, as_json, file), open_project(folder, scope), reports.names(to)
     targets = projects.targets_named(project, named, source)
     if len(paths) > 1:
-        audit = projects.audit_many(project, _with_progress(paths), source, targets, bool(named))
+        audit = projects.audit_many(project, paths, source, targets, bool(named), partial(_with_progress, len(paths)))
     else:
         audit = projects.audit_one(project, next(iter(paths), None), source, targets, bool(named))
     reports.emit(audit_page(project, audit), form, file)
@@ -47,10 +48,10 @@ def command(
         raise SystemExit(1)
 
 
-def _with_progress(paths: tuple[Path, ...]) -> Iterable[Path]:
+def _with_progress(total: int, entries: Iterable[projects.Entry]) -> Iterable[projects.Entry]:
     if not sys.stderr.isatty():
-        return paths
+        return entries
     from rich.console import Console
     from rich.progress import track
 
-    return track(paths, "Auditing", console=Console(stderr=True), transient=True)
+    return track(entries, "Auditing", total, console=Console(stderr=True), transient=True)
