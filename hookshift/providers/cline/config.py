@@ -32,6 +32,7 @@ _DIALECTS = {
     "sdk": "the CLI's payload with the SDK's tool names, such as run_commands",
     "next": "the extension's payload with the SDK's tool names, such as run_commands",
 }
+_WITH_MODEL = (ev.SESSION_START, ev.BEFORE_PROMPT, ev.BEFORE_TOOL, *ev.RESULT_EVENTS, ev.AGENT_STOP, ev.AGENT_CANCEL)
 _VALUE = r"""\W{0,4}[:=]\s*"""
 
 
@@ -76,6 +77,7 @@ class Cline(Provider):
                 (LEGACY, NEXT), (ev.ERROR, ev.SUBAGENT_START, ev.SUBAGENT_STOP), FIRES, "it fires only in the CLI", ""
             ),
             _absent((NEXT,), ev.RESULT_EVENTS, "result", "the Next extension reports no usable one", ""),
+            _absent((CLI, NEXT), _WITH_MODEL, "model", "only the Legacy extension reports it, from 3.70", ""),
             _absent((LEGACY, NEXT), (ev.BEFORE_TOOL, *ev.RESULT_EVENTS), "call_id", "only the CLI has one", ""),
             Caveat(
                 (ev.BEFORE_TOOL,),
@@ -91,7 +93,7 @@ class Cline(Provider):
             LEGACY: "from its source at 4.0.12, not run",
             NEXT: "from its source at 4.1.13, not run",
         },
-        supplies={**dict.fromkeys(("result", "reply"), EVERY_EVENT), "call_id": ev.TOOL_EVENTS},
+        supplies={**dict.fromkeys(("result", "reply"), EVERY_EVENT), "call_id": ev.TOOL_EVENTS, "model": _WITH_MODEL},
         start_causes=("start", "resume"),
         patience={"": 30},
         steps=("Before version 3.72 the extension needs hooks switched on in its settings.",),
