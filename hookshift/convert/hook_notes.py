@@ -16,7 +16,7 @@ from ..providers.registry import provider
 from ..providers.wire import wire_for
 from .layout import pack_holding
 from .usage import ELSEWHERE, Usage
-from .watching import borrowed_tools, matches_nothing, watched_tools
+from .watching import borrowed_tools, matches_nothing, misspelt_tools, watched_tools
 
 _INPUT_VARIABLE = re.compile(r"\$\{?((?:[A-Z]+_)?(?:TOOL_INPUT|TOOL_NAME|FILE_PATHS?)\w*)")
 # ~ and $HOME are each teammate's own, so they matter only where a script is expected there.
@@ -71,7 +71,7 @@ def _dead_matcher(hook: Hook) -> Iterator[Note]:
     native = hook.source_event or native_event(wire, hook.event) or ""
     if hook.event in TOOL_EVENTS and matches_nothing(hook, native):
         kinds = [borrowed_tools(hook.speaks).get(name) for name in watched_tools(hook, native, wire).other_names]
-        meant = dict.fromkeys(tool.name for tool in wire.tools if tool.kind in kinds)
+        meant = misspelt_tools(hook) or dict.fromkeys(tool.name for tool in wire.tools if tool.kind in kinds)
         remedy = f"Write {'|'.join(meant)}." if meant else "A matcher names tools; test their arguments in the script."
         yield fault("dead-matcher", f"No tool of {source.title} can match {hook.matcher}.", remedy, "matcher")
 

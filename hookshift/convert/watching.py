@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
@@ -131,7 +132,9 @@ def borrowed_tools(speaks: str) -> dict[str, str]:
 
 def dead_names(hook: Hook, watch: Watch) -> list[str]:
     """An unlisted name may be a real tool of the hook's agent, unless it is retired or a built-in one of another."""
-    known = () if hook.tools else {*borrowed_tools(hook.speaks), *provider(hook.agent).capabilities.retired_tools}
+    if hook.tools or not watch.other_names:
+        return []
+    known = {*borrowed_tools(hook.speaks), *provider(hook.agent).capabilities.retired_tools}
     return [name for name in watch.other_names if name in known]
 
 
@@ -143,7 +146,15 @@ def matches_nothing(hook: Hook, native: str) -> bool:
     if watch.tools or watch.own_kinds or watch.names_mcp:
         return False
     is_expression = re.search(r"==|&&|\w\([^|?]*[:* /][^|]*\)$", hook.matcher)
-    return bool(is_expression or (watch.other_names and dead_names(hook, watch) == watch.other_names))
+    is_dead = watch.other_names and dead_names(hook, watch) == watch.other_names
+    return bool(is_expression or is_dead or misspelt_tools(hook))
+
+
+def misspelt_tools(hook: Hook) -> list[str]:
+    """Its agent's tools that the matcher names but for case, width or a stray full stop."""
+    meant = unicodedata.normalize("NFKC", hook.matcher or "").lower().strip(" .,;").split("|")
+    tools = wire_for(hook.speaks).tools
+    return list(dict.fromkeys(tool.name for tool in tools if tool.kind != kind.OTHER and tool.name.lower() in meant))
 
 
 def watched_starts(hook: Hook, native: str) -> list[str]:

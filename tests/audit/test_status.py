@@ -57,6 +57,8 @@ def test_ordinary_commands_raise_no_alarm(workspace, command):
         (".claude/settings.json", {"hooks": {"Stop": group(timeout=5000)}}, "timeout-unit"),
         (".gemini/settings.json", {"hooks": {"BeforeTool": group(timeout=10)}}, "timeout-unit"),
         (".gemini/settings.json", {"hooks": {"BeforeTool": group(matcher="Bash")}}, "dead-matcher"),
+        (".claude/settings.json", {"hooks": {"PreToolUse": group(matcher="BASH")}}, "dead-matcher"),
+        (".claude/settings.json", {"hooks": {"PreToolUse": group(matcher="Bash.")}}, "dead-matcher"),
         (".claude/settings.json", {"hooks": {"PreCommit": group()}}, "unknown-event"),
         (".claude/settings.json", {"hooks": {"PreToolUse": group(matcher='tool == "Bash" && x')}}, "dead-matcher"),
         (".claude/settings.json", {"hooks": {"PreToolUse": group(matcher="Bash(git push:*)")}}, "dead-matcher"),
