@@ -85,7 +85,7 @@ def marker(agent):
 
 
 def text_of(agent):
-    return f"said by {marker(agent)}"
+    return f"said-by-{marker(agent)}"
 
 
 def can_give(agent, decision):

@@ -3,6 +3,8 @@
 All sources are converted into one project, so that one turn serves as many of them as it can.
 """
 
+from itertools import product
+
 import pytest
 
 from hookshift.audit.live.turn import NOTES_FILE
@@ -15,9 +17,13 @@ from tests.live.effects import ASKS_ABOUT_MCP, HAS_NO_APPROVALS, LATER, NOT_HEAD
 from tests.live.guards import REFUSAL_ENDS_THE_RUN, retire
 from tests.workspace import notes_with
 
+# Headless, these refuse a call that needs approval before any hook hears of it.
+UNPLAYABLE = {("gemini-cli", "allow"), ("qwen-code", "allow")}
 
-@pytest.mark.parametrize("decision", DECISIONS)
-@pytest.mark.parametrize("target", RUNNABLE)
+
+@pytest.mark.parametrize(
+    ("target", "decision"), [each for each in product(RUNNABLE, DECISIONS) if each not in UNPLAYABLE]
+)
 def test_the_agent_does_what_audit_says(target, decision, turn, workspace):
     sources = [source for source in RUNNABLE if source != target and can_give(source, decision)]
     said = {source: promise(workspace, source, target, decision) for source in sources}
