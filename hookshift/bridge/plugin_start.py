@@ -7,14 +7,13 @@ import atexit
 import os
 import shutil
 import socket
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from subprocess import Popen, TimeoutExpired
 from tempfile import TemporaryFile
 
 from . import plugin_host
+from .locking import locked, pause
 from .portable_process import start
 
 IDLE_SECONDS = 30 * 60  # after which Cline, too, unloads a plugin
@@ -25,7 +24,7 @@ def started(base: str, session: str, address: str, deadline: float) -> _socket.s
     node = shutil.which("node")
     if not node:
         raise FileNotFoundError("it is a plugin and needs Node, which is not on PATH; install Node 20 or later")
-    with _locked(address + ".lock", deadline), TemporaryFile() as log:
+    with locked(address + ".lock", deadline), TemporaryFile() as log:
         if link := plugin_host.connect(address, deadline):
             return link  # another event won the race
         with suppress(FileNotFoundError):
@@ -40,7 +39,7 @@ def started(base: str, session: str, address: str, deadline: float) -> _socket.s
                 log.seek(0)
                 said = log.read(2000).decode(errors="replace").strip()
                 raise OSError(f"the plugin host did not start (it needs Node 20 or later): {said}")
-            _pause(deadline)
+            pause(deadline)
         return link
 
 
@@ -51,36 +50,6 @@ def _stop(host: Popen[bytes], base: str, session: str) -> None:
             host.wait(2)
         except TimeoutExpired:
             host.kill()
-
-
-def _pause(deadline: float) -> None:
-    if time.monotonic() > deadline:
-        raise TimeoutError
-    time.sleep(0.005)
-
-
-@contextmanager
-def _locked(path: str, deadline: float) -> Iterator[None]:
-    """A lock that the system releases when its holder dies."""
-    with open(path, "ab") as file:
-        while not _try_lock(file.fileno()):
-            _pause(deadline)
-        yield
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    return True
 
 
 def connect_by_port(address: str, deadline: float) -> _socket.socket | None:
