@@ -37,6 +37,11 @@ def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list
         return [Hook.from_dict(hook) for hook in ledger.packs.get(pack.name, [])], [note]
     hooks = [] if pack.source else _manifest_hooks(project, folder)
     hooks, notes = (hooks, []) if hooks else _native_hooks(project, pack, folder)
+    if not hooks and pack.name in ledger.packs:
+        message = f"The pack {pack.name} holds no hooks any more, so none of it is installed."
+        notes.append(
+            Note("source-vanished", ACTION, message, pack.name, remedy=f"Run hookshift uninstall {pack.name}.")
+        )
     named = {hook.name: f"{pack.name}/{hook.name}" for hook in hooks}
     hooks = [replace(hook, name=named[hook.name], on_failure=pack.on_failure or hook.on_failure) for hook in hooks]
     return hooks, [replace(note, hook=named.get(note.hook or "")) for note in notes if note.code not in _MOOT]

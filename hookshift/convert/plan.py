@@ -12,7 +12,7 @@ from ..canonical.errors import HookshiftError, check_version
 from ..canonical.hook import Hook, digest
 from ..canonical.note import Note
 from ..formats.values import mapping, parsed
-from ..providers.project import Project, git_root
+from ..providers.project import PROJECT, Project, git_root
 from ..providers.registration import JsonItem, OwnedFile, TomlItem
 from ..providers.registry import provider, target
 from . import adoption, bundle, hook_notes, json_entries, layout, manifest_text, merge, owned_files, packs, toml_entries
@@ -41,6 +41,9 @@ class Planner:
     """Operations edit `manifest`, then call `plan` once."""
 
     def __init__(self, project: Project, force: bool = False) -> None:
+        if project.scope == PROJECT and project.root == Path.home().resolve():
+            # A project's entries look for the bridge in whichever project the agent is in.
+            raise HookshiftError("is your home folder, whose hooks run in every project; use --scope user", "~")
         self.project = project
         self.view = project  # also shows a pack that is about to be attached
         self.draft = Draft(project, force)

@@ -361,3 +361,21 @@ def test_a_plugin_that_also_registers_a_tool_is_not_adopted(workspace):
     workspace.write(".cline/plugins/p.js", plugin)
     assert notes_with(workspace.convert("cline-plugin", "codex", "--adopt"), code="held", status="action")
     assert workspace.read(".cline/plugins/p.js") == plugin
+
+
+def test_the_home_folder_is_no_project(home):
+    user = Workspace(home)
+    user.claude_hooks("exit 2")
+    user.convert("claude-code", "gemini-cli", "--scope", "user")
+    before = user.snapshot()
+    assert "--scope user" in user.cli("sync", expect=2).stderr
+    assert user.snapshot() == before
+
+
+def test_a_user_folder_that_a_variable_has_moved(workspace, home, tmp_path, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
+    Workspace(home).claude_hooks("exit 2")
+    workspace.convert("claude-code", "codex", "--scope", "user")
+    assert (tmp_path / "codex/hooks.json").exists() and workspace.shell("codex", "ls", scope="user").verdict == "deny"
+    workspace.cli("uninstall", "--scope", "user")
+    assert not (tmp_path / "codex").exists()

@@ -135,3 +135,9 @@ def test_what_cannot_be_a_pack(workspace, pack, tmp_path):
     namesake = Workspace(shutil.copytree(pack.root, tmp_path / "other" / os.path.basename(pack.root)))
     assert "another pack" in install(workspace, namesake, expect=2).stderr
     assert "no pack named" in workspace.cli("uninstall", "nope", expect=2).stderr
+
+
+def test_a_pack_that_has_lost_its_hooks_is_noted(workspace, pack):
+    install(workspace, pack)
+    (pack / "PreToolUse").unlink()
+    assert notes_with(workspace.cli_json("sync")["notes"], code="source-vanished", field="team-s-hooks")
