@@ -12,6 +12,7 @@ from .jsonc import Document, Node, Path
 from .values import dig, put
 
 _Edit = tuple[int, int, str]
+_COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
 
 
 def append(document: Document, path: Path, members: list[Any] | dict[str, Any]) -> Document:
@@ -57,11 +58,8 @@ def remove(document: Document, paths: list[Path]) -> Document:
         node = _node(document, parent)
         going = {id(node.members[key]) for key in keys}
         staying = [member for member in node.in_order if id(member) not in going]
+        edits += _cuts(document.text, node, going)
         for key in sorted(keys, reverse=True):
-            member = node.members[key]
-            edits.append((_start_of_gap(document.text, member), member.end, ""))
-            if member.comma is not None:
-                edits.append((member.comma, member.comma + 1, ""))
             del containers[parent][key]
         if staying and staying[-1].comma is not None and node.in_order[-1].comma is None:
             edits.append((staying[-1].comma, staying[-1].comma + 1, ""))
@@ -105,16 +103,24 @@ def _indent_unit(document: Document) -> str:
     return first[1] if first else "  "
 
 
-def _start_of_gap(text: str, member: Node) -> int:
-    start = member.lead
-    while text[start - 1] in " \t\r\n":
-        start -= 1
-    if "\n" not in text[start : member.lead]:
-        return start
-    # The line break stays when it may be all that ends a comment.
-    after = member.end + (member.comma == member.end)
-    after_comment = "//" in text[text.rfind("\n", 0, start) + 1 : start]
-    return member.lead if after_comment and text[after : after + 1] not in "\r\n" else start
+def _cuts(text: str, node: Node, going: set[int]) -> list[_Edit]:
+    """Each member goes with its comma and the space before it. Comments stay, and so does a break that ends one."""
+    cuts: list[_Edit] = []
+    rest = node.end - 1  # where the text that stays goes on, after this member
+    for index, member in reversed(list(enumerate(node.in_order))):
+        if id(member) not in going:
+            continue
+        opened = node.start if index == 0 else node.in_order[index - 1].comma or 0
+        gap = text[opened + 1 : member.lead]
+        start, end = opened + 1 + len(gap.rstrip(" \t\r\n")), member.end + (member.comma == member.end)
+        rest = rest if cuts and cuts[-1][0] == end else end
+        follows_line_comment = any(comment.startswith("//") for comment in _COMMENT.findall(gap)[-1:])
+        if follows_line_comment and text[rest] not in "\r\n":
+            start = member.lead
+        if member.comma is not None and member.comma != member.end:
+            cuts.append((member.comma, member.comma + 1, ""))
+        cuts.append((start, end, ""))
+    return cuts
 
 
 def _apply(document: Document, edits: list[_Edit], intended: Any) -> Document:

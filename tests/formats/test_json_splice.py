@@ -63,6 +63,14 @@ def test_remove_takes_out_exactly_those_members(data, value):
     assert result.root.value == [item for index, item in enumerate(value) if index not in going]
 
 
+@pytest.mark.parametrize(
+    ("text", "going", "left"),
+    [("[ // c\n1,\n2]", [0, 1], "[ // c\n]"), ("[1/* a *//* b */,\n2]", [1], "[1/* a *//* b */]")],
+)
+def test_only_a_line_comment_keeps_its_line_break(text, going, left):
+    assert json_splice.remove(Document(text), [(index,) for index in going]).text == left
+
+
 @given(st.text('{}[],:"\\/*\n 0-.etrunl', max_size=20))
 def test_any_text_is_read_as_json_reads_it_or_refused_with_a_line(text):
     try:
