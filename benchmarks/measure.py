@@ -16,7 +16,7 @@ from typing import Any
 
 # The interpreter itself: a virtual environment or a shim would pad the baseline.
 PYTHON = os.path.realpath(sys.executable)
-HOOKSHIFT = [sys.executable, "-m", "hookshift"]
+HOOKSHIFT = [str(Path(sys.executable).with_name("hookshift"))]
 AGENTS = Path(os.environ.get("HOOKSHIFT_AGENTS") or Path(__file__).parents[1] / ".cache/agents").expanduser().absolute()
 _REPORT_PEAK = """import os, sys
 _, status, used = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)

@@ -187,7 +187,7 @@ def _carry_out(
             apply(plan)
     changes: dict[str, Change] = {}
     for change in plan.changes:  # the ledger is written twice
-        changes[change.file] = replace(change, old=changes[change.file].old) if change.file in changes else change
+        changes[change.file] = change._replace(old=changes[change.file].old) if change.file in changes else change
     files = [FileChange(project.shown(file), change.action, change) for file, change in sorted(changes.items())]
     return Result([hook.to_dict() for hook in plan.hooks], files, plan.notes)
 

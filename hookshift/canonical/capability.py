@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .event import EVENTS
 
@@ -10,8 +11,7 @@ FIRES, TOOLS = "fires", "tools"
 EVERY_EVENT = tuple(EVENTS)
 
 
-@dataclass(frozen=True)
-class Caveat:
+class Caveat(NamedTuple):
     """An event or effect that works, but not on every host or not quite as elsewhere."""
 
     events: tuple[str, ...]

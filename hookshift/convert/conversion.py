@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from ..canonical.errors import HookshiftError
 from ..canonical.hook import Hook
@@ -22,8 +23,7 @@ from .plan import Plan, Planner
 from .policy_import import import_policies
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     agent: str
     found: list[Found]
     notes: list[Note]
@@ -77,8 +77,7 @@ def earlier_sources(manifest: Manifest) -> list[str]:
     return list(dict.fromkeys(hook.origin.agent for hook in manifest.hooks if hook.origin))
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     fail_closed: bool = False
     prune: bool = False
     adopt: bool = False
@@ -95,7 +94,7 @@ def plan_conversion(planner: Planner, name: str, agent: str | None, to: list[str
     planner.notes += import_policies(
         manifest, source.hooks, prune=options.prune, closed=options.fail_closed, bridge=options.bridge
     )
-    source = replace(source, found=[each for each in source.found if each.hook.type != POLICY])
+    source = source._replace(found=[each for each in source.found if each.hook.type != POLICY])
     is_from_source = _from_source(project, name, source)
     before = {hook.name: hook for hook in manifest.hooks}
     hooks, notes = merge.merged(manifest.hooks, source.hooks, is_from_source, planner.before, options.prune)

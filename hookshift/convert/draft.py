@@ -5,9 +5,9 @@ from __future__ import annotations
 import hashlib
 import os
 import stat
-from dataclasses import dataclass
 from enum import IntEnum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from ..canonical.errors import HookshiftError
 from ..formats.text import difference
@@ -31,8 +31,7 @@ class Step(IntEnum):
     LEDGER = auto()
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(NamedTuple):
     data: bytes = b""
     mode: int | None = None  # None leaves it to the umask
     link: str | None = None
@@ -62,8 +61,7 @@ def on_disk(path: Path) -> Content | None:
         raise HookshiftError(f"cannot be read: {error.strerror}", str(path)) from None
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     file: str
     old: Content | None
     new: Content | None
@@ -116,8 +114,8 @@ class Draft:
 
     def changes(self) -> list[Change]:
         changes = [change for change in self._new.values() if change.old != change.new]
-        for change in changes:
-            self.check_reach(change.file)
+        for file in {change.file.rpartition("/")[0]: change.file for change in changes}.values():  # one per folder
+            self.check_reach(file)
         return sorted(changes, key=lambda change: change.step)
 
     def check_reach(self, file: str) -> None:

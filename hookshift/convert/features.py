@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from ..canonical import event as ev
 from ..canonical.decision import ASK, DENY, EFFECTS, REPLACE, REWRITE, STOP
@@ -36,15 +36,13 @@ _PLAIN_EXIT_2 = re.compile(r"[eE]xit\W{0,3}2\b|exitCode\s*=\s*2\b|\breturn 2\b")
 _SOME_STATUS = re.compile(r"(?<!indent=)(?<![\w.$-])2(?![\w.>])|\$\?|returncode|\.status\b")
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     word: Word
     effects: tuple[str, ...]  # in its own agent
     certain: bool
 
 
-@dataclass(frozen=True)
-class Traits:
+class Traits(NamedTuple):
     """All that an assessment takes from a hook's text. Hooks that agree in this and in their settings fare alike."""
 
     uses: tuple[Use, ...]

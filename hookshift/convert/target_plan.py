@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from ..canonical.hook import Hook
 from ..canonical.note import ACTION, TRANSLATED, Note
@@ -12,7 +13,7 @@ from ..providers.project import PROJECT, Project
 from ..providers.provider import Provider, native_event
 from ..providers.registration import JsonItem, OwnedFile, Request, TomlItem
 from ..providers.registry import provider
-from . import degradation, features, owned_files
+from . import features, owned_files
 from .assess import assess
 from .draft import Draft
 from .layout import FOLDER
@@ -25,8 +26,7 @@ from .usage import Usage
 _ADOPT = "Convert with --adopt, or delete the original."
 
 
-@dataclass
-class Situation:
+class Situation(NamedTuple):
     """What planning any target needs to know."""
 
     draft: Draft
@@ -82,6 +82,8 @@ class TargetPlan:
         usage = self.situation.usages[hook.name]
         notes = assess(placement, usage)
         if hook.degradation:
+            from . import degradation
+
             placement, notes = degradation.applied(placement, notes, features.traits_of(hook, usage).uses)
         self.notes += notes
         if holder and placement.is_placed:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ..canonical.hook import Hook
 from ..formats import shell
@@ -23,8 +24,7 @@ _LEAVES_EARLY = re.compile(r"\bexit\b(?!\s+0)|\bexec\b|\bset -\w*e")
 PROJECT_ROOT, WORKING_FOLDER, PLUGIN_ROOT, ELSEWHERE = "project", "cwd", "plugin", "elsewhere"
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(NamedTuple):
     word: str  # as the command spells it
     path: Path
     anchor: str  # what the path starts from

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
-_PLAIN = re.compile(r"[\w./@ -]+")
+_QUOTED_VARIABLE = r'"\$(\w+)((?:/[\w./@-]*)?)"'
+# Most hooks are a path, perhaps below a variable, and need no parser.
+_PLAIN = re.compile(rf"(?:[\w./@ -]|{_QUOTED_VARIABLE})+")
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 
 
@@ -17,7 +19,7 @@ _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 def commands(line: str) -> list[list[str]]:
     """The words of each simple command, unquoted. An expansion stays as `${NAME}` or `$(...)`."""
     if _PLAIN.fullmatch(line):
-        return [line.split()] if line.strip() else []
+        return [re.sub(_QUOTED_VARIABLE, r"${\1}\2", line).split()] if line.strip() else []
     found, pending = [], [_parser().parse(line.encode(errors="replace")).root_node]
     while pending:
         node = pending.pop()

@@ -43,7 +43,7 @@ def _check_unchanged(plan: Plan, change: Change) -> None:
 def _replace(path: Path, content: Content, durable: bool) -> None:
     # A fixed name, so that the next run clears what a killed one left.
     scratch = path.with_name(f".{path.name}.hookshift-tmp")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
     scratch.unlink(missing_ok=True)
     try:
         if content.link:
@@ -57,8 +57,9 @@ def _replace(path: Path, content: Content, durable: bool) -> None:
                 if durable:  # a sync can write the bridge's own files again
                     os.fsync(file.fileno())
         scratch.replace(path)
-    finally:
+    except OSError:
         scratch.unlink(missing_ok=True)
+        raise
 
 
 def _remove_empty_folders(plan: Plan) -> None:

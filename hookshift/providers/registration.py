@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..canonical.hook import Hook
 from ..canonical.note import Note
@@ -20,8 +20,7 @@ def starts_bridge(text: str) -> bool:
     return bool(_START.search(text))
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """One native event that is to start the bridge."""
 
     native: str
@@ -31,8 +30,7 @@ class Entry:
     closed: bool  # deny when the bridge cannot run
 
 
-@dataclass(frozen=True)
-class PlainEntry:
+class PlainEntry(NamedTuple):
     """A hook that is registered in the agent's own way, without the bridge."""
 
     native: str
@@ -61,8 +59,7 @@ class Request:
         return f"until [ -e {self.marker} ] || [ . -ef .. ]; do cd -P .. || exit 1; done; "
 
 
-@dataclass(frozen=True)
-class OwnedFile:
+class OwnedFile(NamedTuple):
     """A whole file. With `aside`, someone else's file of that name moves there and keeps running."""
 
     file: str
@@ -71,8 +68,7 @@ class OwnedFile:
     aside: str | None = None
 
 
-@dataclass(frozen=True)
-class JsonItem:
+class JsonItem(NamedTuple):
     """An item of the list at `at`. A file that does not exist yet starts as `seed`."""
 
     file: str
@@ -81,8 +77,7 @@ class JsonItem:
     seed: str = "{}"
 
 
-@dataclass(frozen=True)
-class TomlItem:
+class TomlItem(NamedTuple):
     file: str
     at: tuple[str, ...]
     value: dict[str, Any]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..canonical.decision import Answer
 from ..canonical.note import ACTION, Note
@@ -27,8 +27,7 @@ def effect_of(fallback: str) -> Answer:
     return Answer(code=int(word)) if verb == "exit" else Answer(word)
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(NamedTuple):
     """One start of the bridge."""
 
     request: Request

@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-from dataclasses import replace
-
 from ...canonical import event as ev
 from ...canonical.capability import FIRES, Capabilities, Caveat
 from ...canonical.decision import CONTINUE, REWRITE
@@ -43,7 +41,7 @@ class Amp(PluginTarget):
 
     def table_row(self, entry: Entry) -> dict[str, object]:
         """Amp's tool names vary, so none is filtered out."""
-        return super().table_row(replace(entry, tools=None))
+        return super().table_row(entry._replace(tools=None))
 
 
 PROVIDER = Amp()

@@ -72,7 +72,7 @@ class Antigravity(SettingsProvider):
     def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Wish:
         item = super().item(request, native, matcher or ("*" if self.is_grouped(native) else None), handler)
         assert isinstance(item, JsonItem)
-        return replace(item, at=(f"hookshift-{request.project.scope}", native))
+        return item._replace(at=(f"hookshift-{request.project.scope}", native))
 
     def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
         return ([matcher], True) if is_word(matcher) else super().named_tools(matcher)
