@@ -11,7 +11,7 @@ from hookshift.providers.registry import provider
 from tests.live.effects import HAS_NO_APPROVALS, NOT_HEADLESS, SCRIPTS, TEXT, play
 from tests.workspace import notes_with
 
-# These take an interactive or server session, which the harness does not play.
+# These take an interactive session. test_plugins.py plays those of the plugins on a terminal.
 NEEDS_A_USER = {"cline-plugin": {"continue"}, "opencode": {"allow", "continue"}, "qwen-code": {"allow"}}
 REWRITES = {
     ev.BEFORE_PROMPT: {"prompt": TEXT},
