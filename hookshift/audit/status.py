@@ -84,7 +84,7 @@ class _AgentCheck:
         self.reading.notes = [note for note in self.reading.notes if note.status == ACTION]
         # The obstacles name hooks, so each needs a name of its own.
         self.numbered = [
-            replace(each, hook=replace(each.hook, name=str(at))) for at, each in enumerate(self.reading.found)
+            each._replace(hook=replace(each.hook, name=str(at))) for at, each in enumerate(self.reading.found)
         ]
         self.obstacles = owner.obstacles(self.project, self.numbered) if self.numbered else []
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from .event import EVENTS
@@ -26,20 +26,19 @@ class Caveat(NamedTuple):
     unless_on: str = ""
 
 
-@dataclass(frozen=True)
-class Capabilities:
+class Capabilities(NamedTuple):
     version: str | None  # the version that was run; None when all is from documentation
     caveats: tuple[Caveat, ...] = ()
     # The optional `Event` fields that its payloads fill, each with the events that do.
-    supplies: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    supplies: Mapping[str, tuple[str, ...]] = {}
     start_causes: tuple[str, ...] = ("start",)
     # How long the agent waits at most, by native event; "" stands for all others.
-    patience: dict[str, float] = field(default_factory=dict)
-    handler_types: dict[str, tuple[str, ...]] = field(default_factory=dict)  # beyond commands, with their events
+    patience: Mapping[str, float] = {}
+    handler_types: Mapping[str, tuple[str, ...]] = {}  # beyond commands, with their events
     steps: tuple[str, ...] = ()  # what the user must do before a new hook runs
     project_gaps: tuple[str, ...] = ()  # where it loads no project hooks
     gaps: tuple[str, ...] = ()  # what no entry can close
-    hosts: dict[str, str] = field(default_factory=dict)  # where its engines differ: each one, with its evidence
+    hosts: Mapping[str, str] = {}  # where its engines differ: each one, with its evidence
     retired_tools: tuple[str, ...] = ()  # names that matchers still list, and that no longer match anything
 
     @property

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
 
 CANONICAL = "canonical"
 # Where the manifest's key is a Python keyword.
@@ -16,8 +16,7 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     agent: str
     file: str
     hash: str = ""  # of the hook when it was imported
@@ -74,7 +73,7 @@ class Hook:
             if name == "speaks" or getattr(self, name) != getattr(_BLANK, name)
         }
         if self.origin:
-            data["origin"] = asdict(self.origin)
+            data["origin"] = self.origin._asdict()
         return data
 
     @classmethod

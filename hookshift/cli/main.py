@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import io
 import os
 import sys
@@ -57,21 +55,3 @@ def main() -> None:
     Example:
       hookshift convert --from cline --to claude-code,gemini-cli
     """
-
-
-def run() -> None:
-    """As a process of its own. A short run is mostly imports, and then the tearing down of what was imported."""
-    gc.set_threshold(100_000)
-    status = [1]
-    atexit.register(_leave, status)  # the first to be registered is the last to run
-    try:
-        main(prog_name="hookshift")
-    except SystemExit as done:
-        status[0] = done.code if isinstance(done.code, int) else int(done.code is not None)
-        raise
-
-
-def _leave(status: list[int]) -> None:
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status[0])

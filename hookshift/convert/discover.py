@@ -106,7 +106,7 @@ class Names:
 def _completed(project: Project, source: Provider, found: Found, names: Names, folder: str | None) -> Found:
     hook = found.hook
     if found.is_bridge:
-        return replace(found, hook=replace(hook, name="hookshift"))
+        return found._replace(hook=replace(hook, name="hookshift"))
     if folder:
         hook = anchored(project, hook, folder)
     usage = usage_of(project, hook)
@@ -114,7 +114,7 @@ def _completed(project: Project, source: Provider, found: Found, names: Names, f
     hook = replace(hook, name=names.take(hook.name or suggested_name(hook, usage)), speaks=speaks)
     hook = replace(hook, origin=Origin(source.name, found.file, hook.fingerprint()))
     notes = tuple(replace(note, hook=hook.name) for note in found.notes)
-    return replace(found, hook=hook, notes=notes, local=found.local or found.file in source.local_places)
+    return found._replace(hook=hook, notes=notes, local=found.local or found.file in source.local_places)
 
 
 def anchored(project: Project, hook: Hook, folder: str) -> Hook:
@@ -144,5 +144,5 @@ def _with_ours_marked(project: Project, source: Provider, file: str, ledger: Led
     marked = []
     for each in found:
         theirs[each.hook.fingerprint()] -= 1
-        marked.append(each if theirs[each.hook.fingerprint()] >= 0 else replace(each, generated=True))
+        marked.append(each if theirs[each.hook.fingerprint()] >= 0 else each._replace(generated=True))
     return marked

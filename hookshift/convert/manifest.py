@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..canonical.errors import HookshiftError, check_version
 from ..canonical.hook import Hook, digest
@@ -19,8 +19,7 @@ LINK, OUTSIDE_LINK, COPY = "link", "outside-link", "copy"
 POSIX, WINDOWS = "posix", "windows"
 
 
-@dataclass(frozen=True)
-class Pack:
+class Pack(NamedTuple):
     name: str
     targets: list[str] | None = None  # None for the manifest's own
     via: str = LINK
@@ -32,7 +31,7 @@ class Pack:
         return cls(**{"source" if key == "from" else key: value for key, value in data.items()})
 
     def to_dict(self) -> dict[str, Any]:
-        return {"from" if key == "source" else key: value for key, value in vars(self).items() if value is not None}
+        return {"from" if key == "source" else key: value for key, value in self._asdict().items() if value is not None}
 
 
 @dataclass

@@ -194,8 +194,9 @@ class Planner:
     def _finish(self, hooks: list[Hook], notes: list[Note], ledger: Ledger | None) -> Plan:
         changes = self.draft.changes()
         self._refuse_writing_into_packs(changes)
-        parents = {str(each) for change in changes if change.new for each in PurePosixPath(change.file).parents}
-        made = {name for name in parents if not name.startswith(layout.FOLDER) and not self.project.path(name).exists()}
+        outside = [change.file for change in changes if change.new and not change.file.startswith(layout.FOLDER + "/")]
+        parents = {str(parent) for file in outside for parent in PurePosixPath(file).parents}
+        made = {name for name in parents if not self.project.path(name).exists()}
         folders = sorted(made | set(self.before.folders))
         in_use = [*self.ledger.files, *self.ledger.entries, *self.ledger.blocks]
         self.ledger.folders = [name for name in folders if any(file.startswith(name + "/") for file in in_use)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, replace
 from typing import Any
 
 from ..bridge.policy import WEAKEST_FIRST
@@ -41,7 +40,9 @@ def import_policies(
 def _merged(kept: list[Rule], hook: Hook, prune: bool) -> tuple[list[Rule], list[Note]]:
     assert hook.origin
     file = hook.origin.file
-    found = [rule | {"origin": asdict(replace(hook.origin, hash=_hash(rule)))} for rule in hook.extra.get("rules", [])]
+    found = [
+        rule | {"origin": hook.origin._replace(hash=_hash(rule))._asdict()} for rule in hook.extra.get("rules", [])
+    ]
     rules, notes = [], []
     for rule in kept:
         origin, name = rule.get("origin", {}), f"The rule for {series(named_tools(rule))}"

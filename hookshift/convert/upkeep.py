@@ -27,7 +27,7 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
     project, manifest, folder = planner.project, planner.manifest, pack_folder(wanted.name)
     planner.view = replace(project, moved={folder: path.resolve(), **project.moved})
     earlier = next((pack for pack in manifest.packs if pack.name == wanted.name), None)
-    known = earlier or replace(wanted, targets=[])
+    known = earlier or wanted._replace(targets=[])
     named = named_targets(project, to)
     pack = Pack(
         wanted.name,
@@ -113,7 +113,7 @@ def _take_out(planner: Planner, pack: str | None, agent: str | None) -> None:
     kept = []
     for each in manifest.packs:
         if name in (None, each.name) and (name or each.targets is not None):
-            each = replace(each, targets=[other for other in manifest.targets_of(each) if agent not in (None, other)])
+            each = each._replace(targets=[other for other in manifest.targets_of(each) if agent not in (None, other)])
         kept += [each] if each.targets != [] else []
     manifest.packs = kept
     if not name:

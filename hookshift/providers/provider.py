@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from ..canonical.capability import Capabilities
 from ..canonical.decision import Answer
@@ -17,8 +18,7 @@ from .registration import OwnedFile, Request, Wish, starts_bridge
 from .wire import Wire, wire_for
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     """A hook in an agent's own files."""
 
     hook: Hook

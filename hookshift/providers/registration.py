@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,8 +37,7 @@ class PlainEntry(NamedTuple):
     hook: Hook
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     project: Project
     marker: str  # the empty file by which an upward search knows this project
     windows: bool

@@ -50,7 +50,7 @@ class EventMapReader:
 
     def annotate(self, note: Note) -> None:
         """Adds a note to each hook of the file."""
-        self.reading.found = [replace(each, notes=(*each.notes, note)) for each in self.reading.found]
+        self.reading.found = [each._replace(notes=(*each.notes, note)) for each in self.reading.found]
 
     def note_namesakes(self, identity: Callable[[Hook], object]) -> None:
         """For an agent that loads only the first of several named hooks with one identity."""
@@ -61,7 +61,7 @@ class EventMapReader:
                     f"{self.place(each.at)}: {self.provider.title} runs only the first hook named {each.hook.name}."
                 )
                 note = fault("bad-entry", message, "Give each hook a name of its own.", "name")
-                self.reading.found[position] = replace(each, notes=(*each.notes, note))
+                self.reading.found[position] = each._replace(notes=(*each.notes, note))
             seen.add(identity(each.hook))
 
     def refuse_file(self, place: str, cause: str, remedy: str = "Remove it") -> None:

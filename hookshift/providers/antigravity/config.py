@@ -60,7 +60,7 @@ class Antigravity(SettingsProvider):
             reader.read_events(events, (name,))
             enabled = mapping(events).get("enabled") is not False
             found[first:] = [
-                replace(each, hook=replace(each.hook, name=name, enabled=enabled)) for each in found[first:]
+                each._replace(hook=replace(each.hook, name=name, enabled=enabled)) for each in found[first:]
             ]
 
     def working_folder(self, project: Project, file: str) -> str | None:

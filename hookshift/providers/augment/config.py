@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import Any
 
 from ...canonical.capability import EVERY_EVENT, Capabilities
@@ -45,7 +44,7 @@ class Augment(SettingsProvider):
 
     def read_settings(self, reader: EventMapReader, data: Any) -> None:
         super().read_settings(reader, data)
-        reader.reading.found = [replace(each, generated=_LAUNCHERS in each.hook.run) for each in reader.reading.found]
+        reader.reading.found = [each._replace(generated=_LAUNCHERS in each.hook.run) for each in reader.reading.found]
 
     def flaw(self, given: dict[str, Any]) -> str:
         is_shell_line = re.search(r"[|;&<>]", str(given.get("command")))

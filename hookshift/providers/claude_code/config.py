@@ -118,7 +118,7 @@ class ClaudeCode(SettingsProvider):
         reading, root = super().read(project, file, text), plugin.root_of(project, file)
         if root is None:
             return reading
-        reading.found = [replace(each, hook=replace(each.hook, plugin_root=root)) for each in reading.found]
+        reading.found = [each._replace(hook=replace(each.hook, plugin_root=root)) for each in reading.found]
         for name in plugin.named_files(project, root) if file.endswith(plugin.MANIFEST) else ():
             if not project.path(posixpath.join(root, name)).is_file():
                 message = f"{project.shown(file)} names the hook file {name}, which does not exist."
@@ -148,7 +148,7 @@ class ClaudeCode(SettingsProvider):
             return Reading(notes=[fault("bad-entry", f"{error}. Its hooks were left out.", "Correct the YAML.", file)])
         reader = EventMapReader(self, file, shown, lambda at: yaml_text.line_of(document, at))
         reading = reader.read_events(events, ("hooks",))
-        reading.found = [replace(each, hook=scoped.confined(project, file, each.hook)) for each in reading.found]
+        reading.found = [each._replace(hook=scoped.confined(project, file, each.hook)) for each in reading.found]
         return reading
 
     def script_notes(self, hook: Hook, script: str) -> list[Note]:

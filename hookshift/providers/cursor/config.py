@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from ...canonical import event as ev
@@ -87,7 +86,7 @@ class Cursor(SettingsProvider):
 
     def register(self, request: Request) -> list[Wish]:
         entries = [each for each in request.entries if each.native != "preToolUse" or each.tools != []]
-        return super().register(replace(request, entries=entries))
+        return super().register(request._replace(entries=entries))
 
     def entry_filter(self, entry: Entry) -> str | None:
         if entry.native == "preToolUse":

@@ -59,7 +59,7 @@ class GeminiCli(SettingsProvider):
         super().read_settings(reader, data)
         off = listed(data, "hooksConfig", "disabled")
         reader.reading.found = [
-            replace(each, hook=replace(each.hook, enabled=False)) if (each.hook.name or each.hook.run) in off else each
+            each._replace(hook=replace(each.hook, enabled=False)) if (each.hook.name or each.hook.run) in off else each
             for each in reader.reading.found
         ]
 
