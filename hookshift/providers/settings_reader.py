@@ -14,6 +14,7 @@ from ..canonical.note import Note
 from ..formats.jsonc import Path
 from ..formats.values import listed, string
 from .provider import Found, Reading, fault
+from .registration import starts_bridge
 
 if TYPE_CHECKING:
     from .settings import SettingsProvider
@@ -140,6 +141,8 @@ class EventMapReader:
         self.reading.found.append(Found(hook, self.file, at, self.line_of(at), tuple(notes)))
 
     def timeout_notes(self, hook: Hook, at: Path) -> list[Note]:
+        if starts_bridge(hook.run):  # its timeout is the sum of its hooks'
+            return []
         if hook.timeout and hook.timeout >= 1000 and self.provider.timeout_unit == 1:
             guess, meant = f"{hook.timeout:g} seconds: it looks like milliseconds", hook.timeout / 1000
         elif hook.timeout and hook.timeout < 0.2 and self.provider.timeout_unit != 1:

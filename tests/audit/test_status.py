@@ -35,6 +35,13 @@ def test_a_working_set_up_raises_no_alarm(installed):
     assert "ok  guard" in installed.cli("status").output
 
 
+def test_the_summed_timeout_of_our_own_entry_raises_no_alarm(workspace):
+    workspace.claude_hooks("echo one", "echo two", timeout=600)
+    workspace.convert("claude-code", "codex")
+    assert workspace.json(".codex/hooks.json")["hooks"]["PreToolUse"][0]["hooks"][0]["timeout"] > 1000
+    assert codes(workspace, expect=0) == set()
+
+
 @pytest.mark.parametrize(
     "command",
     [

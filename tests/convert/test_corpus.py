@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from hookshift import api
+from hookshift.audit.status import status
 from hookshift.canonical.event import EVENTS
 from hookshift.providers.registry import AGENTS, open_project, provider
 
@@ -42,3 +43,5 @@ def test_every_handler_is_routed_or_noted_in_every_agent(workspace, path):
                 assert hook["name"] in routed, (target.name, hook)
             elif hook["name"] not in routed:
                 assert any((note.hook, note.target) == (hook["name"], target.name) for note in result.notes), hook
+    alarms = {note.code for row in status(open_project(workspace.root)).rows for note in row.problems}
+    assert alarms <= {"script-missing", "interpreter-missing"}  # the config came without these
