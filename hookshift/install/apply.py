@@ -18,6 +18,8 @@ def apply(plan: Plan) -> None:
     first = {change.file: change for change in reversed(plan.changes)}
     for change in first.values():
         _check_unchanged(plan, change)
+    # Flushing the bridge's many files is slow, and a run that only adds files leaves each working guard as it is.
+    flush_bridge = any(change.old is not None for change in first.values())
     for change in plan.changes:
         path = plan.project.path(change.file)
         if change is first[change.file]:
@@ -26,7 +28,7 @@ def apply(plan: Plan) -> None:
             if change.new is None:
                 path.unlink()
             else:
-                _replace(path, change.new, durable=not change.file.startswith(FOLDER + "/bridge_"))
+                _replace(path, change.new, durable=flush_bridge or not change.file.startswith(FOLDER + "/bridge_"))
         except OSError as error:
             cause = f"cannot be written: {error.strerror}. Every file is whole; run the command again to finish."
             raise HookshiftError(cause, plan.project.shown(change.file)) from None
@@ -54,7 +56,7 @@ def _replace(path: Path, content: Content, durable: bool) -> None:
                     scratch.chmod(content.mode)
                 file.write(content.data)
                 file.flush()
-                if durable:  # a sync can write the bridge's own files again
+                if durable:
                     os.fsync(file.fileno())
         scratch.replace(path)
     except OSError:

@@ -94,6 +94,22 @@ def test_killed_before_each_step(project, monkeypatch, case):
         assert copy.snapshot() == original, copy.root
 
 
+@pytest.mark.parametrize("case", ["adopt", "upgrade"])
+def test_a_power_cut_takes_no_working_guard(project, monkeypatch, case):
+    agent = "claude-code" if case == "adopt" else "gemini-cli"
+    if case == "upgrade":
+        with monkeypatch.context() as patch:
+            patch.setattr(bundle, "bridge_package", lambda: "bridge_earlier")
+            api.convert(source="claude-code", to=agent, folder=project.root)
+    flushed = set()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.add(os.fstat(descriptor).st_ino))
+    result = api.convert(source="claude-code", to=agent, adopt=case == "adopt", folder=project.root)
+    for path in (project / file.path for file in result.files if file.action != "remove"):
+        if path.stat().st_ino not in flushed:
+            path.write_bytes(b"")
+    assert project.shell(agent, "touch MARK").verdict == "deny"
+
+
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EACCES])
 def test_a_folder_that_takes_no_more(project, monkeypatch, code):
     fsync = os.fsync
