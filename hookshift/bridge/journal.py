@@ -6,6 +6,7 @@ import os
 
 from ..canonical import event as ev
 from ..canonical import tool as kind
+from ..canonical.decision import DENY, Decision
 from ..formats.values import present
 from ..providers.wire import iso_now
 from . import log_file
@@ -13,7 +14,6 @@ from .scrub import Scrubber, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..canonical.decision import Decision
     from ..canonical.event import Event
     from ..providers.wire import Json, Wire
     from .handler import Route
@@ -34,12 +34,27 @@ class Journal:
     def record(self, event: Event, decision: Decision, seconds: float) -> None:
         if event.surplus:
             return
-        usage = self._usage(event, decision)
+        if event.name == ev.AGENT_STOP:
+            self._record_own_refusals(event)
+        self._write(event, decision, seconds, present(usage=self._usage(event, decision) or None))
+
+    def _write(self, event: Event, decision: Decision, seconds: float, more: Json) -> None:
         if event.name in self.route["events"]:
             event = event if self.scope == "project" else self._without_guessed_root(event)
-            metadata = self._metadata(event, decision, seconds) | present(usage=usage or None)
+            metadata = self._metadata(event, decision, seconds) | more
             content = _content(event) if self.route["content"] else {}
             log_file.append(self.folder, NAME, _line(metadata, content), self.route["max_bytes"])
+
+    def _record_own_refusals(self, end: Event) -> None:
+        from . import state
+
+        try:
+            refusals = self.host.own_refusals(end)
+        except OSError:
+            return  # the run's end is worth having without them
+        for call, reason in refusals:
+            if state.is_first("refused", self.folder, end.session, call.call_id):
+                self._write(call, Decision(DENY, reason=reason), 0.0, {"refused_by_agent": True})
 
     def _usage(self, event: Event, decision: Decision) -> Json:
         """Of the whole run, at its end. A zero is what an agent says when it does not know."""

@@ -105,6 +105,10 @@ class Wire(Vocabulary):
     def refine(self, event: Event, payload: Json) -> None:
         """Fills what the key tables cannot."""
 
+    def own_refusals(self, end: Event) -> list[tuple[Event, str]]:
+        """The session's calls that the agent refused without asking a hook, each with its reason."""
+        return []
+
     def effects(self, event: Event) -> frozenset[str]:
         return self.events[event.native].can
 

@@ -156,6 +156,38 @@ def test_tokens_reported_chunk_by_chunk_are_recorded_once(workspace):
     assert [line.get("usage") for line in journal(workspace)] == [{"input_tokens": 40, "output_tokens": 9}, None]
 
 
+def gemini_call(call_id, error, **args):
+    result = [{"functionResponse": {"response": {"error": error}}}]
+    call = {"id": call_id, "name": "write_file", "args": args}
+    return json.dumps({"type": "gemini", "toolCalls": [call | {"result": result}]})
+
+
+def end_gemini_run(project, transcript):
+    send(project, "gemini-cli", "AfterAgent", {"session_id": "s", "transcript_path": str(transcript)})
+
+
+def test_gemini_clis_own_refusal_is_recorded_once_and_redacted(workspace):
+    refused = gemini_call("c1", "Path not in workspace: .env", file_path=".env", content=TOKEN)
+    by_a_hook = gemini_call("c2", "Tool execution blocked: Path not in workspace: b", file_path="b")
+    lines = [refused, refused[:-20], '{"toolCalls": ["Path not in workspace: "]}', by_a_hook, refused]
+    transcript = synced(workspace, "gemini-cli").write("chat.jsonl", "\n".join(lines))
+    for _ in range(2):
+        end_gemini_run(workspace, transcript)
+    denial, *ends = journal(workspace)
+    assert [line["event"] for line in ends] == ["agent_stop"] * 2
+    assert (denial["decision"], denial["hook"], denial["refused_by_agent"]) == ("deny", None, True)
+    assert (denial["tool"], denial["paths"]) == ("file_write", [str(workspace / ".env")])
+    assert TOKEN not in workspace.read(FILE)
+    assert "gemini-cli: Path not in workspace" in workspace.cli("log", "--denied").output
+
+
+@pytest.mark.parametrize("make", [os.mkfifo, os.mkdir, lambda path: path.write_bytes(b"\xff\0"), lambda path: None])
+def test_a_run_ends_in_the_journal_without_a_readable_transcript(workspace, make):
+    make(synced(workspace, "gemini-cli") / "chat.jsonl")
+    end_gemini_run(workspace, workspace / "chat.jsonl")
+    assert [line["outcome"] for line in journal(workspace)] == ["completed"]
+
+
 def test_the_options_choose_events_and_drop_content(workspace):
     project = synced(workspace, "claude-code", journal={"events": ["after_tool_execute"], "content": False})
     assert before(project, PUSH).verdict == "deny"

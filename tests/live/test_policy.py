@@ -10,8 +10,7 @@ from tests.workspace import Workspace
 TOKEN = "ghp_" + "Planted0" * 4
 HARMLESS = ("shell", f"echo {TOKEN} > harmless")
 REFUSED = [("shell", "echo git push --force > marker"), ("write", ".env", "A=1\n")]
-# It refuses that name by itself before it asks any hook, so another file has to show the path rule at work.
-REFUSES_DOT_ENV_ITSELF = ("gemini-cli",)
+REFUSES_DOT_ENV_ITSELF = ("gemini-cli",)  # before it asks any hook
 POLICY = {"rules": [*EXAMPLE_POLICY["rules"], {"tools": ["file_write"], "path": "*.lock", "decision": "deny"}]}
 
 
@@ -25,25 +24,33 @@ def synced(folder, *targets, policy=EXAMPLE_POLICY):
 
 @pytest.mark.parametrize("agent", RUNNABLE)
 def test_the_policy_refuses_and_the_journal_records_it(agent, turn, tmp_path):
-    file = "a.lock" if agent in REFUSES_DOT_ENV_ITSELF else ".env"
-    project = synced(tmp_path, agent, policy=EXAMPLE_POLICY if file == ".env" else POLICY)
-    steps = list(dict.fromkeys([HARMLESS, *REFUSED, ("write", file, "A=1\n")]))
+    project = synced(tmp_path, agent)
+    steps = [HARMLESS, *REFUSED]
     scripts = [steps[:2], steps[2:]] if agent in REFUSAL_ENDS_THE_RUN else [steps]
     done = [turn(agent, project.root, *script) for script in scripts]
 
-    assert [name for name in ("harmless", "marker", ".env", file) if (project / name).exists()] == ["harmless"], done
+    assert [name for name in ("harmless", "marker", ".env") if (project / name).exists()] == ["harmless"], done
     assert done[0].saw("No force pushes") or agent in REFUSAL_ENDS_THE_RUN, done
     log = project.cli_json("log")
     calls = [event for event in log["events"] if event["event"] == "before_tool_execute"]
     assert [(each["agent"], each["tool"], each["decision"], each["hook"]) for each in calls] == [
         (agent, "shell", "pass", None),
         (agent, "shell", "deny", "policy"),
-        (agent, "file_write", "deny", "policy"),
+        (agent, "file_write", "deny", None if agent in REFUSES_DOT_ENV_ITSELF else "policy"),
     ]
-    assert calls[2]["paths"] == [str(project / file)]
+    assert calls[2]["paths"] == [str(project / ".env")]
     assert "Planted0" not in project.read(".hookshift/journal.jsonl")
     endings = ["cancelled"] * 2 if agent in REFUSAL_ENDS_THE_RUN else ["completed"]
     assert [run["outcome"] for run in log["runs"]] == endings, log["runs"]
+
+
+@pytest.mark.parametrize("agent", REFUSES_DOT_ENV_ITSELF)
+def test_a_path_rule_refuses_a_file_that_the_agent_would_write(agent, turn, tmp_path):
+    project = synced(tmp_path, agent, policy=POLICY)
+    done = turn(agent, project.root, ("write", "a.lock", "A=1\n"))
+    (denial,) = project.cli_json("log", "--denied")["events"]
+    assert (denial["hook"], denial["paths"]) == ("policy", [str(project / "a.lock")]), done
+    assert not (project / "a.lock").exists()
 
 
 @pytest.mark.parametrize("agent", ["cline-plugin", "codex", "gemini-cli"])

@@ -65,7 +65,8 @@ def _print_entry(entry: log.Entry, width: int) -> None:
     lead = one_line(f"{_local(entry['time'])}  {entry['agent'].ljust(width)}")
     click.echo(f"{lead}  {shown}  {one_line(about)}{' (tried)' if entry.get('trial') else ''}")
     if why := string(entry, "reason") or string(entry, "failure"):
-        click.echo(" " * (len(lead) + 9) + one_line(f"{entry.get('hook') or 'hookshift'}: {why}"))
+        who = entry["agent"] if entry.get("refused_by_agent") else entry.get("hook") or "hookshift"
+        click.echo(" " * (len(lead) + 9) + one_line(f"{who}: {why}"))
 
 
 def _subject(entry: log.Entry) -> str:

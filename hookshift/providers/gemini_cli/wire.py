@@ -82,6 +82,16 @@ class GeminiCli(ClaudeFamily):
                 "output_tokens": used.get("candidatesTokenCount", 0),
             }
 
+    def own_refusals(self, end: Event) -> list[tuple[Event, str]]:
+        from .transcript import refused_calls
+
+        refusals = []
+        for call, reason in refused_calls(end.transcript):
+            payload = {**end.payload, "tool_name": call["name"], "tool_input": mapping(call, "args")}
+            (event,) = self.decode("BeforeTool", payload, end.root)
+            refusals.append((event.but(call_id=call["id"]), reason))
+        return refusals
+
     def decode_calls(self, event: Event) -> list[kind.ToolCall]:
         calls = super().decode_calls(event)
         if event.tool_name != "web_fetch":
