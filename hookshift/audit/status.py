@@ -83,9 +83,7 @@ class _AgentCheck:
                 )
         self.reading.notes = [note for note in self.reading.notes if note.status == ACTION]
         # The obstacles name hooks, so each needs a name of its own.
-        self.numbered = [
-            each._replace(hook=replace(each.hook, name=str(at))) for at, each in enumerate(self.reading.found)
-        ]
+        self.numbered = [each.with_hook(name=str(at)) for at, each in enumerate(self.reading.found)]
         self.obstacles = owner.obstacles(self.project, self.numbered) if self.numbered else []
 
     def own_rows(self, checks: list[_AgentCheck]) -> Iterator[Row]:

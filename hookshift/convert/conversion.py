@@ -159,7 +159,7 @@ def _adopt(planner: Planner, source: Source, names: dict[str, str]) -> None:
     for each in source.found:
         hook = kept[names[each.hook.name]]
         if adoption.can_adopt(planner.project, owner, each) and place(hook, owner).is_bridged:
-            by_file.setdefault(each.file, []).append(each._replace(hook=replace(each.hook, origin=hook.origin)))
+            by_file.setdefault(each.file, []).append(each.with_hook(origin=hook.origin))
             planner.adopting.add(hook.name)
         elif hook.origin:
             message = f"It stays in {hook.origin.file}: the bridge cannot take its place there."

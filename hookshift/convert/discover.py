@@ -106,7 +106,7 @@ class Names:
 def _completed(project: Project, source: Provider, found: Found, names: Names, folder: str | None) -> Found:
     hook = found.hook
     if found.is_bridge:
-        return found._replace(hook=replace(hook, name="hookshift"))
+        return found.with_hook(name="hookshift")
     if folder:
         hook = anchored(project, hook, folder)
     usage = usage_of(project, hook)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..canonical.capability import Capabilities
 from ..canonical.decision import Answer
@@ -32,6 +32,9 @@ class Found(NamedTuple):
     @property
     def is_bridge(self) -> bool:
         return self.generated or starts_bridge(self.hook.run)
+
+    def with_hook(self, **changes: Any) -> Found:
+        return self._replace(hook=replace(self.hook, **changes))
 
 
 @dataclass

@@ -5,7 +5,6 @@ from __future__ import annotations
 import bisect
 import re
 import shlex
-from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -69,7 +68,7 @@ class SettingsProvider(Provider):
             reader.reading.notes.append(fault("hooks-off", message, f"Remove {key}.", file))
         folder = self.working_folder(project, file)
         if folder:
-            reader.reading.found = [each._replace(hook=replace(each.hook, cwd=folder)) for each in reader.reading.found]
+            reader.reading.found = [each.with_hook(cwd=folder) for each in reader.reading.found]
         return reader.reading
 
     def switch_in(self, file: str) -> tuple[Path, bool] | None:

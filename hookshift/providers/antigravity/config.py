@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import posixpath
-from dataclasses import replace
 from typing import Any
 
 from ...canonical import event as ev
@@ -59,9 +58,7 @@ class Antigravity(SettingsProvider):
             first = len(found)
             reader.read_events(events, (name,))
             enabled = mapping(events).get("enabled") is not False
-            found[first:] = [
-                each._replace(hook=replace(each.hook, name=name, enabled=enabled)) for each in found[first:]
-            ]
+            found[first:] = [each.with_hook(name=name, enabled=enabled) for each in found[first:]]
 
     def working_folder(self, project: Project, file: str) -> str | None:
         return posixpath.dirname(project.shown(file))

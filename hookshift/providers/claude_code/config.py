@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -118,7 +117,7 @@ class ClaudeCode(SettingsProvider):
         reading, root = super().read(project, file, text), plugin.root_of(project, file)
         if root is None:
             return reading
-        reading.found = [each._replace(hook=replace(each.hook, plugin_root=root)) for each in reading.found]
+        reading.found = [each.with_hook(plugin_root=root) for each in reading.found]
         for name in plugin.named_files(project, root) if file.endswith(plugin.MANIFEST) else ():
             if not project.path(posixpath.join(root, name)).is_file():
                 message = f"{project.shown(file)} names the hook file {name}, which does not exist."

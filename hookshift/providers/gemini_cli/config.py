@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 from typing import Any
 
 from ...canonical import event as ev
@@ -59,7 +58,7 @@ class GeminiCli(SettingsProvider):
         super().read_settings(reader, data)
         off = listed(data, "hooksConfig", "disabled")
         reader.reading.found = [
-            each._replace(hook=replace(each.hook, enabled=False)) if (each.hook.name or each.hook.run) in off else each
+            each.with_hook(enabled=False) if (each.hook.name or each.hook.run) in off else each
             for each in reader.reading.found
         ]
 

@@ -20,8 +20,8 @@ def refused_calls(path: str) -> Iterator[tuple[Json, str]]:
     if not os.path.isfile(path):  # opening a pipe would hold up the agent
         return
     with open(path, encoding="utf-8", errors="replace") as lines:
-        for line in lines:
-            for call in listed(json_object(line), "toolCalls") if _REFUSAL in line else ():
-                reason = string(call, "result", 0, "functionResponse", "response", "error")
-                if reason.startswith(_REFUSAL) and string(call, "id") and string(call, "name"):
-                    yield call, reason
+        calls = [call for line in lines if _REFUSAL in line for call in listed(json_object(line), "toolCalls")]
+    for call in calls:
+        reason = string(call, "result", 0, "functionResponse", "response", "error")
+        if reason.startswith(_REFUSAL) and string(call, "id") and string(call, "name"):
+            yield call, reason
