@@ -9,6 +9,7 @@ from hookshift.canonical.event import Event
 from hookshift.providers.driver import RUNNABLE
 from hookshift.providers.registry import provider
 from tests.live.effects import HAS_NO_APPROVALS, NOT_HEADLESS, SCRIPTS, TEXT, play
+from tests.native_hook import register
 from tests.workspace import notes_with
 
 # These take an interactive session. test_plugins.py plays those of the plugins on a terminal.
@@ -61,6 +62,14 @@ def test_a_declared_effect_happens(agent, event, effect, turn, workspace):
         assert scene.turn.rounds and not scene.shows(effect), scene.turn
         return
     assert scene.has("fired") and scene.shows(effect), scene.turn
+
+
+def test_gemini_clis_own_ask_holds_up_a_headless_run(turn, workspace):
+    """Which is why the bridge reads this answer, but never gives it."""
+    register(workspace, "gemini-cli", "BeforeTool", """touch fired; echo '{"decision": "ask"}'""")
+    done = turn("gemini-cli", workspace.root, ("shell", "touch ran"), seconds=30)
+    assert (workspace / "fired").exists() and not (workspace / "ran").exists(), done
+    assert done.rounds == 1, done  # a denial would have gone back to the model
 
 
 @pytest.mark.parametrize("agent", RUNNABLE)
