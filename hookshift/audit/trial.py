@@ -19,7 +19,7 @@ from ..bridge.routes import load_routes
 from ..canonical import event as ev
 from ..canonical import tool as kind
 from ..canonical.capability import FIRES
-from ..canonical.decision import STRICTNESS, Decision, combine
+from ..canonical.decision import DENY, STRICTNESS, Decision, combine
 from ..canonical.errors import HookshiftError
 from ..canonical.event import Event
 from ..canonical.hook import Hook
@@ -53,6 +53,7 @@ class Trial:
     steps: list[dict[str, Any]] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    on_other_hosts: set[str] = field(default_factory=set)  # effects that the answers have in some engine of the agent
 
     @property
     def hooks(self) -> list[str]:
@@ -73,20 +74,23 @@ def can_stand_in(agent: Provider) -> bool:
     return agent.is_source
 
 
-def fire(project: Project, agent: Provider, case: Case, working_folder: Path) -> Trial:
+def fire(project: Project, agent: Provider, case: Case, working_folder: Path, awaits_async: bool = False) -> Trial:
     """`working_folder` is the project that the agent is in, which at user scope is not `project`."""
     if not can_stand_in(agent):
         raise HookshiftError(CANNOT_STAND_IN.format(agent.title))
-    event = case.as_event(agent.wire, str(working_folder), session=str(uuid.uuid4()))
+    if case.event in agent.own_events and case.event not in agent.stand_in.events:
+        raise HookshiftError(f"too little is known of {agent.title}'s {case.event} event to fire it")
+    event = case.as_event(agent.stand_in, str(working_folder), session=str(uuid.uuid4()))
     reading = loaded(project, agent)
     trial = Trial(agent, event, notes=reading.notes)
     natives = _natives(trial, case)
     # The bridge keeps its state under TMPDIR, so a trial leaves none behind and meets none of a real session.
     with tempfile.TemporaryDirectory(prefix="hookshift-", ignore_cleanup_errors=True) as scratch:
-        firing = _Firing(project, trial, Path(scratch))
+        firing = _Firing(project, trial, Path(scratch), awaits_async and agent.capabilities.late_context)
         try:
             due = [(each, native) for each in reading.found if (native := _native_of(agent, each.hook)) in natives]
-            trial.decision = combine([firing.run(each, native) for each, native in due])
+            decision = combine([firing.run(each, native) for each, native in due])
+            trial.decision = decision.but(rewrite=None) if decision.verdict == DENY else decision
         finally:
             firing.end_plugin_hosts()
     if trial.steps:
@@ -96,7 +100,7 @@ def fire(project: Project, agent: Provider, case: Case, working_folder: Path) ->
 
 def _note_limits(trial: Trial) -> None:
     name, title = trial.event.name, trial.agent.title
-    for effect in (FIRES, *sorted(trial.decision.effects())):
+    for effect in (FIRES, *sorted(trial.decision.effects() | trial.on_other_hosts)):
         for caveat in caveats(trial.agent, [name], effect):
             trial.note("target-gap", APPROXIMATED, f"In {title}, {caveat.text}.", caveat.remedy or None)
     heard = name in (*_SELF_CONTAINED, *(step.get("event") for step in trial.steps))
@@ -108,6 +112,8 @@ def _note_limits(trial: Trial) -> None:
 def _natives(trial: Trial, case: Case) -> list[str]:
     """The agent's events that report this one."""
     wire, event, title = trial.agent.wire, trial.event, trial.agent.title
+    if case.event in trial.agent.own_events:
+        return [str(case.event)]
     call = event.calls[0] if event.calls else None
     if call and call.kind != kind.MCP and not wire.tool_for(call):
         trial.note("matcher", NOT_PORTABLE, f"{title} has no {call.kind} tool, so no hook sees this.")
@@ -126,14 +132,16 @@ def _natives(trial: Trial, case: Case) -> list[str]:
 
 def _native_of(agent: Provider, hook: Hook) -> str:
     """A hook in another agent's file goes by the name that it has there, where this agent knows that name too."""
+    if hook.event.startswith(f"{agent.name}:"):
+        return hook.event.partition(":")[2]
     own = hook.source_event or native_event(wire_for(hook.speaks), hook.event)
     return own if own in agent.wire.events else native_event(agent.wire, hook.event) or ""
 
 
 class _Firing:
-    def __init__(self, project: Project, trial: Trial, scratch: Path) -> None:
-        self.project, self.trial, self.scratch = project, trial, scratch
-        self.agent, self.wire = trial.agent, trial.agent.wire
+    def __init__(self, project: Project, trial: Trial, scratch: Path, awaits_async: bool) -> None:
+        self.project, self.trial, self.scratch, self.awaits_async = project, trial, scratch, awaits_async
+        self.agent, self.wire = trial.agent, trial.agent.stand_in
         self.bridge_trace = scratch / "trace"
         self.runner = Runner(str(project.root), math.inf, self._record)
         self.names = Names([BRIDGE])
@@ -149,6 +157,8 @@ class _Firing:
             self.trial.note("handler-type", NOT_PORTABLE, f"Only the agent can run the {hook.type} handler {name}.")
             return Decision()
         decision = self.runner.run(route, self.wire, event, self.wire.encode(event))
+        if self.agent.capabilities.hosts:
+            self.trial.on_other_hosts |= self.agent.wire.read(event, self.runner.answers[-1]).effects()
         if not found.is_bridge:
             self.trial.failures += [decision.failure] if decision.failure else self._missing([hook])
         elif not self.trial.failures:
@@ -179,6 +189,8 @@ class _Firing:
 
     def _route(self, hook: Hook, native: str, is_bridge: bool) -> dict[str, Any]:
         route = hook.to_dict() | {"native": native, "background": hook.background, "kinds": [*kind.BUILT_IN, kind.MCP]}
+        if hook.background and self.awaits_async:
+            route |= {"background": False, "blocking": False}
         if hook.type != "plugin":  # a plugin's time would include starting its host
             route["timeout"] = min(hook.timeout or self.wire.default_timeout, patience(self.agent, native))
         if is_bridge:

@@ -35,6 +35,7 @@ class Capabilities(NamedTuple):
     # How long the agent waits at most, by native event; "" stands for all others.
     patience: Mapping[str, float] = {}
     handler_types: Mapping[str, tuple[str, ...]] = {}  # beyond commands, with their events
+    late_context: bool = False  # an async hook's context reaches the model when the hook ends
     steps: tuple[str, ...] = ()  # what the user must do before a new hook runs
     project_gaps: tuple[str, ...] = ()  # where it loads no project hooks
     gaps: tuple[str, ...] = ()  # what no entry can close

@@ -11,6 +11,7 @@ from ..canonical.decision import CONTEXT, DENY, REPLACE, REWRITE, STOP
 from ..canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ..formats.text import series
 from ..formats.values import mapping
+from ..providers.provider import Word
 from ..providers.registry import provider
 from ..providers.wire import wire_for
 from . import features, matching, unbridged
@@ -172,12 +173,23 @@ class Assessment:
         self._is_defeated |= bool(arrivals) and not any(arrivals) and all(use.certain for use in self.uses)
         for use, fates in zip(self.uses, fates_of, strict=True):
             status = worst(list(fates.values())).status if fates else TRANSLATED
-            if use.certain or (fates and (self.complete or status != TRANSLATED)):
+            if use.word.own_on:
+                yield self._own_answer(use.word)
+            elif use.certain or (fates and (self.complete or status != TRANSLATED)):
                 remedy = next((each.remedy for each in fates.values() if each.remedy), None)
                 guarding = features.guarding(self.hook, use)
                 holding = (DENY, STOP, REWRITE, REPLACE, *guarding)
                 lost = self.is_guard and bool(guarding) and all(fates[each].becomes not in holding for each in guarding)
                 yield self.note("answer", status, self._answer_text(use, fates), use.word.field, remedy, lost)
+
+    def _own_answer(self, word: Word) -> Note:
+        if self.source is not self.target:
+            message = f"It no longer {word.remark}: only {self.source.title} has that answer."
+            return self.note("answer", NOT_PORTABLE, message, word.field)
+        if not self.placement.is_bridged:
+            return self.note("answer", TRANSLATED, f"It {word.remark}.", word.field)
+        message = f"It {word.remark}, but only while no other bridged hook runs on this event."
+        return self.note("answer", APPROXIMATED, message, word.field)
 
     def _is_heard(self, effect: str) -> bool:
         """No agent acts on the verdict of a hook that it does not wait for."""

@@ -77,6 +77,7 @@ def answers_used(hook: Hook, native: str, usage: Usage) -> list[Use]:
         return []
     has_exit = hook.type == "command" and not usage.hides_exit
     words = [word for word in provider(hook.agent).words if has_exit or not word.code]
+    words = [word for word in words if word.own_on in ("", native)]
     shown = [word for word in words if _needed_text(word) in usage.code and word.occurs_in(usage.code)]
     doubted = [word for word in shown if word == EXIT_2 and not _PLAIN_EXIT_2.search(usage.code)]
     uses: dict[str, Use] = {}

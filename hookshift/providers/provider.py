@@ -56,6 +56,7 @@ class Word:
     stdout: str = ""  # EVENT stands for the native event's name
     code: int = 0
     remark: str = ""
+    own_on: str = ""  # the native event on which it is an answer that no other agent has; `remark` says what it does
 
     def occurs_in(self, text: str) -> bool:
         return all(re.search(pattern, text) for pattern in self.patterns)
@@ -98,6 +99,11 @@ class Provider:
     @cached_property
     def wire(self) -> Wire:
         return wire_for(self.name)
+
+    @property
+    def stand_in(self) -> Wire:
+        """The wire by which `try` acts as this agent. It may know events and answers that the bridge cannot carry."""
+        return self.wire
 
     @property
     def label(self) -> str:

@@ -1,12 +1,14 @@
 """`try` gives, for each answer that was recorded in a real agent, the effect that it had there."""
 
+import json
+
 import pytest
 
 from hookshift.canonical import event as ev
 from hookshift.providers.registry import provider
 from tests.native_hook import printing, register
-from tests.providers.recordings import RUNNABLE, answers
-from tests.providers.test_answers import NO_WORD, recorded_effects
+from tests.providers.recordings import RUNNABLE, answers, recordings
+from tests.providers.test_answers import recorded_effects
 
 SUBJECTS = {"mcp": ["--mcp", "notes/add_note"], "apply_patch": ["--write", "a.txt"], None: ["--shell", "touch ran"]}
 
@@ -14,8 +16,7 @@ SUBJECTS = {"mcp": ["--mcp", "notes/add_note"], "apply_patch": ["--write", "a.tx
 def rows():
     for agent in RUNNABLE:
         for number, row in enumerate(answers(agent)):
-            is_canonical = row["event"] in provider(agent).wire.events
-            if is_canonical and "second_hook" not in row and not any(text in row["stdout"] for text in NO_WORD):
+            if "second_hook" not in row:
                 yield pytest.param(agent, row, id=f"{agent}-{number}")
 
 
@@ -33,7 +34,7 @@ def effects_in(shown):
 
 @pytest.mark.parametrize(("agent", "row"), list(rows()))
 def test_try_gives_the_recorded_effect(agent, row, workspace, monkeypatch):
-    wire = provider(agent).wire
+    wire = provider(agent).stand_in
     name = wire.events[row["event"]].names[0]
     if not isinstance(row["exit"], int) and "SIGKILL" not in row.get("note", ""):
         monkeypatch.setattr(wire, "default_timeout", 0.1)
@@ -42,14 +43,30 @@ def test_try_gives_the_recorded_effect(agent, row, workspace, monkeypatch):
     shown = workspace.cli_json("try", "--as", agent, "--event", row["event"], *subject, expect=None)
     assert len(shown["hooks"]) == 1, shown
     got, expected = effects_in(shown), recorded_effects(row)
-    # What these runs could not show: an allow where all was approved, a rewrite that never ran, an end after the end.
+    # What these runs could not show: an allow where all was approved, and an end where the run ended anyway.
     unseen = {"allow"} if "allow" not in expected and "approval" not in row.get("note", "") else set()
-    unseen |= {"rewrite"} if "deny" in got else set()
-    unseen |= {"stop"} if name in (ev.BEFORE_PROMPT, *ev.STOP_EVENTS) else set()
-    if row.get("handler", {}).get("async"):
-        unseen.add("context")  # it arrives later, and `try` does not wait for a background hook
-    if row["event"] == "TaskStart" and got:
-        # The recording is the CLI's. The extension honours the answer, and a note tells the two apart.
-        assert any("CLI" in note["message"] for note in shown["notes"])
-        unseen |= got
+    unseen |= {"stop"} if name in ev.STOP_EVENTS or (name == ev.BEFORE_PROMPT and "deny" in got) else set()
     assert got - unseen == expected - unseen
+
+
+def test_a_note_says_what_another_engine_would_make_of_the_answer(workspace):
+    register(workspace, "cline", "TaskStart", """echo '{"cancel":true}'""")
+    shown = workspace.cli_json("try", "--as", "cline", "--event", "TaskStart")
+    assert not shown["stop"]
+    assert any("the CLI does not read this answer" in note["message"] for note in shown["notes"])
+
+
+@pytest.mark.parametrize(
+    ("agent", "native"), [("gemini-cli", "BeforeToolSelection"), ("copilot-cli", "userPromptTransformed")]
+)
+def test_an_agents_own_event_is_sent_the_recorded_keys(agent, native, workspace):
+    register(workspace, agent, native, "cat > sent.json")
+    workspace.cli_json("try", "--as", agent, "--event", native)
+    (recorded,) = (each for each in recordings(agent) if each.id.endswith(f"/{native}"))
+    sent = json.loads((workspace.root / "sent.json").read_text())
+    assert sent.keys() == recorded.payload.keys() - {"transcript_path"}
+
+
+def test_an_own_event_that_cannot_be_fired_is_refused_by_name(workspace):
+    result = workspace.cli("try", "--as", "copilot-cli", "--event", "preMcpToolCall", expect=2)
+    assert "too little is known of Copilot CLI's preMcpToolCall event" in result.output

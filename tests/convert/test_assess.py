@@ -262,3 +262,26 @@ def test_without_the_bridge_the_transcript_still_has_another_format(workspace):
     workspace.claude_hooks("jq -r .transcript_path", event="Stop")
     note = only(convert(workspace, "claude-code", "codex", "--no-bridge"), field="transcript_path")
     assert note["status"] == "approximated"
+
+
+@pytest.mark.parametrize(
+    ("event", "field", "members"),
+    [
+        ("AfterTool", "tailToolCallRequest", '"tailToolCallRequest":{"name":"read_file","args":{}}'),
+        ("BeforeModel", "llm_request.config", '"llm_request":{"config":{"temperature":0}}'),
+        ("BeforeModel", "llm_response", '"llm_response":{"candidates":[]}},"decision":"deny","x":{'),
+    ],
+)
+def test_an_answer_that_only_its_own_agent_has_is_not_portable(workspace, event, field, members):
+    gemini_hook(workspace, event, "", f"""echo '{{"hookSpecificOutput":{{{members}}}}}'""")
+    note = only(workspace.convert("gemini-cli", "cline-plugin", expect=None), field=field)
+    assert note["status"] == "not-portable"
+    assert "only Gemini CLI has that answer" in note["message"]
+
+
+@pytest.mark.parametrize("target", ["claude-code", "codex", "gemini-cli"])
+def test_a_cline_guard_that_empties_the_input_still_keeps_the_call_from_running(workspace, target):
+    answer = """grep -q 'run_commands.*MARK' && echo '{"overrideInput": null}'"""
+    cline_hook(workspace, f"#!/bin/sh\n# reads tool_call\n{answer}\nexit 0\n")
+    assert not lost(convert(workspace, "cline", target))
+    assert [workspace.shell(target, command).verdict for command in ("ls", "echo MARK")] == ["pass", "deny"]

@@ -17,11 +17,10 @@ EFFECTS = {
     "run_stopped": "stop",
     "continued": "continue",
 }
-# Answers that the canonical model has no word for, or that work by accident.
+# Answers that the canonical model has no word for. Only `try` reads them.
 NO_WORD = (
     "tailToolCallRequest",
     '"temperature"',
-    '"overrideInput": null',
     '"decision": "deny", "hookSpecificOutput": {"hookEventName": "BeforeModel"',
 )
 # Effects that are read from an agent's own hooks, but that the bridge will not rely on there.

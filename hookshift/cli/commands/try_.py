@@ -43,7 +43,7 @@ def command(
     if len(subjects) > 1 or not (subjects or event):
         raise click.UsageError(f"Give one of {series([f'--{kind}' for kind in KINDS], 'or')}, or an --event.")
     case = Case(*next(iter(subjects), ("", "")), event)
-    trial = fire(open_project(folder, scope), target(agent), case, open_project(folder).root)
+    trial = fire(open_project(folder, scope), target(agent), case, open_project(folder).root, awaits_async=True)
     if as_json:
         notes = [note.to_dict() for note in trial.notes]
         found = {"hooks": trial.hooks, "failures": trial.failures, "notes": notes}

@@ -55,6 +55,7 @@ class ClaudeCode(SettingsProvider):
             **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),
             "model": (*ev.TOOL_EVENTS, *ev.STOP_EVENTS),
         },
+        late_context=True,
         start_causes=ev.START_CAUSES,
         retired_tools=("MultiEdit",),
         patience={"SessionEnd": 60},

@@ -20,6 +20,7 @@ from ..provider import Found, Provider, Reading, Word, fault
 from ..registration import BROKEN, STARTER, Entry, OwnedFile, Request, Wish, render
 from . import vocabulary
 from .script import SUFFIXES, aside
+from .stand_in import StandIn
 
 CLI, LEGACY, NEXT = "CLI", "Legacy extension", "Next extension"
 _EVERY_ENGINE = {PROJECT: ".clinerules/hooks", USER: "Documents/Cline/Hooks"}
@@ -47,6 +48,7 @@ class Cline(Provider):
     title = "Cline"
     binary = "cline"
     partner = "cline-plugin"
+    stand_in = StandIn()
     signs = (".clinerules", ".cline", "Documents/Cline")
     places = {
         PROJECT: (f"{_EVERY_ENGINE[PROJECT]}/*", f"{_CLI_ONLY}/*"),

@@ -6,7 +6,7 @@ from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.decision import DENY, REWRITE, Answer, Decision, lines
 from ...formats.fastjson import dumps
-from ...formats.values import dig, json_object, mapping, parsed, present, string
+from ...formats.values import json_object, mapping, parsed, present, string
 from ..wire import On, Wire, crashed, epoch_ms, iso_now
 from .tools import CLASSIC_TOOLS, SDK_TOOLS, SdkVocabulary, classic_calls, prompt_in, stringified
 
@@ -172,7 +172,8 @@ class Cline(SdkVocabulary):
         context = context.strip() if isinstance(context, str) else ""
         if data.get("cancel") is True:
             return self.cancelled(event, message or context).but(context=lines(context) if message else "")
-        rewrite = dig(data, "overrideInput")
+        rewrite = data.get("overrideInput", False)
+        rewrite = {} if rewrite is None else rewrite  # a null empties the input, so the tool does not run
         return Decision(context=context, rewrite=rewrite if isinstance(rewrite, (dict, list)) else None)
 
     def answer_json(self, event: Event, stdout: str) -> Json | None:

@@ -45,6 +45,7 @@ class Codex(SettingsProvider):
             "model": tuple(name for name in EVERY_EVENT if name != ev.SESSION_END),
             "usage": (ev.AFTER_MODEL,),
         },
+        late_context=True,
         start_causes=ev.START_CAUSES,
         patience={"SessionEnd": 3, "Interrupt": 3},
         handler_types={"mcp_tool": EVERY_EVENT},

@@ -21,6 +21,7 @@ from ..registration import BROKEN, Entry
 from ..settings import SettingsProvider, unconfirmed_gap
 from ..settings_reader import EventMapReader
 from ..trust import untrusted, user_json
+from .stand_in import StandIn
 from .wire import WIRES, is_pascal
 
 HOOK_FOLDERS = {PROJECT: ".github/hooks", USER: ".copilot/hooks"}
@@ -44,6 +45,7 @@ class CopilotCli(SettingsProvider):
     home_variables = {".copilot": ("COPILOT_HOME", "")}
     also_loads = {"claude-code": (PROJECT,), "vs-code-copilot": (PROJECT, USER)}
     own_events = ("userPromptTransformed", "preMcpToolCall")
+    stand_in = StandIn()
     capabilities = Capabilities(
         "1.0.102",
         caveats=(

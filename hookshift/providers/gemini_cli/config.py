@@ -15,6 +15,10 @@ from ..registration import Entry, Request
 from ..settings import COMMON_FIELDS, SettingsProvider
 from ..settings_reader import EventMapReader
 from ..trust import by_folder_rules, untrusted, user_json
+from .stand_in import StandIn
+
+_REQUEST = r"(?s)hookSpecificOutput.{0,120}llm_request"
+_RESPONSE = r"(?s)hookSpecificOutput.{0,120}llm_response"
 
 
 class GeminiCli(SettingsProvider):
@@ -25,6 +29,7 @@ class GeminiCli(SettingsProvider):
     places = dict.fromkeys((PROJECT, USER), (".gemini/settings.json",))
     home_variables = {".gemini": ("GEMINI_CLI_HOME", ".gemini")}
     own_events = ("BeforeToolSelection",)
+    stand_in = StandIn()
     capabilities = Capabilities(
         "0.72.0",
         caveats=(
@@ -45,8 +50,26 @@ class GeminiCli(SettingsProvider):
         *(EXIT_2, CONTEXT, HALT, MESSAGE),
         *map(decision, ("deny", "block", "ask")),
         Word("tool_input", (r"(?s)hookSpecificOutput.{0,120}tool_input\W{0,3}:",), own('"tool_input":{"command":"x"}')),
-        Word("llm_request", (r"(?s)hookSpecificOutput.{0,120}llm_request",), own('"llm_request":{"messages":[{}]}')),
-        Word("llm_response", (r"(?s)hookSpecificOutput.{0,120}llm_response",), own('"llm_response":{}')),
+        Word("llm_request", (_REQUEST,), own('"llm_request":{"messages":[{}]}')),
+        Word(
+            "llm_request.config",
+            (_REQUEST + r".{0,200}\bconfig\W{0,3}:",),
+            remark="changes the model's settings",
+            own_on="BeforeModel",
+        ),
+        Word(
+            "llm_response",
+            (_RESPONSE, r"\b(deny|block)\b"),
+            remark="replies in the model's place",
+            own_on="BeforeModel",
+        ),
+        Word("llm_response", (_RESPONSE,), own('"llm_response":{}')),
+        Word(
+            "tailToolCallRequest",
+            ("tailToolCallRequest",),
+            remark="replaces the result with that of another tool",
+            own_on="AfterTool",
+        ),
     )
     fields = {**COMMON_FIELDS, "name": "name", "env": "env"}
     timeout_unit = 1000
