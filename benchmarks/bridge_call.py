@@ -15,4 +15,4 @@ with scratch() as folder:
         project = claude_project(folder / str(len(hooks)), hooks)
         api.convert(to="gemini-cli", folder=project)
         calls[label] = bridge_call(project, "gemini-cli", "BeforeTool", PAYLOAD, prints="deny")
-    against_bare_python(calls)
+    against_bare_python(calls, rounds=1000)

@@ -12,6 +12,7 @@ EVENTS = [
     ("SessionStart", ""),
 ]
 HOOKS = [(*EVENTS[number % 5], f'"$CLAUDE_PROJECT_DIR"/.claude/hook{number}.sh') for number in range(10)]
+ROUNDS = 60  # with fewer, the ratio of two medians moves by a tenth between runs
 RULESYNC = [str(AGENTS / "node/bin/node"), str((AGENTS / "bin/rulesync").resolve())]
 
 
@@ -34,7 +35,7 @@ with scratch() as folder:
         command.before = lambda: fresh(project)
         command.run()
         assert "PreToolUse" in (project / ".codex/hooks.json").read_text()
-    side_by_side(list(commands.values()), rounds=15)
+    side_by_side(list(commands.values()), rounds=ROUNDS)
     (ms, mib), (their_ms, their_mib) = ((each.ms, each.peak_mib()) for each in commands.values())
-    print(f"hookshift: {ms:.0f} ms, {mib:.0f} MiB; rulesync: {their_ms:.0f} ms, {their_mib:.0f} MiB (median of 15)")
+    print(f"hookshift: {ms:.0f} ms, {mib:.0f} MiB; rulesync: {their_ms:.0f} ms, {their_mib:.0f} MiB ({ROUNDS} runs)")
     print(f"{their_ms / ms:.1f} times faster, in {mib / their_mib:.2f} of the memory")

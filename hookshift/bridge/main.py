@@ -23,11 +23,14 @@ if TYPE_CHECKING:
     Outcomes = list[tuple[Event, Decision]]  # each event as the hooks left it
 
 MAX_PAYLOAD = 64 << 20
+_USUAL_PAYLOAD = 1 << 14
 
 
 def main(folder: str) -> None:
     agent, native = sys.argv[1:3]
-    given = sys.stdin.buffer.read(MAX_PAYLOAD + 1)
+    given = sys.stdin.buffer.read(_USUAL_PAYLOAD)  # a read reserves all the memory that it may need
+    if len(given) == _USUAL_PAYLOAD:
+        given += sys.stdin.buffer.read(MAX_PAYLOAD + 1 - _USUAL_PAYLOAD)
     if os.environ.get("HOOKSHIFT_TRACE") or os.environ.get("HOOKSHIFT_DEBUG", "") not in ("", "0"):
         from .trace import traced
 

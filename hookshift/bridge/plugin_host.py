@@ -60,8 +60,8 @@ def end(base: str, session: str) -> None:
 
 
 def _address(base: str, session: str) -> str:
-    # The bridge's own folder is in the key, so that a new version never talks to an old host.
-    return state.path_of("host", base, session, os.path.dirname(__file__))
+    # The bridge's own path is in the key, so that a new version never talks to an old host.
+    return state.path_of("host", base, session, str(__spec__.origin))
 
 
 def has_unix_sockets() -> bool:

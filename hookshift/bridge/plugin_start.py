@@ -17,7 +17,7 @@ from .locking import locked, pause
 from .portable_process import start
 
 IDLE_SECONDS = 30 * 60  # after which Cline, too, unloads a plugin
-_HOST = os.path.join(os.path.dirname(os.path.abspath(__file__)), "node", "host.mjs")
+_HOST = os.path.join(os.path.dirname(os.path.abspath(str(__spec__.origin))), "node", "host.mjs")
 
 
 def started(base: str, session: str, address: str, deadline: float) -> _socket.socket:

@@ -14,7 +14,7 @@ from hookshift.convert.bundle import bridge_files
 from hookshift.providers.registry import AGENTS, NAMES
 
 CALL = {"tool_name": "run_shell_command", "tool_input": {"command": "touch MARK"}}
-# `make test-pythons` names 3.9 and 3.13 here.
+# `make test-platforms` names 3.9 and 3.13 here.
 PYTHONS = os.environ.get("HOOKSHIFT_PYTHONS", sys.executable).split(os.pathsep)
 
 
@@ -46,7 +46,9 @@ def test_every_module_loads_and_a_guard_denies(installed, python):
         installed.write(file.file, file.text)
     folder = installed / ".hookshift"
     modules = [".".join(path.relative_to(folder).with_suffix("").parts) for path in folder.glob("bridge_*/**/*.py")]
-    subprocess.run([python, "-E", "-S", "-c", f"import {', '.join(modules)}"], cwd=folder, check=True)
+    finding = installed.read(".hookshift/run.py").rpartition("__import__")[0]
+    imports = ", ".join(name.removesuffix(".__init__") for name in modules)
+    subprocess.run([python, "-I", "-S", installed.write(".hookshift/all.py", f"{finding}import {imports}")], check=True)
     assert json.loads(start(installed, json.dumps(CALL).encode(), python=python).stdout)["decision"] == "deny"
 
 
@@ -95,3 +97,10 @@ def test_newer_routes_are_refused_by_name(installed):
     installed.write(".hookshift/routes/gemini-cli.json", {"version": 2})
     done = start(installed, json.dumps(CALL).encode())
     assert done.returncode == 1 and b"format version 2" in done.stderr
+
+
+@pytest.mark.parametrize("size", [(1 << 14) - 1, 1 << 14, (1 << 14) + 1, 1 << 20])
+def test_a_payload_of_any_size_is_read_to_its_end(installed, size):
+    given = json.dumps(CALL).rjust(size).encode()
+    assert start(installed, given.replace(b"MARK", b"fine")).stdout == b"{}"
+    assert b"deny" in start(installed, given).stdout
