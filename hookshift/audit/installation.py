@@ -13,7 +13,7 @@ from ..convert.notes_text import COMMENT_HEADING
 from ..convert.placement import Placement
 from ..convert.plan import Plan
 from ..convert.target_plan import TargetPlan
-from ..providers.provider import Found, Provider, fault, native_event
+from ..providers.provider import Found, Provider, fault, native_of
 from ..providers.registration import STARTER
 
 _SYNC = "Run hookshift sync."
@@ -91,8 +91,7 @@ class Installation:
             )
 
     def _native(self, entry: Found) -> str:
-        hook = entry.hook
-        return hook.source_event or native_event(self.owner.wire, hook.event) or hook.event.partition(":")[2]
+        return native_of(self.owner.wire, entry.hook)
 
 
 def _natives(placement: Placement) -> set[str]:

@@ -32,7 +32,7 @@ from ..convert.placement import NATIVE_TYPES
 from ..convert.routes import patience
 from ..convert.usage import suggested_name, usage_of
 from ..providers.project import Project
-from ..providers.provider import Found, Provider, native_event
+from ..providers.provider import Found, Provider, native_event, native_of
 from ..providers.registration import BROKEN
 from ..providers.wire import wire_for
 from .case import Case
@@ -88,7 +88,7 @@ def fire(project: Project, agent: Provider, case: Case, working_folder: Path, aw
     with tempfile.TemporaryDirectory(prefix="hookshift-", ignore_cleanup_errors=True) as scratch:
         firing = _Firing(project, trial, Path(scratch), awaits_async and agent.capabilities.late_context)
         try:
-            due = [(each, native) for each in reading.found if (native := _native_of(agent, each.hook)) in natives]
+            due = [(each, native) for each in reading.found if (native := _heard_as(agent, each.hook)) in natives]
             decision = combine([firing.run(each, native) for each, native in due])
             trial.decision = decision.but(rewrite=None) if decision.verdict == DENY else decision
         finally:
@@ -130,12 +130,10 @@ def _natives(trial: Trial, case: Case) -> list[str]:
     return [case.event] if case.event in natives else natives
 
 
-def _native_of(agent: Provider, hook: Hook) -> str:
+def _heard_as(agent: Provider, hook: Hook) -> str:
     """A hook in another agent's file goes by the name that it has there, where this agent knows that name too."""
-    if hook.event.startswith(f"{agent.name}:"):
-        return hook.event.partition(":")[2]
-    own = hook.source_event or native_event(wire_for(hook.speaks), hook.event)
-    return own if own in agent.wire.events else native_event(agent.wire, hook.event) or ""
+    own = native_of(wire_for(hook.speaks), hook)
+    return own if own in agent.stand_in.events else native_event(agent.wire, hook.event) or ""
 
 
 class _Firing:

@@ -55,13 +55,13 @@ def bridge_package() -> str:
 
 @cache
 def _modules() -> frozenset[str]:
-    """Every file that a bridge may hold. A provider's config and live driver never run in one."""
+    """Every file that a bridge may hold. A provider's config, live driver and stand-in never run in one."""
     listings = (listing for layer in _RUNTIME_LAYERS for listing in os.walk(os.path.join(PACKAGE, layer)))
     return frozenset(
         f"{folder[len(PACKAGE) + 1 :]}/{name}".replace(os.sep, "/")
         for folder, _, names in listings
         for name in names
-        if name.endswith((".py", ".mjs")) and not name.startswith((".", "__init__.", "config.", "live."))
+        if name.endswith((".py", ".mjs")) and not name.startswith((".", "__init__.", "config.", "live.", "stand_in."))
     )
 
 

@@ -11,7 +11,7 @@ from ..canonical.note import Note
 from ..providers.hif.wire import HIF
 from ..providers.hif.writing import SPEC, definition_of
 from ..providers.project import Project
-from ..providers.provider import native_event
+from ..providers.provider import native_of
 from ..providers.registry import provider
 from ..providers.wire import wire_for
 from . import manifest_text
@@ -45,4 +45,4 @@ def _watched_kinds(hook: Hook) -> list[str]:
     if hook.event not in TOOL_EVENTS:
         return []
     wire = wire_for(hook.speaks)
-    return watched_tools(hook, hook.source_event or native_event(wire, hook.event) or "", wire).own_kinds
+    return watched_tools(hook, native_of(wire, hook), wire).own_kinds

@@ -11,7 +11,7 @@ from ..canonical import event as ev
 from ..canonical.decision import ASK, DENY, EFFECTS, REPLACE, REWRITE, STOP
 from ..canonical.hook import Hook
 from ..canonical.tool import BUILT_IN
-from ..providers.provider import EXIT_2, Word, native_event
+from ..providers.provider import EXIT_2, Word, native_of
 from ..providers.registry import provider
 from ..providers.wire import wire_for
 from .built_in import POLICY, verdicts
@@ -55,7 +55,7 @@ class Traits(NamedTuple):
 
 def traits_of(hook: Hook, usage: Usage) -> Traits:
     wire, code = wire_for(hook.speaks), usage.code
-    native = (hook.source_event or native_event(wire, hook.event) or "") if hook.event in ev.EVENTS else ""
+    native = native_of(wire, hook) if hook.event in ev.EVENTS else ""
     tested = f"{code}\n'{(hook.condition or '').partition('(')[0]}'"
     tools = [tool for tool in wire.tools if tool.kind in BUILT_IN] if hook.event in ev.TOOL_EVENTS else []
     return Traits(

@@ -11,7 +11,7 @@ from ..canonical.event import TOOL_EVENTS
 from ..canonical.hook import Hook
 from ..canonical.note import ACTION, Note
 from ..providers.project import PROJECT, Project
-from ..providers.provider import fault, native_event
+from ..providers.provider import fault, native_of
 from ..providers.registry import provider
 from ..providers.wire import wire_for
 from .layout import pack_holding
@@ -68,7 +68,7 @@ def missing_scripts(hook: Hook, usage: Usage) -> Iterator[Note]:
 
 def _dead_matcher(hook: Hook) -> Iterator[Note]:
     source, wire = provider(hook.agent), wire_for(hook.speaks)
-    native = hook.source_event or native_event(wire, hook.event) or ""
+    native = native_of(wire, hook)
     if hook.event in TOOL_EVENTS and matches_nothing(hook, native):
         kinds = [borrowed_tools(hook.speaks).get(name) for name in watched_tools(hook, native, wire).other_names]
         meant = misspelt_tools(hook) or dict.fromkeys(tool.name for tool in wire.tools if tool.kind in kinds)

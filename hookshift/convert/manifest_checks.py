@@ -18,7 +18,7 @@ from ..canonical.event import EVENTS, TOOL_EVENTS
 from ..canonical.hook import CANONICAL, Hook
 from ..formats.jsonc import Path
 from ..formats.values import listed, string
-from ..providers.provider import native_event
+from ..providers.provider import native_of
 from ..providers.registry import agents, provider, target
 from ..providers.wire import wire_for
 from .built_in import JOURNAL, PATH_KINDS, POLICY
@@ -86,7 +86,7 @@ def _hook_faults(hook: Hook) -> Iterator[tuple[str, str]]:
         hint = f" Write {natives[hook.event]}." if hook.event in natives else near_miss(hook.event, list(EVENTS))
         yield "event", f"unknown event {hook.event!r}.{hint}"
     elif hook.event in EVENTS:
-        native = hook.source_event or native_event(wire, hook.event)
+        native = native_of(wire, hook)
         if native not in wire.events or hook.event not in wire.events[native].names:
             yield "event", f"{source.title} has no {hook.source_event or 'event'} for {hook.event}"
     if hook.type in ("command", "plugin") and not (hook.run.strip() or hook.run_on):

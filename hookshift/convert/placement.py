@@ -8,7 +8,7 @@ from ..canonical import event as ev
 from ..canonical import tool as kind
 from ..canonical.event import Event
 from ..canonical.hook import Hook
-from ..providers.provider import Provider, native_event
+from ..providers.provider import Provider, native_of
 from ..providers.registration import PlainEntry
 from ..providers.wire import On, wire_for
 from .built_in import EVERY_KIND, JOURNAL, journal_events
@@ -52,7 +52,7 @@ def place(hook: Hook, target: Provider) -> Placement:
     if hook.type == JOURNAL:
         return _journal_placement(hook, target)
     wire = wire_for(hook.speaks)
-    placement.native = hook.source_event or native_event(wire, hook.event) or ""
+    placement.native = native_of(wire, hook)
     placement.on = list(wire.events[placement.native].names)
     if wire.exit_is_success and placement.on == [ev.AFTER_TOOL]:
         placement.on.append(ev.TOOL_FAILURE)

@@ -10,7 +10,7 @@ from ..canonical.hook import Hook
 from ..canonical.note import ACTION, TRANSLATED, Note
 from ..providers import windows
 from ..providers.project import PROJECT, Project
-from ..providers.provider import Provider, native_event
+from ..providers.provider import Provider, native_of
 from ..providers.registration import JsonItem, OwnedFile, Request, TomlItem
 from ..providers.registry import provider
 from . import features, owned_files
@@ -97,8 +97,8 @@ class TargetPlan:
             return
         for file in (file for file in (wish.file, wish.aside) if file and self.project.path(file).exists()):
             for found in (each for each in self.target.read(self.project, file).found if not each.is_bridge):
-                native = found.hook.source_event or native_event(self.target.wire, found.hook.event)
-                self.routes.add_displaced(replace(found.hook, name=wish.aside or ""), native or "")
+                native = native_of(self.target.wire, found.hook)
+                self.routes.add_displaced(replace(found.hook, name=wish.aside or ""), native)
                 message = f"The hook {wish.file} is now {wish.aside}. It runs first, and moves back on uninstall."
                 self.notes.append(Note("displaced", TRANSLATED, message, wish.file, target=self.target.name))
                 return

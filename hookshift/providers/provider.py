@@ -184,3 +184,8 @@ def native_event(wire: Wire, event: str) -> str | None:
     """The native event that a hook on this canonical event was written for, unless it says otherwise."""
     exact = [native for native, on in wire.events.items() if on.names[0] == event]
     return next(iter(exact or [native for native, on in wire.events.items() if event in on.names]), None)
+
+
+def native_of(wire: Wire, hook: Hook) -> str:
+    """The native event that this hook was written for, also where it is `agent:Event`. Empty when there is none."""
+    return hook.source_event or native_event(wire, hook.event) or hook.event.partition(":")[2]

@@ -1,4 +1,4 @@
-"""`try` acts as Cline's CLI on every event that the CLI fires."""
+"""For `try`: Cline's CLI ignores a TaskStart hook's answer, which the extensions honour."""
 
 from __future__ import annotations
 

@@ -12,7 +12,7 @@ from ...canonical import event as ev
 from ...canonical.hook import Hook
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, Note
 from ...formats.values import mapping, present
-from ..provider import native_event
+from ..provider import native_of
 from ..registry import provider
 from ..wire import wire_for
 from . import matchers
@@ -81,7 +81,7 @@ def _matcher(hook: Hook, kinds: list[str]) -> Any:
     if hook.event not in ev.TOOL_EVENTS:
         return None
     wire = wire_for(hook.speaks)
-    limit = wire.events[hook.source_event or native_event(wire, hook.event) or ""].kinds
+    limit = wire.events[native_of(wire, hook)].kinds
     if hook.tools or hook.matcher in matchers.EVERYTHING:
         items = matchers.from_selectors(hook.tools or list(limit))
     else:
