@@ -22,7 +22,7 @@ docs: $(READY)
 	$(BIN)/python docs/generate.py
 
 test-browser: $(READY)
-	$(BIN)/pytest -q -m browser tests/audit
+	$(BIN)/pytest -q -m browser tests/report
 
 # PowerShell, and the copied bridge on the oldest and the newest Python.
 test-platforms: $(READY) .cache/powershell .cache/python-3.9 .cache/python-3.13

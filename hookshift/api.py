@@ -14,16 +14,18 @@ from typing import Any
 
 from .canonical.errors import HookshiftError
 from .canonical.note import Note
-from .convert import conversion, discover, hook_notes, upkeep
-from .convert.draft import Change
-from .convert.ledger import Ledger
-from .convert.manifest import POSIX, WINDOWS, Pack
-from .convert.packs import pack_name
-from .convert.plan import Plan, Planner
-from .convert.usage import usage_of
+from .convert.assess import hook_notes
+from .convert.edit.ledger import Ledger
+from .convert.edit.pending import Change
+from .convert.manifest.model import POSIX, WINDOWS, Pack
+from .convert.operations import conversion, upkeep
+from .convert.plan.planner import Plan, Planner
+from .convert.scripts.hook_code import code_of
+from .convert.sources import discover
+from .convert.sources.packs import pack_name
 from .install.apply import apply
 from .install.lock import only_writer
-from .providers.project import PROJECT
+from .providers.base.project import PROJECT
 from .providers.registry import open_project
 
 __all__ = [
@@ -76,7 +78,7 @@ def list_hooks(path: StrPath | None = None, *, folder: StrPath | None = None, sc
             place = {"agent": agent, "file": project.shown(each.file), "line": each.line, "managed": each.is_bridge}
             hooks.append(replace(each.hook, origin=None).to_dict() | place)
             if not each.is_bridge:
-                own += [*each.notes, *hook_notes.text_notes(project, each.hook, usage_of(project, each.hook))]
+                own += [*each.notes, *hook_notes.text_notes(project, each.hook, code_of(project, each.hook))]
         notes += [replace(note, target=agent) for note in own]
     return Result(hooks, [], list(dict.fromkeys(notes)))
 
@@ -115,7 +117,7 @@ def export(
     scope: str = PROJECT,
 ) -> Result:
     """The hooks of `source` as `Result.text`, in the format `canonical` or `hif`. It writes nothing."""
-    from .convert.export import exported
+    from .convert.operations.export import exported
 
     project = open_project(folder, scope)
     text, hooks, notes = exported(project, discover.name_of(project, _path(path)), source, to)

@@ -6,7 +6,7 @@ import tempfile
 import pytest
 from hypothesis import HealthCheck, settings
 
-from hookshift.providers.registry import agents
+from hookshift.providers.catalogue import agents
 from tests.workspace import Workspace
 
 _SEEDED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

@@ -5,7 +5,7 @@ import shlex
 import tomli_w
 
 from hookshift.canonical.hook import Hook
-from hookshift.providers.registration import PlainEntry, Request, TomlItem
+from hookshift.providers.base.registration import PlainEntry, Request, TomlItem
 from hookshift.providers.registry import open_project, provider
 
 

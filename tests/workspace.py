@@ -12,7 +12,7 @@ from hookshift.canonical.decision import Answer, combine
 from hookshift.canonical.event import Event
 from hookshift.canonical.tool import ToolCall
 from hookshift.cli.main import main
-from hookshift.providers.provider import native_event
+from hookshift.providers.base.provider import native_event
 from hookshift.providers.registry import open_project, provider
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -98,15 +98,15 @@ class Workspace:
         if call:
             event = event.but(calls=(call,), tool_name=wire.name_of(call), tool_input=wire.input_of(call, event))
         if payload and name in ev.TOOL_EVENTS:
-            event = wire.decode(event.native, payload, root)[0]
+            event = wire.parse_event(event.native, payload, root)[0]
         self.answers = []
         for found in (each for file in owner.files(project) for each in owner.read(project, file).found):
             hook, subject = found.hook, wire.subject(event)
             is_loaded = found.at[:1] == (found.file,) or not owner.script(hook)
             is_due = (hook.source_event or native_event(wire, hook.event)) == event.native
             if is_loaded and is_due and (subject is None or wire.matches(hook.matcher or "", subject, event.native)):
-                self.answers.append(self._run(wire, hook, event, payload or wire.encode(event)))
-        return combine([wire.read(event, answer) for answer in self.answers])
+                self.answers.append(self._run(wire, hook, event, payload or wire.write_event(event)))
+        return combine([wire.parse_answer(event, answer) for answer in self.answers])
 
     def _run(self, wire, hook, event, payload):
         env = {**os.environ, **wire.environment(event), "PWD": event.cwd}

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from ..canonical.hook import Hook
 from ..canonical.note import Note
-from ..convert import discover, merge, packs
-from ..convert.ledger import Ledger
-from ..convert.manifest import Manifest
-from ..providers.project import PROJECT, Project
-from ..providers.provider import Found
+from ..convert.edit.ledger import Ledger
+from ..convert.manifest.model import Manifest
+from ..convert.sources import discover, merge, packs
+from ..providers.base.project import PROJECT, Project
+from ..providers.base.provider import Found
 from ..providers.registry import provider
 
 

@@ -11,13 +11,14 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from ..bridge import journal, log_file
+from ..bridge.journal import log_file
+from ..bridge.journal import record as journal
+from ..bridge.text.values import mapping
 from ..canonical import event as ev
 from ..canonical.decision import DENY
 from ..canonical.errors import HookshiftError, check_version
-from ..convert.layout import FOLDER
-from ..formats.values import mapping
-from ..providers.project import Project
+from ..convert.edit.layout import FOLDER
+from ..providers.base.project import Project
 
 Entry = dict[str, Any]
 

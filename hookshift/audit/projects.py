@@ -12,10 +12,11 @@ from pathlib import Path
 
 from ..canonical.errors import HookshiftError
 from ..canonical.note import Note
-from ..convert.conversion import named_targets
-from ..providers.project import Project
-from ..providers.provider import Provider
-from ..providers.registry import agents, provider
+from ..convert.operations.conversion import named_targets
+from ..providers.base.project import Project
+from ..providers.base.provider import Provider
+from ..providers.catalogue import agents
+from ..providers.registry import provider
 from .inventory import inventory_at
 from .survival import HELD, Survival, ranked, survival
 

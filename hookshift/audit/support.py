@@ -12,11 +12,12 @@ from ..canonical.decision import EFFECTS
 from ..canonical.errors import HookshiftError
 from ..canonical.hook import Hook
 from ..canonical.note import NOT_PORTABLE, Note
-from ..convert import fates, features, matching
-from ..convert.assess import Assessment
-from ..convert.placement import place
-from ..providers.provider import Provider, native_event
-from ..providers.registry import agents, provider
+from ..convert.assess import features, matching, outcomes
+from ..convert.assess.assessment import Assessment
+from ..convert.place.placement import place
+from ..providers.base.provider import Provider, native_event
+from ..providers.catalogue import agents
+from ..providers.registry import provider
 
 EVENT, DECISION, TOOL, FIELD = "event", "decision", "tool", "payload-field"
 _READS_ALL = features.Traits((), False, frozenset(features.OPTIONAL_FIELDS), (), False, "")
@@ -27,7 +28,7 @@ class Engine:
     """An agent, or one of its hosts where those differ."""
 
     agent: Provider
-    host: str
+    surface: str
     evidence: str
 
 
@@ -52,10 +53,10 @@ def support(agent: str | None, targets: list[Provider]) -> Support:
     if source and not source.is_source:
         raise HookshiftError(f"hooks cannot be read from {agent}")
     engines = [
-        Engine(each, host, evidence)
+        Engine(each, surface, evidence)
         for each in sorted(targets, key=lambda each: not each.capabilities.version)
         if each is not source or len(targets) == 1
-        for host, evidence in (each.capabilities.hosts or {"": each.capabilities.evidence}).items()
+        for surface, evidence in (each.capabilities.surfaces or {"": each.capabilities.evidence}).items()
     ]
     rows = {feature: [_note(source, feature, engine) for engine in engines] for feature in _features(source)}
     return Support(source, engines, rows)
@@ -98,7 +99,7 @@ def _note(source: Provider | None, feature: Feature, engine: Engine) -> Note:
     placement.on = [feature.event]  # the source's event may stand for several, each of which has its own row
     if not placement.events():
         placement.natives = []
-    assessment = Assessment(placement, _READS_ALL, complete=True, host=engine.host)
+    assessment = Assessment(placement, _READS_ALL, complete=True, surface=engine.surface)
     fires = assessment.event_note()
     if feature.kind == EVENT:
         return fires
@@ -106,15 +107,17 @@ def _note(source: Provider | None, feature: Feature, engine: Engine) -> Note:
         return assessment.note("event", NOT_PORTABLE, f"There is no {feature.event} event here.", feature.name)
     if feature.kind == FIELD:
         return assessment.payload_note(feature.name, feature.name)
-    fate = fates.fate(placement, feature.name, engine.host)
-    return assessment.note("answer", fate.status, f"It {fate.text}.", feature.name, fate.remedy)
+    outcome = outcomes.outcome_of(placement, feature.name, engine.surface)
+    return assessment.note("answer", outcome.status, f"It {outcome.text}.", feature.name, outcome.remedy)
 
 
 def _tool_note(of: str, engine: Engine) -> Note:
     placement = place(Hook("", ev.BEFORE_TOOL, tools=[of]), engine.agent)
     note = next(matching.notes(Assessment(placement, _READS_ALL, complete=True)))
-    if found := fates.caveats_for(placement, TOOLS, engine.host):
+    if found := outcomes.caveats_for(placement, TOOLS, engine.surface):
         return replace(
-            note, status=fates.status_under(found, engine.host), message=f"It has nothing to watch: {found[0].text}."
+            note,
+            status=outcomes.status_under(found, engine.surface),
+            message=f"It has nothing to watch: {found[0].text}.",
         )
     return note

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from ..canonical.hook import Hook
 from ..canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
-from ..convert import degradation, features, hook_notes
-from ..convert.assess import Assessment
-from ..convert.layout import MANIFEST
-from ..convert.placement import place
-from ..convert.target_plan import firing_twice
-from ..convert.usage import usage_of
-from ..providers.provider import Provider
+from ..convert.assess import degradation, features, hook_notes
+from ..convert.assess.assessment import Assessment
+from ..convert.edit.layout import MANIFEST
+from ..convert.place.placement import place
+from ..convert.plan.target_plan import firing_twice
+from ..convert.scripts.hook_code import code_of
+from ..providers.base.provider import Provider
 from .inventory import Inventory
 
 GUARD_LOST, HELD = "guard-lost", "held"
@@ -98,10 +98,10 @@ def ranked(targets: Iterable[Provider], tallies: dict[str, Counter[str]]) -> lis
 
 def _audited(inventory: Inventory, hook: Hook, targets: tuple[Provider, ...], twice: dict[str, list[Note]]) -> Audited:
     project, holder = inventory.project, inventory.holders.get(hook.name)
-    usage = usage_of(project, hook)
-    traits = features.traits_of(hook, usage)
+    hook_code = code_of(project, hook)
+    traits = features.traits_of(hook, hook_code)
     notes = [note for note in inventory.notes if note.hook == hook.name]
-    notes += [*hook_notes.text_notes(project, hook, usage), *hook_notes.missing_scripts(hook, usage)]
+    notes += [*hook_notes.text_notes(project, hook, hook_code), *hook_notes.missing_scripts(hook, hook_code)]
     # What is lost wherever the hook goes, such as a plugin's tools, counts against each target.
     losses = [note for note in notes if _is_loss(note)]
     shape = replace(hook, name="", run="", origin=None)

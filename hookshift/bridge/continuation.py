@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..canonical.decision import Decision, lines
-from ..providers.wire import wire_for
 from . import state
+from .wire.lookup import wire_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def bounded(dispatch: Dispatch, hooks: list[Route]) -> Decision:
     event = dispatch.event
-    if event.surplus:
+    if event.extra_firing:
         return Decision()
     key = ("rounds", dispatch.runner.base, event.session, event.subagent)
     rounds = int(state.recall(*key) or 0)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from ..canonical.decision import ALLOW, DENY, PASS, REWRITE, Decision, combine
 from ..canonical.event import BEFORE_MODEL, BEFORE_PROMPT, GUARD_EVENTS
 from ..canonical.tool import MCP, OTHER
-from ..providers.wire import wire_for
 from . import selection
+from .wire.lookup import wire_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ..canonical.event import Event
-    from ..providers.wire import Wire
     from .handler import Route, Runner
+    from .wire.base import Wire
 
 _MISFIT = "hookshift: the hook {} rewrote this call in a way that cannot be carried over, so it was refused."
 
@@ -22,13 +22,13 @@ _MISFIT = "hookshift: the hook {} rewrote this call in a way that cannot be carr
 class Dispatch:
     """`event` follows the rewrites, so that each hook sees what the earlier ones left."""
 
-    def __init__(self, host: Wire, event: Event, runner: Runner) -> None:
-        self.host = host
+    def __init__(self, target: Wire, event: Event, runner: Runner) -> None:
+        self.target = target
         self.event = event
         self.runner = runner
         self.rewrite: Any = None
         self.replaced = False
-        self.translated = False  # some hook was not sent the host's own payload
+        self.translated = False  # some hook was not sent the target's own payload
         self.continuing: list[str] = []
 
     def decide(self, routes: list[Route]) -> Decision:
@@ -46,33 +46,33 @@ class Dispatch:
                 if decisions[position].verdict != DENY and not route.get("background"):
                     again = self._consult(route, may_change=False)
                     decisions[position] = decisions[position].but(verdict=again.verdict, reason=again.reason)
-        decisions += [self._judge(policy) for policy in policies if not self.event.surplus]  # on the final input
+        decisions += [self._judge(policy) for policy in policies if not self.event.extra_firing]  # on the final input
         result = self.event.result if self.replaced else None
         return combine(decisions).but(rewrite=self.rewrite, result=result)
 
     def _judge(self, policy: Route) -> Decision:
         from .policy import judge
 
-        decision = judge(policy, self.host, self.event, self.runner.deadline)
+        decision = judge(policy, self.target, self.event, self.runner.deadline)
         self.runner.trace("decided", {"hook": decision.hook, "wanted": decision.verdict, "decision": decision.verdict})
         return decision
 
     def _consult(self, route: Route, may_change: bool) -> Decision:
         source, event = wire_for(route["speaks"]), self.event
         unchanged = self.rewrite is None and not self.replaced
-        as_it_came = source.understands(self.host, event, route["native"])
-        if as_it_came and (unchanged or event.surplus):
+        as_it_came = source.understands(self.target, event, route["native"])
+        if as_it_came and (unchanged or event.extra_firing):
             whole = selection.whole_view(route, source, event)
             views = [(0, whole)] if whole else []
         else:
             as_it_came = False
-            views = [] if event.surplus else selection.views(route, source, self.host, event)
+            views = [] if event.extra_firing else selection.views(route, source, self.target, event)
         if not views or (may_change and route.get("once") and not self._first_time(route)):
             return Decision()
         self.translated = self.translated or not as_it_came or route.get("blocking") is False
         said = [(position, view, self._ask(route, source, view, as_it_came)) for position, view in views]
         decision = combine([each for _, _, each in said])
-        if route.get("degradation", {}).get("input_rewrite") == "warn" and REWRITE not in self.host.effects(event):
+        if route.get("degradation", {}).get("input_rewrite") == "warn" and REWRITE not in self.target.effects(event):
             decision.rewrite = None
         if decision.follow_up:
             self.continuing.append(route["name"])
@@ -93,7 +93,7 @@ class Dispatch:
                 return Decision()
             reason = f"hookshift could not read this {self.event.tool_name} call for the hook {route['name']}."
             return Decision(DENY, reason=reason, hook=route["name"])
-        return self.runner.run(route, source, view, source.encode(view))
+        return self.runner.run(route, source, view, source.write_event(view))
 
     def _first_time(self, route: Route) -> bool:
         from . import state
@@ -124,13 +124,13 @@ class Dispatch:
             if None in changes.values():
                 return False
             changes = {at: change for at, change in changes.items() if change is not _UNCHANGED}
-            new = self.host.rewritten(event, changes) if changes else event.tool_input
+            new = self.target.rewritten(event, changes) if changes else event.tool_input
         if new is not None and new != event.tool_input:
             event = event.but(tool_input=new)
             if event.calls[0].args is self.event.tool_input:  # an MCP call keeps the names that the payload gave it
                 event.calls[0].args = new
             else:
-                event.calls = tuple(self.host.decode_calls(event))
+                event.calls = tuple(self.target.parse_calls(event))
             self.event, self.rewrite = event, new
         return new is not None
 
@@ -140,8 +140,8 @@ _UNCHANGED: Any = object()
 
 def _changes(source: Wire, view: Event, new_input: Any) -> Any:
     """The canonical arguments that a hook changed; None when it made another kind of call, or several."""
-    before = source.decode_calls(view)[0]
-    after = source.decode_calls(view.but(tool_input=new_input))
+    before = source.parse_calls(view)[0]
+    after = source.parse_calls(view.but(tool_input=new_input))
     if len(after) != 1 or after[0].kind != before.kind or not after[0].readable:
         return None
     if after[0].args == before.args:

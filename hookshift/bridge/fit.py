@@ -8,14 +8,14 @@ from ..canonical.event import BEFORE_MODEL, BEFORE_TOOL, GUARD_EVENTS, PERMISSIO
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..canonical.event import Event
-    from ..providers.wire import Wire
+    from .wire.base import Wire
 
 
-def fit(host: Wire, event: Event, decision: Decision) -> Decision:
-    can = host.effects(event)
+def fit(target: Wire, event: Event, decision: Decision) -> Decision:
+    can = target.effects(event)
     fitted = decision.but()
     if event.name in GUARD_EVENTS:
-        _strengthen(host, event, fitted, can)
+        _strengthen(target, event, fitted, can)
     elif event.name == BEFORE_MODEL and (fitted.verdict == DENY or (fitted.rewrite is not None and REWRITE not in can)):
         fitted.stop = True
     if fitted.verdict == DENY or fitted.stop:
@@ -31,21 +31,21 @@ def fit(host: Wire, event: Event, decision: Decision) -> Decision:
     if fitted.failure:
         fitted.message = lines(fitted.message, fitted.failure)
         # A headless run shows no messages, and a guard that has stopped working must not go unseen.
-        if fitted.verdict != DENY and (event.name == BEFORE_TOOL or not host.shows_messages):
+        if fitted.verdict != DENY and (event.name == BEFORE_TOOL or not target.shows_messages):
             fitted.context = lines(fitted.context, fitted.failure)
     return fitted.only(can)
 
 
-def _strengthen(host: Wire, event: Event, decision: Decision, can: frozenset[str]) -> None:
+def _strengthen(target: Wire, event: Event, decision: Decision, can: frozenset[str]) -> None:
     if decision.verdict == DENY:
         return
     needs_allow = event.name == PERMISSION and decision.verdict != ALLOW
     if decision.verdict == ASK and ASK not in can:
-        why = f"hookshift: a hook wants the user's approval, which {host.agent} cannot ask for, so this was refused."
+        why = f"hookshift: a hook wants the user's approval, which {target.agent} cannot ask for, so this was refused."
     elif decision.rewrite is not None and REWRITE not in can:
-        why = f"hookshift: a hook rewrote this, which {host.agent} cannot honour, so the original was refused."
+        why = f"hookshift: a hook rewrote this, which {target.agent} cannot honour, so the original was refused."
     elif decision.stop and STOP not in can:
-        why = f"hookshift: a hook stopped the run, which {host.agent} cannot honour, so this was refused."
+        why = f"hookshift: a hook stopped the run, which {target.agent} cannot honour, so this was refused."
     else:
         decision.rewrite = None if needs_allow else decision.rewrite
         decision.verdict = PASS if decision.verdict == ALLOW and ALLOW not in can else decision.verdict

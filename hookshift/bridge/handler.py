@@ -8,8 +8,8 @@ import time
 
 from ..canonical.decision import DENY, PASS, Answer, Decision
 from ..canonical.event import GUARD_EVENTS
-from ..formats.fastjson import dumps
 from . import process
+from .text.fastjson import dumps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..canonical.event import Event
-    from ..providers.wire import Json, Wire
+    from .wire.base import Json, Wire
 
     Route = dict[str, Any]
     Trace = Callable[[str, Any], None]
@@ -49,7 +49,7 @@ class Runner:
         self.answers.append(answer)
         elapsed = round((time.monotonic() - started) * 1000, 1)
         self.trace("printed", {"hook": route["name"], **vars(answer), "ms": elapsed})
-        decision = source.read(event, answer)
+        decision = source.parse_answer(event, answer)
         if answer.code == 127 and not decision.failure:
             decision.failure = answer.stderr
         if decision.failure:
@@ -83,11 +83,11 @@ class Runner:
         return process.run(argv, stdin, cwd, env, seconds)
 
     def _plugin_answer(self, route: Route, source: Wire, event: Event, payload: Json, seconds: float) -> Answer:
-        from .plugin_host import call
+        from .plugin_host.client import call
 
         file = self.locate(route.get("script") or route["run"])
         if not os.path.exists(file):
-            from ..providers.plugin_family.script import aside
+            from .plugin_host.aside import aside
 
             if not os.path.exists(aside(file)):
                 raise FileNotFoundError(f"{file} is missing")

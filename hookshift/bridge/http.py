@@ -10,7 +10,7 @@ from typing import Any
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, Request
 
 from ..canonical.decision import Answer
-from .process import MAX_OUTPUT
+from .limits import MAX_OUTPUT
 
 
 def post(route: dict[str, Any], body: bytes, seconds: float) -> Answer:

@@ -12,8 +12,8 @@ from ..canonical.tool import CHANGE_KINDS, MCP, SHELL, ToolCall
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..canonical.event import Event
-    from ..providers.wire import Json, Wire
     from .handler import Route
+    from .wire.base import Json, Wire
 
     Finding = tuple[str, str]  # a verdict and its reason
 
@@ -24,13 +24,13 @@ _MOST_SECONDS = 5
 _DOES = {ASK: "wants approval for", DENY: "refuses"}
 
 
-def judge(route: Route, host: Wire, event: Event, deadline: float) -> Decision:
+def judge(route: Route, target: Wire, event: Event, deadline: float) -> Decision:
     default: Finding = (route["default"], "No rule of the policy permits this call.")
     findings: list[Finding] = []
     _set_alarm(min(_MOST_SECONDS, max(deadline - time.monotonic(), 0.2)))
     try:
         for call in event.calls:
-            readings = _readings(host, call)
+            readings = _readings(target, call)
             rules = [rule for rule in route["rules"] if any(_selects(rule, each) for each in readings)]
             findings += _findings(rules, call, event, default)
     except TimeoutError:
@@ -54,9 +54,9 @@ def _give_up(*_: object) -> None:
     raise TimeoutError
 
 
-def _readings(host: Wire, call: ToolCall) -> list[ToolCall]:
+def _readings(target: Wire, call: ToolCall) -> list[ToolCall]:
     if call.kind == MCP:
-        return [ToolCall(MCP, call.args, server=server, name=name) for server, name in host.readings(call)]
+        return [ToolCall(MCP, call.args, server=server, name=name) for server, name in target.readings(call)]
     # A patch that cannot be read may make any change.
     return [ToolCall(kind, {}) for kind in CHANGE_KINDS] if call.kind in CHANGE_KINDS and not call.readable else [call]
 
@@ -88,7 +88,7 @@ def _reason(rule: Json, call: ToolCall) -> str:
 
 def _by_command(rules: list[Json], call: ToolCall, event: Event) -> tuple[list[Json], bool]:
     """A refusal looks anywhere in the line. A permission has to match a command from its start."""
-    from ..formats.compound import bare, split
+    from .text.compound import bare, split
 
     line = call.args["command"]
     joined = line.replace("\\\n", "")
@@ -125,8 +125,8 @@ def literal_opening(pattern: str) -> str:
 
 def _by_path(rules: list[Json], call: ToolCall, event: Event) -> tuple[list[Json], bool]:
     """A refusal needs one of the file's names to match, and a permission all of them."""
-    from ..formats.paths import absolute, relative
-    from ..formats.patterns import glob
+    from .text.paths import absolute, relative
+    from .text.patterns import glob
 
     path = call.args.get("path") or absolute(".", event.cwd)
     # Some agents expand a leading ~ themselves.
@@ -146,6 +146,6 @@ def _by_path(rules: list[Json], call: ToolCall, event: Event) -> tuple[list[Json
 
 
 def _real(path: str) -> str:
-    from ..formats.paths import slashed
+    from .text.paths import slashed
 
     return slashed(os.path.realpath(path))

@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from ..canonical.decision import Answer
-from .process import MAX_OUTPUT, TooMuchOutput
+from .limits import MAX_OUTPUT, TooMuchOutput
 
 
 def start(

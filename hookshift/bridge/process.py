@@ -6,16 +6,11 @@ import os
 import time
 
 from ..canonical.decision import Answer
+from .limits import MAX_OUTPUT, TooMuchOutput
 
-MAX_OUTPUT = 64 << 20
 _SIGKILL, _SIGPIPE = 9, 13
 # After the hook has exited, what its background children still print is awaited for no longer than this.
 _GRACE = 0.05
-
-
-class TooMuchOutput(OSError):
-    def __init__(self) -> None:
-        super().__init__(f"it printed more than {MAX_OUTPUT >> 20} MB")
 
 
 def run(argv: list[str], stdin: bytes, cwd: str, env: dict[str, str], seconds: float) -> Answer:

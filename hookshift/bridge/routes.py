@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from ..formats.fastjson import loads
+from .text.fastjson import loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..providers.wire import Json
+    from .wire.base import Json
 
 VERSION = 1
 

@@ -8,8 +8,8 @@ from ..canonical.tool import BUILT_IN, MCP, ToolCall, folded
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..canonical.event import Event
-    from ..providers.wire import Wire
     from .handler import Route
+    from .wire.base import Wire
 
 
 def concerns(route: Route, event: Event) -> bool:
@@ -20,7 +20,7 @@ def concerns(route: Route, event: Event) -> bool:
     return not event.calls or any(call.kind in route["kinds"] for call in event.calls)
 
 
-def views(route: Route, source: Wire, host: Wire, event: Event) -> list[tuple[int, Event]]:
+def views(route: Route, source: Wire, target: Wire, event: Event) -> list[tuple[int, Event]]:
     """The events to send the hook, each with the position of its call."""
     seen = event.but(native=route["native"])
     if not event.calls:
@@ -32,7 +32,7 @@ def views(route: Route, source: Wire, host: Wire, event: Event) -> list[tuple[in
             name = TOOL_FAILURE if call.failed else AFTER_TOOL
             own = seen.but(name=name, result=call.result, exit_code=call.exit_code or event.exit_code)
         if call.kind in route["kinds"] and source.fires(own):
-            choices = (_shown(source, own, reading) for reading in _readings(route, host, call))
+            choices = (_shown(source, own, reading) for reading in _readings(route, target, call))
             view = next((view for view in choices if _wanted(route, source, view)), None)
             found += [(position, view)] if view else []
     return found
@@ -53,14 +53,14 @@ def _shown(source: Wire, event: Event, call: ToolCall) -> Event:
     return event.but(calls=(call,), tool_name=source.name_of(call), tool_input=given)
 
 
-def _readings(route: Route, host: Wire, call: ToolCall) -> list[ToolCall]:
+def _readings(route: Route, target: Wire, call: ToolCall) -> list[ToolCall]:
     if call.kind != MCP:
         return [call]
-    # Where the host has blurred a name, the hook's own spelling of it is restored.
+    # Where the target has blurred a name, the hook's own spelling of it is restored.
     spellings = " ".join([route.get("matcher", ""), route.get("if", ""), *route.get("tools", ())])
     return [
         ToolCall(MCP, call.args, server=spell(server, spellings), name=spell(name, spellings))
-        for server, name in host.readings(call)
+        for server, name in target.readings(call)
         for spell in (_as_given, _respelled)
     ]
 

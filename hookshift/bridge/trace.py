@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from ..formats.values import parsed
-from ..providers.wire import iso_now
-from . import log_file
-from .scrub import Scrubber
+from .clock import iso_now
+from .journal import log_file
+from .journal.scrub import Scrubber
+from .text.values import parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

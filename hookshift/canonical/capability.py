@@ -18,7 +18,7 @@ class Caveat(NamedTuple):
     effect: str  # or FIRES, for when and where the event fires; TOOLS, for which hosts have `kinds`; or an Event field
     text: str
     remedy: str = ""
-    hosts: tuple[str, ...] = ()  # those of `Capabilities.hosts` that it concerns; none for all
+    surfaces: tuple[str, ...] = ()  # those of `Capabilities.surfaces` that it concerns; none for all
     absent: bool = False  # on those hosts it does not work at all
     # Which hooks it concerns: those that watch one of these tools, read this `Event` field, or lack this event.
     kinds: tuple[str, ...] = ()
@@ -33,13 +33,13 @@ class Capabilities(NamedTuple):
     supplies: Mapping[str, tuple[str, ...]] = {}
     start_causes: tuple[str, ...] = ("start",)
     # How long the agent waits at most, by native event; "" stands for all others.
-    patience: Mapping[str, float] = {}
+    max_wait: Mapping[str, float] = {}
     handler_types: Mapping[str, tuple[str, ...]] = {}  # beyond commands, with their events
     late_context: bool = False  # an async hook's context reaches the model when the hook ends
     steps: tuple[str, ...] = ()  # what the user must do before a new hook runs
     project_gaps: tuple[str, ...] = ()  # where it loads no project hooks
     gaps: tuple[str, ...] = ()  # what no entry can close
-    hosts: Mapping[str, str] = {}  # where its engines differ: each one, with its evidence
+    surfaces: Mapping[str, str] = {}  # where its engines differ: each one, with its evidence
     retired_tools: tuple[str, ...] = ()  # names that matchers still list, and that no longer match anything
 
     @property

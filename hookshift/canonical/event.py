@@ -81,7 +81,7 @@ class Event:
     duration_ms = 0
     messages: tuple[dict[str, str], ...] = ()
     usage: dict[str, Any] | None = None
-    surplus = False  # only a hook written for this very agent expects this firing
+    extra_firing = False  # only a hook written for this very agent expects this firing
     first_only = False  # the agent repeats it, so only its first firing in a session counts
 
     def __init__(self, name: str, **fields: Any) -> None:

@@ -12,7 +12,7 @@ import click
 
 from ..api import FileChange, Result
 from ..canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
-from ..convert import notes_text
+from ..convert.plan import notes_text
 from ..formats.text import one_line
 
 COLOURS = {TRANSLATED: "green", ACTION: "cyan", APPROXIMATED: "yellow", NOT_PORTABLE: "red"}

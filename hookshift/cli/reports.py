@@ -8,10 +8,10 @@ from pathlib import Path
 
 import click
 
-from ..audit.report.page import HEADING, Page
 from ..audit.survival import GUARD_LOST
 from ..canonical.errors import HookshiftError
 from ..canonical.note import NOT_PORTABLE
+from ..report.page import HEADING, Page
 from . import options
 from .output import COLOURS
 
@@ -63,14 +63,14 @@ def _rendered(page: Page, form: str, width: int) -> str:
     if form == "json":
         return json.dumps(page.data, indent=2) + "\n"
     if form == "markdown":
-        from ..audit.report.as_markdown import as_markdown
+        from ..report.as_markdown import as_markdown
 
         return as_markdown(page)
     if form == "html":
-        from ..audit.report.as_html import as_html
+        from ..report.as_html import as_html
 
         return as_html(page)
-    from ..audit.report.as_text import as_text
+    from ..report.as_text import as_text
 
     return as_text(page, width, _painted)
 

@@ -7,9 +7,9 @@ import json
 import re
 from typing import Any
 
+from ..bridge.text.values import dig, put
 from ..canonical.errors import HookshiftError
 from .jsonc import Document, Node, Path
-from .values import dig, put
 
 _Edit = tuple[int, int, str]
 _COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)

@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..canonical.errors import HookshiftError
-from ..convert.draft import Change, Content, Step, on_disk
-from ..convert.layout import FOLDER
-from ..convert.plan import Plan
-from ..providers.project import PROJECT
+from ..convert.edit.layout import FOLDER
+from ..convert.edit.pending import Change, Content, Step, on_disk
+from ..convert.plan.planner import Plan
+from ..providers.base.project import PROJECT
 
 
 def apply(plan: Plan) -> None:

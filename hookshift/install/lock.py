@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from ..bridge import state
 from ..bridge.locking import locked
 from ..canonical.errors import HookshiftError
-from ..providers.project import Project
+from ..providers.base.project import Project
 
 PATIENCE = 60
 

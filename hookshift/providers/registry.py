@@ -1,40 +1,33 @@
-"""Every provider, by name. A provider's modules load on first use."""
+"""Every provider, by name: the agents and the interchange formats. A provider's modules load on first use."""
 
 from __future__ import annotations
 
 import os
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 from ..canonical.errors import HookshiftError, near_miss
-from .project import PROJECT, USER, Project, git_root
-from .provider import Provider
+from .base.project import PROJECT, USER, Project, git_root
+from .base.provider import Provider
+from .catalogue import AGENTS, agent, agents
 
-_FOLDER = Path(__file__).parent
-# Each folder with a config.py is a provider. These are formats, and the others are agents.
+# These are formats that hooks can be written in, and that no agent loads.
 FORMATS = ("canonical", "hif", "cline-policy")
-NAMES = tuple(sorted(each.parent.name.replace("_", "-") for each in _FOLDER.glob("*/config.py")))
-AGENTS = tuple(name for name in NAMES if name not in FORMATS)
+NAMES = tuple(sorted((*AGENTS, *FORMATS)))
 
 
 def provider(name: str) -> Provider:
-    if name not in NAMES:
+    if name in AGENTS:
+        return agent(name)
+    if name not in FORMATS:
         raise HookshiftError(f"unknown agent {name!r}.{near_miss(name, list(AGENTS))} Agents: {', '.join(AGENTS)}.")
-    found: Provider = import_module(f"{__package__}.{name.replace('-', '_')}.config").PROVIDER
+    found: Provider = import_module(f"{__package__}.interchange.{name.replace('-', '_')}.config").PROVIDER
     return found
 
 
-def agents() -> list[Provider]:
-    return [provider(name) for name in AGENTS]
-
-
-@cache
-def guests_of(name: str) -> list[Provider]:
-    """The agents that load this one's files too. Importing every provider to ask would slow each conversion."""
-    configs = {agent: _FOLDER / agent.replace("-", "_") / "config.py" for agent in AGENTS}
-    naming = (agent for agent, config in configs.items() if f'"{name}"' in config.read_text("utf-8"))
-    return [each for each in map(provider, naming) if name in each.also_loads]
+def also_loaded_by(name: str) -> list[Provider]:
+    """The agents that load this one's hook files too."""
+    return [each for each in agents() if name in each.also_loads]
 
 
 def open_project(folder: str | os.PathLike[str] | None = None, scope: str = PROJECT) -> Project:
@@ -66,6 +59,6 @@ def agents_in_use(project: Project) -> list[Provider]:
     return [
         each
         for each in agents()
-        if any(place.path(sign).exists() for place in places for sign in each.signs)
+        if any(place.path(path).exists() for place in places for path in each.detect_paths)
         or (each.binary and which(each.binary))
     ]

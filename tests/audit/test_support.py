@@ -1,6 +1,7 @@
 import pytest
 
-from hookshift.providers.registry import AGENTS, provider
+from hookshift.providers.catalogue import AGENTS
+from hookshift.providers.registry import provider
 
 ANSWERS = {
     "deny": '{"decision":"deny"}',

@@ -33,7 +33,7 @@ def send(workspace, agent, native, payload, **options):
     """Returns what the agent makes of the answer."""
     wire, done = provider(agent).wire, start(workspace, agent, native, payload, **options)
     code = wire.relayed_codes.get(done.returncode, done.returncode)
-    return wire.read(Event(wire.events[native].names[0], native=native), Answer(done.stdout, done.stderr, code))
+    return wire.parse_answer(Event(wire.events[native].names[0], native=native), Answer(done.stdout, done.stderr, code))
 
 
 def call(workspace, agent, kind, *, server="", name="", **args):
@@ -43,7 +43,7 @@ def call(workspace, agent, kind, *, server="", name="", **args):
     made = ToolCall(kind, args, server=server, name=name)
     event = Event(ev.BEFORE_TOOL, native=native, root=root, cwd=root, session="s", calls=(made,))
     event = event.but(tool_name=wire.name_of(made), tool_input=wire.input_of(made, event))
-    return send(workspace, agent, native, wire.encode(event))
+    return send(workspace, agent, native, wire.write_event(event))
 
 
 def tool_payload(tool, **given):

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from hookshift.bridge.main import MAX_PAYLOAD
-from hookshift.convert.bundle import bridge_files
-from hookshift.providers.registry import AGENTS, NAMES
+from hookshift.convert.plan.bundle import bridge_files
+from hookshift.providers.catalogue import AGENTS
+from hookshift.providers.registry import NAMES
 
 CALL = {"tool_name": "run_shell_command", "tool_input": {"command": "touch MARK"}}
 # `make test-platforms` names 3.9 and 3.13 here.
@@ -58,7 +59,7 @@ def test_a_plain_call_loads_nothing_slow(installed):
     assert any(name.endswith("bridge.main") for name in loaded)
     assert not loaded & {"re", "json", "typing", "dataclasses", "subprocess", "collections", "enum", "pathlib"}
     assert {Path(name.replace(".", "/")).parent.name for name in loaded if name.endswith(".wire")} <= {
-        *("providers", "claude_family", "claude_code", "gemini_cli")
+        *("claude_code", "gemini_cli")
     }
 
 

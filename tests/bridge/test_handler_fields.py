@@ -6,7 +6,8 @@ import time
 import pytest
 
 from hookshift.canonical import event as ev
-from hookshift.providers.registry import agents, open_project
+from hookshift.providers.catalogue import agents
+from hookshift.providers.registry import open_project
 from tests.workspace import notes_with
 
 TARGET = "gemini-cli"

@@ -8,7 +8,7 @@ import pytest
 from hookshift.bridge.http import post
 from tests.providers.plugin_family.test_target import each_host, run
 from tests.providers.recordings import AGENTS
-from tests.providers.stand_in import play, shell
+from tests.providers.simulated_agent import play, shell
 
 DENIAL = {"decision": "block", "reason": "the server says no"}
 

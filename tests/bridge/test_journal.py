@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hookshift.bridge import log_file
+from hookshift.bridge.journal import log_file
 from tests.bridge.calls import EXAMPLE_POLICY, journal, send, start, tool_payload
-from tests.providers import stand_in
+from tests.providers import simulated_agent as simulated_agent
 from tests.workspace import FIXTURES, Workspace
 
 FILE = ".hookshift/journal.jsonl"
@@ -260,7 +260,7 @@ def test_the_debug_file_shows_each_step_without_secrets(workspace):
 
 
 @pytest.mark.parametrize("agent", ["cursor", "copilot-cli", "windsurf"])
-@pytest.mark.parametrize("call", [stand_in.shell("ls"), stand_in.mcp("notes", "add")])
+@pytest.mark.parametrize("call", [simulated_agent.shell("ls"), simulated_agent.mcp("notes", "add")])
 def test_a_call_that_reaches_several_entries_is_recorded_once(workspace, agent, call):
-    stand_in.play(synced(workspace, "claude-code", agent), agent, call)
+    simulated_agent.play(synced(workspace, "claude-code", agent), agent, call)
     assert [(line["agent"], line["tool"]) for line in journal(workspace)] == [(agent, call.kind)]

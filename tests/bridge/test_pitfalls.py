@@ -7,8 +7,8 @@ import signal
 import pytest
 
 from hookshift.canonical import event as ev
-from hookshift.providers.registry import agents
-from hookshift.providers.settings import SettingsProvider
+from hookshift.providers.catalogue import agents
+from hookshift.providers.families.settings.provider import SettingsProvider
 from tests.workspace import GUARD, notes_with
 
 COMMAND_TARGETS = [

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from hookshift.bridge import plugin_host, plugin_start, state
+from hookshift.bridge import state
+from hookshift.bridge.plugin_host import client, connection, start
+from hookshift.bridge.text.fastjson import loads
 from hookshift.canonical import event as ev
-from hookshift.formats.fastjson import loads
 from tests.plugins import cline_plugin, install_jiti
 from tests.workspace import notes_with
 
@@ -54,21 +55,21 @@ def direct(workspace, code="0", session="s", seconds=30, file=FILE):
     root = str(workspace.root)
     place = {"session": session, "root": root, "cwd": root, "file": f"{root}/{file}"}
     request = {"agent": "cline-plugin", "event": "beforeTool", "payload": {"input": {"commands": [code]}}, **place}
-    answer = plugin_host.call(root, session, request, seconds)
+    answer = client.call(root, session, request, seconds)
     return tuple(map(int, loads(answer.stdout)["reason"].split())) if answer.code == 0 else answer
 
 
 @pytest.fixture(params=["socket", "port"])
 def transport(request, workspace, monkeypatch):
     workspace.write(FILE, COUNTER)
-    monkeypatch.setattr(plugin_host, "has_unix_sockets", lambda: request.param == "socket")
+    monkeypatch.setattr(connection, "has_unix_sockets", lambda: request.param == "socket")
 
 
 def test_module_variables_last_for_one_session(workspace, transport):
     pid, _ = direct(workspace)
     other, calls = direct(workspace, session="other")
     assert direct(workspace) == (pid, 2) and other != pid and calls == 1
-    plugin_host.end(str(workspace.root), "s")
+    connection.end(str(workspace.root), "s")
     assert is_gone(pid) and direct(workspace, session="other") == (other, 2)
 
 
@@ -98,7 +99,7 @@ def test_the_sessions_end_disposes_and_ends_the_host(workspace):
 
 def test_an_idle_host_ends_but_not_during_a_call(workspace, monkeypatch):
     workspace.write(FILE, COUNTER)
-    monkeypatch.setattr(plugin_start, "IDLE_SECONDS", 0.4)
+    monkeypatch.setattr(start, "IDLE_SECONDS", 0.4)
     pid, _ = direct(workspace, "new Promise((resolve) => setTimeout(resolve, 1100))")
     assert is_gone(pid)
 
@@ -165,17 +166,17 @@ def test_only_its_owner_can_reach_the_socket_however_long_its_path(workspace, tm
     pid, _ = direct(workspace)
     folder = Path(state.folder())
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700 and any(each.is_socket() for each in folder.iterdir())
-    plugin_host.end(str(workspace.root), "s")
+    connection.end(str(workspace.root), "s")
     assert is_gone(pid)
 
 
 def test_the_port_serves_only_a_caller_with_the_key(workspace, monkeypatch):
-    monkeypatch.setattr(plugin_host, "has_unix_sockets", lambda: False)
+    monkeypatch.setattr(connection, "has_unix_sockets", lambda: False)
     workspace.write(FILE, COUNTER)
     pid, _ = direct(workspace)
     (file,) = (each for each in Path(state.folder()).iterdir() if not each.suffix)
     with socket.create_connection(("127.0.0.1", int(file.read_text().split()[0]))) as link:
-        assert plugin_host.ask(link, '{"end":true}', time.monotonic() + 10) == ""
+        assert connection.ask(link, '{"end":true}', time.monotonic() + 10) == ""
     assert direct(workspace) == (pid, 2)
 
 

@@ -7,10 +7,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hookshift.bridge import policy
+from hookshift.bridge.text.compound import split
 from hookshift.canonical.event import BEFORE_TOOL
-from hookshift.convert.built_in import policy_hook, route_settings
-from hookshift.formats.compound import split
-from hookshift.providers.registry import AGENTS, provider
+from hookshift.convert.manifest.built_in import policy_hook, route_settings
+from hookshift.providers.catalogue import AGENTS
+from hookshift.providers.registry import provider
 from tests.bridge.calls import EXAMPLE_POLICY, call, journal, send, start, tool_payload
 
 
@@ -19,7 +20,7 @@ def verdict(rules, tool, *, agent="claude-code", default="pass", root="/project"
     route = {"name": "policy", **route_settings(policy_hook("policy", {"default": default, "rules": rules}), target)}
     native = next(native for native, on in target.wire.events.items() if on.names[0] == BEFORE_TOOL)
     payload = tool_payload(tool, **given) | {"toolCall": {"toolName": tool, "input": given}}
-    return policy.judge(route, target.wire, target.wire.decode(native, payload, str(root))[0], seconds).verdict
+    return policy.judge(route, target.wire, target.wire.parse_event(native, payload, str(root))[0], seconds).verdict
 
 
 def rule(decision, *tools, **more):
@@ -216,6 +217,6 @@ def test_what_a_call_imports(workspace):
         done = start(workspace, "gemini-cli", "BeforeTool", payload, "-X", "importtime")
         return {line.rpartition("|")[2].strip().rpartition(".")[2] for line in done.stderr.splitlines()}
 
-    assert not imported() & {"policy", "journal", "trace", "log_file", "scrub", "redaction", "compound"}
+    assert not imported() & {"policy", "record", "trace", "log_file", "scrub", "redaction", "compound"}
     both = imported(policy=EXAMPLE_POLICY, journal=True)
-    assert {"policy", "journal"} <= both and not both & {"re", "json", "hashlib", "enum", "subprocess", "typing"}
+    assert {"policy", "record"} <= both and not both & {"re", "json", "hashlib", "enum", "subprocess", "typing"}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hookshift.providers.registry import AGENTS
+from hookshift.providers.catalogue import AGENTS
 from tests.workspace import GUARD, notes_with
 
 CLINE_GUARD = """#!/usr/bin/env python3

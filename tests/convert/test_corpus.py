@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from hookshift import api
-from hookshift.audit.status import status
 from hookshift.canonical.event import EVENTS
-from hookshift.providers.registry import AGENTS, open_project, provider
+from hookshift.providers.catalogue import AGENTS
+from hookshift.providers.registry import open_project, provider
+from hookshift.status.check import status
 
 CORPUS = Path(os.environ.get("HOOKSHIFT_CORPUS") or Path(__file__).parents[3] / "shared/corpus")
 CONFIGS = sorted(

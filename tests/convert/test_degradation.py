@@ -1,7 +1,7 @@
 import pytest
 
 from tests.providers.hif.documents import hif, hook
-from tests.providers.stand_in import play, shell
+from tests.providers.simulated_agent import play, shell
 from tests.workspace import notes_with
 
 REWRITES = """touch ran; grep -q MARK && echo '{"updated_input": {"command": "true"}}'; true"""

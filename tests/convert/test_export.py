@@ -7,9 +7,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from hookshift import api
-from hookshift.providers.hif.schema import first_fault
+from hookshift.providers.interchange.hif.schema import first_fault
 from tests.convert.test_corpus import CORPUS
-from tests.providers.stand_in import play, shell
+from tests.providers.simulated_agent import play, shell
 from tests.workspace import FIXTURES, Workspace, notes_with
 
 each_format = pytest.mark.parametrize("form", ["canonical", "hif"])

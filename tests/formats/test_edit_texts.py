@@ -5,12 +5,12 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hookshift.bridge.text import patch
 from hookshift.canonical.decision import STRICTNESS, Answer
 from hookshift.canonical.tool import ToolCall
-from hookshift.convert.watching import sample_event
-from hookshift.formats import patch
-from hookshift.providers.cline import diff
-from hookshift.providers.registry import agents
+from hookshift.convert.place.matched_tools import sample_event
+from hookshift.providers.agents.cline import diff
+from hookshift.providers.catalogue import agents
 
 PATCH_LINES = [
     "*** Add File: a",
@@ -94,9 +94,9 @@ KEYS = st.sampled_from(
         *("llm_request", "messages", "modifiedArgs", "input", "updatedToolOutput", "skip", "block", "tool_input"),
     ]
 )
-WORDS = st.sampled_from([None, True, False, 0, "", "deny", "allow", "block", "ask", "PreToolUse"])
+ANSWER_PATTERNS = st.sampled_from([None, True, False, 0, "", "deny", "allow", "block", "ask", "PreToolUse"])
 ANSWERS = st.recursive(
-    WORDS, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4), max_leaves=8
+    ANSWER_PATTERNS, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4), max_leaves=8
 )
 
 
@@ -104,6 +104,6 @@ ANSWERS = st.recursive(
 def test_every_wire_makes_a_decision_of_any_answer(stdout, code):
     for wire in (each.wire for each in agents() if each.is_source):
         for native in wire.events:
-            decision = wire.read(sample_event(wire, native), Answer(stdout, "", code))
+            decision = wire.parse_answer(sample_event(wire, native), Answer(stdout, "", code))
             texts = (decision.reason, decision.context, decision.message, decision.follow_up, decision.result or "")
             assert decision.verdict in STRICTNESS and all(isinstance(text, str) for text in texts), (wire.agent, native)

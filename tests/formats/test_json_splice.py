@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hookshift.bridge.text import fastjson
+from hookshift.bridge.text.values import dig
 from hookshift.canonical.errors import HookshiftError
-from hookshift.formats import fastjson, json_splice
+from hookshift.formats import json_splice
 from hookshift.formats.jsonc import Document
-from hookshift.formats.values import dig
 
 SCALARS = (
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(max_size=5)

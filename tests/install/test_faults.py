@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from hookshift import api
-from hookshift.convert import bundle
+from hookshift.convert.plan import bundle
 from hookshift.install import apply
 from tests.workspace import Workspace
 

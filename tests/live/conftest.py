@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from hookshift.audit.live.turn import run_turn, version
-from hookshift.providers.driver import RUNNABLE
+from hookshift.live.turn import run_turn, version
+from hookshift.providers.catalogue import RUNNABLE
 
 pytest.register_assert_rewrite("tests.live.guards")
 

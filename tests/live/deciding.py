@@ -7,7 +7,7 @@ agent's name and `.x`. It leaves `fired.AGENT.x` behind, and says nothing once t
 import re
 
 from hookshift.canonical import event as ev
-from hookshift.providers.provider import native_event
+from hookshift.providers.base.provider import native_event
 from hookshift.providers.registry import provider
 from tests.native_hook import printing, register
 from tests.providers.recordings import answers

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from hookshift.audit.live.sandbox import Turn
-from hookshift.audit.live.turn import NOTES_FILE
 from hookshift.canonical import event as ev
+from hookshift.live.sandbox import Turn
+from hookshift.live.turn import NOTES_FILE
 
 PROMPT, SECRET, TEXT = "the first prompt", "the-secret-output", "the-text-of-the-hook"
 RUN, LATER = ("shell", "touch ran"), ("shell", "touch later")

@@ -7,11 +7,11 @@ from itertools import product
 
 import pytest
 
-from hookshift.audit.live.turn import NOTES_FILE
 from hookshift.canonical import event as ev
 from hookshift.canonical.decision import EFFECTS
-from hookshift.convert.fates import does
-from hookshift.providers.driver import RUNNABLE
+from hookshift.convert.assess.outcomes import does
+from hookshift.live.turn import NOTES_FILE
+from hookshift.providers.catalogue import RUNNABLE
 from tests.live.deciding import DECISIONS, can_give, marker, text_of, write_hook
 from tests.live.effects import ASKS_ABOUT_MCP, HAS_NO_APPROVALS, LATER, NOT_HEADLESS
 from tests.live.guards import REFUSAL_ENDS_THE_RUN, retire

@@ -6,7 +6,7 @@ import pytest
 
 from hookshift.canonical import event as ev
 from hookshift.canonical.event import Event
-from hookshift.providers.driver import RUNNABLE
+from hookshift.providers.catalogue import RUNNABLE
 from hookshift.providers.registry import provider
 from tests.live.effects import HAS_NO_APPROVALS, NOT_HEADLESS, SCRIPTS, TEXT, play
 from tests.native_hook import register

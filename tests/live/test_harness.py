@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from hookshift.audit.live import sandbox
-from hookshift.audit.live.sandbox import Job
-from hookshift.audit.live.turn import NOTES_FILE
-from hookshift.providers.driver import RUNNABLE
+from hookshift.live import sandbox
+from hookshift.live.sandbox import Job
+from hookshift.live.turn import NOTES_FILE
+from hookshift.providers.catalogue import RUNNABLE
 
 
 @pytest.mark.parametrize("agent", RUNNABLE)

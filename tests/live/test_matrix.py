@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 
 from hookshift import api
-from hookshift.providers.driver import RUNNABLE
+from hookshift.providers.catalogue import RUNNABLE
 from tests.live.guards import REFUSAL_ENDS_THE_RUN, assert_guarded, fresh_clone, native_project, retire
 
 # Each agent is a source once and a target once.

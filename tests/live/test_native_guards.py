@@ -2,7 +2,7 @@
 
 import pytest
 
-from hookshift.providers.driver import RUNNABLE
+from hookshift.providers.catalogue import RUNNABLE
 from tests.live.guards import assert_guarded, fresh_clone, native_project
 
 

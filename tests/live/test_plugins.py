@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from hookshift.audit.live import sandbox
-from hookshift.providers.driver import Call, Stage, driver
+from hookshift.live import sandbox
+from hookshift.providers.base.driver import Call, Stage
+from hookshift.providers.catalogue import driver
 from tests.live.conftest import AGENTS
 from tests.live.guards import git
 from tests.plugins import EXAMPLES, ROOT, install_jiti, scripted_hook, seen_events

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hookshift.providers.driver import RUNNABLE
+from hookshift.providers.catalogue import RUNNABLE
 from tests.bridge.calls import EXAMPLE_POLICY
 from tests.live.guards import REFUSAL_ENDS_THE_RUN, fresh_clone, git
 from tests.workspace import Workspace

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hookshift.providers.driver import RUNNABLE
+from hookshift.providers.catalogue import RUNNABLE
 
 
 @pytest.fixture(autouse=True)

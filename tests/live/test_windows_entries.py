@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from hookshift import api
-from hookshift.providers.driver import RUNNABLE
+from hookshift.providers.catalogue import RUNNABLE
 from tests.live.guards import assert_guarded, fresh_clone, native_project
 
 

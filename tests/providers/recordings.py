@@ -3,14 +3,14 @@
 import json
 from pathlib import Path
 
-from hookshift.providers import registry
-from hookshift.providers.settings import SettingsProvider
-from hookshift.providers.wire import wire_for
+from hookshift.bridge.wire.lookup import wire_for
+from hookshift.providers import catalogue, registry
+from hookshift.providers.families.settings.provider import SettingsProvider
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "agents"
 ROOT = "/project"
 # Those whose hooks are commands.
-AGENTS = tuple(each.name for each in registry.agents() if isinstance(each, SettingsProvider) or each.name == "cline")
+AGENTS = tuple(each.name for each in catalogue.agents() if isinstance(each, SettingsProvider) or each.name == "cline")
 RUNNABLE = tuple(agent for agent in AGENTS if registry.provider(agent).capabilities.version)
 
 
@@ -33,7 +33,7 @@ class Recording:
         return self.native in self.wire.events
 
     def event(self):
-        return self.wire.decode(self.native, self.payload, ROOT)[-1]
+        return self.wire.parse_event(self.native, self.payload, ROOT)[-1]
 
 
 def recordings(*agents):

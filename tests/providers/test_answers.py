@@ -72,7 +72,7 @@ def recorded_effects(row):
 @pytest.mark.parametrize(("agent", "row"), list(rows()))
 def test_an_answer_reads_as_its_recorded_effect(agent, row):
     event, expected = event_for(agent, row), recorded_effects(row)
-    read = provider(agent).wire.read(event, answer_in(row)).effects()
+    read = provider(agent).wire.parse_answer(event, answer_in(row)).effects()
     if "allow" not in expected and "approval" not in row.get("note", ""):
         read.discard("allow")  # every call was approved in these runs, so an allow could not show
     if "deny" in read:

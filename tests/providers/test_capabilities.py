@@ -5,13 +5,13 @@ from importlib import import_module
 import pytest
 
 from hookshift.bridge.fit import fit
+from hookshift.bridge.wire.lookup import wire_for, wire_module
 from hookshift.canonical import event as ev
 from hookshift.canonical import tool as kind
 from hookshift.canonical.decision import EFFECTS, Answer, Decision
 from hookshift.canonical.event import Event
 from hookshift.canonical.tool import ToolCall
 from hookshift.providers.registry import provider
-from hookshift.providers.wire import wire_for
 from tests.providers.recordings import AGENTS, ROOT, recordings
 
 TEXT = 'why "é"\n$x'
@@ -27,11 +27,7 @@ ARGS = {
     kind.AGENT: {"prompt": "one"},
     kind.MCP: {"text": "one"},
 }
-DIALECTS = [
-    f"{agent}/{dialect}".rstrip("/")
-    for agent in AGENTS
-    for dialect in import_module(f"hookshift.providers.{agent.replace('-', '_')}.wire").WIRES
-]
+DIALECTS = [f"{agent}/{dialect}".rstrip("/") for agent in AGENTS for dialect in import_module(wire_module(agent)).WIRES]
 
 
 def shown(wire, native, of):
@@ -42,7 +38,7 @@ def shown(wire, native, of):
     if event.name in ev.TOOL_EVENTS:
         call = ToolCall(of, dict(ARGS[of]), name="greet", server="demo" if of == kind.MCP else "")
         event = event.but(calls=(call,), tool_name=wire.name_of(call), tool_input=wire.input_of(call, event))
-    return event, wire.encode(event)
+    return event, wire.write_event(event)
 
 
 def decision_with(effect, event):
@@ -61,14 +57,16 @@ def decision_with(effect, event):
 
 
 def as_the_agent_gets_it(wire, event, decision):
-    answer = wire.answer(event, fit(wire, event, decision))
-    return wire.read(event, Answer(answer.stdout, answer.stderr, wire.relayed_codes.get(answer.code, answer.code)))
+    answer = wire.write_answer(event, fit(wire, event, decision))
+    return wire.parse_answer(
+        event, Answer(answer.stdout, answer.stderr, wire.relayed_codes.get(answer.code, answer.code))
+    )
 
 
 def decoded(agent, native, effect=""):
     wire = wire_for(agent)
     kinds = wire.events[native].kinds or ((kind.MCP,) if (agent, effect) == ("cursor", "replace") else (kind.SHELL,))
-    return wire.decode(native, shown(wire, native, kinds[0])[1], ROOT)[-1]
+    return wire.parse_event(native, shown(wire, native, kinds[0])[1], ROOT)[-1]
 
 
 EVENTS = [(agent, native) for agent in AGENTS for native in wire_for(agent).events]
@@ -125,7 +123,7 @@ def test_a_call_survives_being_written_and_read(speaks, native, of):
     agent = speaks.partition("/")[0]
     hearer = wire_for(agent if agent == "cline" else speaks)
     event, payload = shown(wire_for(speaks), native, of)
-    (call,) = hearer.decode(native, payload, ROOT)[-1].calls
+    (call,) = hearer.parse_event(native, payload, ROOT)[-1].calls
     assert call.kind == BLURRED_KINDS.get((agent, native, of), of)
     expected = event.calls[0].args
     if call.kind != of or native.startswith("PostFile"):
@@ -141,7 +139,7 @@ def test_declarations_name_what_the_wire_has(agent):
     reported = {name: on for on in owner.wire.events.values() if on.entry for name in (*on.names, *on.also)}
     for caveat in owner.capabilities.caveats:
         assert set(caveat.events) <= set(reported), caveat
-    assert set(owner.capabilities.patience) <= {"", *owner.wire.events}
+    assert set(owner.capabilities.max_wait) <= {"", *owner.wire.events}
     assert not set(owner.own_events) & set(owner.wire.events)
     unconfirmed = [tool.name for tool in owner.wire.tools if tool.unconfirmed]
     assert all(any(name in gap for gap in owner.capabilities.gaps) for name in unconfirmed)

@@ -4,7 +4,7 @@ import pytest
 
 from hookshift.providers.registry import provider
 from tests.providers.recordings import recordings
-from tests.providers.stand_in import play, shell
+from tests.providers.simulated_agent import play, shell
 from tests.workspace import notes_with
 
 GUESTS = ("copilot-cli", "cursor", "devin", "vs-code-copilot")

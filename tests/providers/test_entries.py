@@ -8,7 +8,7 @@ import pytest
 from hookshift.canonical import event as ev
 from hookshift.canonical.tool import ToolCall
 from tests.providers.recordings import AGENTS
-from tests.providers.stand_in import mcp, play, shell
+from tests.providers.simulated_agent import mcp, play, shell
 from tests.workspace import GUARD, Workspace
 
 TARGETS = [agent for agent in AGENTS if agent != "claude-code"]

@@ -2,10 +2,10 @@
 
 import pytest
 
+from hookshift.bridge.wire.lookup import wire_for
 from hookshift.canonical import event as ev
 from hookshift.canonical.event import Event
 from hookshift.canonical.tool import ToolCall
-from hookshift.providers.wire import wire_for
 
 
 @pytest.mark.parametrize(

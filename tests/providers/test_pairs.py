@@ -7,14 +7,14 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from hookshift.bridge.main import respond
+from hookshift.bridge.wire.lookup import wire_for
 from hookshift.canonical import event as ev
 from hookshift.canonical.decision import ALLOW, ASK, DENY, PASS, Answer, Decision, combine
 from hookshift.canonical.tool import ToolCall
-from hookshift.providers.provider import native_event
+from hookshift.providers.base.provider import native_event
 from hookshift.providers.registry import provider
-from hookshift.providers.wire import wire_for
 from tests.providers.recordings import AGENTS, RUNNABLE, answers
-from tests.providers.stand_in import firings, shell
+from tests.providers.simulated_agent import firings, shell
 
 REPLAY = 'cat stdout; cat stderr >&2; read code <code; exit "$code"'
 SOURCES = [
@@ -41,10 +41,10 @@ def heard_by(workspace, target, call):
     for event in firings(target, workspace.root, call):
         if wire.events[event.native].entry:
             answer = respond(
-                str(workspace / ".hookshift"), target, event.native, json.dumps(wire.encode(event)).encode()
+                str(workspace / ".hookshift"), target, event.native, json.dumps(wire.write_event(event)).encode()
             )
             answer.code = wire.relayed_codes.get(answer.code, answer.code)
-            decisions.append(wire.read(event, answer))
+            decisions.append(wire.parse_answer(event, answer))
     return combine(decisions)
 
 
@@ -63,11 +63,11 @@ def test_a_denial_survives_and_no_objection_never_becomes_an_allow(workspace, sp
         call = shell(f"echo {text}")
         seen = ev.Event(ev.BEFORE_TOOL, native=native, calls=(call,), tool_name=source.name_of(call))
         seen.tool_input = source.input_of(call, seen)
-        answer = said if isinstance(said, Answer) else source.answer(seen, said.only(source.events[native].can))
+        answer = said if isinstance(said, Answer) else source.write_answer(seen, said.only(source.events[native].can))
         answer = Answer(answer.stdout, answer.stderr, source.relayed_codes.get(answer.code, answer.code))
         for name, content in vars(answer).items():
             workspace.write(name, f"{content}\n" if name == "code" else content)
-        meant = source.read(seen, answer)
+        meant = source.parse_answer(seen, answer)
         assert meant.verdict == DENY or not isinstance(said, Decision) or said.verdict != DENY
         for target in AGENTS:
             heard = heard_by(workspace, target, call)
@@ -98,5 +98,5 @@ def test_a_hook_is_shown_the_path_of_every_change_in_every_agent(workspace, spea
             heard_by(workspace, target, ToolCall(kind, args))
             (line,) = workspace.read("seen").splitlines()
             hearer = wire_for("cline") if speaks.startswith("cline") else source
-            (call,) = hearer.decode(native, json.loads(line), str(workspace.root))[-1].calls
+            (call,) = hearer.parse_event(native, json.loads(line), str(workspace.root))[-1].calls
             assert call.args["path"] == args["path"], (target, kind)

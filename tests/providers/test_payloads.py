@@ -49,7 +49,9 @@ KINDS = {
     r"read|view": "file_read",
     r"agent|task": "agent",
 }
-SURPLUS = r"(prompt\w*|agentstop)\.(in-subagent|after-tool)|cline/payloads/userprompt|cursor.*failure|/posttooluse$"
+EXTRA_FIRING = (
+    r"(prompt\w*|agentstop)\.(in-subagent|after-tool)|cline/payloads/userprompt|cursor.*failure|/posttooluse$"
+)
 ALL = recordings()
 PORTABLE = [each for each in ALL if each.is_portable]
 each_of = lambda chosen: pytest.mark.parametrize("recorded", chosen, ids=lambda each: each.id)  # noqa: E731
@@ -63,9 +65,9 @@ def first_fit(table, *texts):
 def test_a_payload_decodes_to_its_event_and_calls(recorded):
     event = recorded.event()
     assert event.name == first_fit(EVENTS, recorded.id)
-    assert event.surplus == bool(re.search(SURPLUS, recorded.id.lower()))
+    assert event.extra_firing == bool(re.search(EXTRA_FIRING, recorded.id.lower()))
     assert event.session and event.cwd.startswith(ROOT)
-    if event.name == ev.BEFORE_PROMPT and not event.surplus:
+    if event.name == ev.BEFORE_PROMPT and not event.extra_firing:
         assert event.prompt
     if event.name not in ev.TOOL_EVENTS:
         return
@@ -98,14 +100,14 @@ def calls_of(event):
 
 
 # Cline's own wire hears three engines; what its scripts are sent is tested with its dialects.
-@each_of([each for each in PORTABLE if each.agent != "cline" and not each.event().surplus])
+@each_of([each for each in PORTABLE if each.agent != "cline" and not each.event().extra_firing])
 def test_a_hook_is_sent_no_key_that_its_agent_would_not_send(recorded):
     event = recorded.event()
-    sent = recorded.wire.encode(event)
+    sent = recorded.wire.write_event(event)
     siblings = [each for each in PORTABLE if each.speaks == recorded.speaks]
     optional = {"conversation"} if recorded.agent == "augment" else set()
     assert set(sent) <= {key for each in siblings for key in each.payload} | optional
-    again = recorded.wire.decode(recorded.native, sent, ROOT)[-1]
+    again = recorded.wire.parse_event(recorded.native, sent, ROOT)[-1]
     assert (again.name, calls_of(again), again.prompt) == (event.name, calls_of(event), event.prompt)
 
 

@@ -7,7 +7,7 @@ import pytest
 from hookshift.canonical import event as ev
 from hookshift.canonical.tool import ToolCall
 from tests.providers.recordings import recording
-from tests.providers.stand_in import mcp, play, shell
+from tests.providers.simulated_agent import mcp, play, shell
 from tests.workspace import notes_with
 
 REFUSE = "echo no >&2; exit 2"

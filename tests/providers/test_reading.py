@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hookshift.providers.project import Project
+from hookshift.providers.base.project import Project
 from hookshift.providers.registry import open_project, provider
 from tests.providers.recordings import AGENTS
 from tests.workspace import Workspace

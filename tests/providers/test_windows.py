@@ -13,7 +13,7 @@ from hookshift.providers.registry import open_project, provider
 from tests.powershell import pwsh  # noqa: F401
 from tests.providers.hif.documents import hif, hook
 from tests.providers.recordings import AGENTS
-from tests.providers.stand_in import firings, play, shell
+from tests.providers.simulated_agent import firings, play, shell
 from tests.workspace import GUARD, Workspace, notes_with
 
 each_target = pytest.mark.parametrize("target", AGENTS)
@@ -37,7 +37,7 @@ def on_windows(workspace, target, command, scope="project", cwd=".", piped=False
     """Starts the agent's entries as it does on Windows, and returns what it makes of the answers."""
     owner, project = provider(target), open_project(workspace.root, scope)
     event = next(firings(target, workspace.root, shell(command)))
-    payload = "\ufeff" + json.dumps(owner.wire.encode(event), ensure_ascii=False) + "\r\n"
+    payload = "\ufeff" + json.dumps(owner.wire.write_event(event), ensure_ascii=False) + "\r\n"
     hooks = [found.hook for file in owner.files(project) for found in owner.read(project, file).found]
     texts = {each.run_on.get("windows", each.run) for each in hooks if event.native in each.run}
     env = {**os.environ, **owner.wire.environment(event), "OS": "Windows_NT"}
@@ -58,7 +58,7 @@ def on_windows(workspace, target, command, scope="project", cwd=".", piped=False
         done = subprocess.run(argv, input=payload.encode(), cwd=workspace / cwd, env=env, capture_output=True)
         if done.stdout or done.stderr or done.returncode:
             decisions.append(
-                owner.wire.read(event, Answer(done.stdout.decode(), done.stderr.decode(), done.returncode))
+                owner.wire.parse_answer(event, Answer(done.stdout.decode(), done.stderr.decode(), done.returncode))
             )
     return combine(decisions)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from ...audit import projects
-from ...audit.report.of_audit import audit_page
 from ...providers.registry import open_project
+from ...report.of_audit import audit_page
 from .. import options, reports
 
 

@@ -6,9 +6,9 @@ from datetime import datetime
 import click
 
 from ...audit import log
+from ...bridge.text.values import string
 from ...canonical.decision import ALLOW, ASK, DENY, PASS
 from ...formats.text import one_line
-from ...formats.values import string
 from ...providers.registry import open_project, target
 from .. import options, output
 

@@ -3,9 +3,9 @@ from __future__ import annotations
 import click
 
 from ...audit.projects import targets_named
-from ...audit.report.of_support import support_page
 from ...audit.support import support
 from ...providers.registry import open_project
+from ...report.of_support import support_page
 from .. import options, reports
 
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from ...audit.status import Row, Status, status
 from ...formats.text import one_line
 from ...providers.registry import open_project, provider
+from ...status.check import Row, Status, status
 from .. import options, output
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from ...audit.case import KINDS, Case
-from ...audit.trial import BRIDGE, Trial, fire
 from ...canonical.decision import ALLOW, ASK, DENY, PASS
 from ...formats.text import one_line, series
 from ...providers.registry import open_project, target
+from ...simulate.case import KINDS, Case
+from ...simulate.trial import BRIDGE, Trial, fire
 from .. import options, output
 
 _COLOURS = {PASS: "green", ALLOW: "green", ASK: "yellow", DENY: "red"}

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...audit.verify import COMPARED, FAILED, NOT_CHECKED, PASSED, STRENGTHENED, Checked, cases_of, check_cases
 from ...canonical.errors import HookshiftError
-from ...convert.layout import MANIFEST
-from ...convert.manifest import Manifest
+from ...convert.edit.layout import MANIFEST
+from ...convert.manifest.model import Manifest
 from ...formats.text import one_line
-from ...providers.project import Project
+from ...providers.base.project import Project
 from ...providers.registry import open_project, provider
+from ...simulate.verify import COMPARED, FAILED, NOT_CHECKED, PASSED, STRENGTHENED, Checked, cases_of, check_cases
 from .. import options, output
 
 if TYPE_CHECKING:
-    from ...audit.live.canary import Canary
+    from ...live.canary import Canary
 
 _COLOURS = {PASSED: "green", STRENGTHENED: "yellow", FAILED: "red", COMPARED: "cyan", NOT_CHECKED: "yellow"}
 
@@ -42,7 +42,7 @@ def command(live: bool, folder: str | None, scope: str, as_json: bool) -> None:
         if not as_json:
             _print_case(checked)
     for name in manifest.all_targets if live else ():
-        from ...audit.live.canary import check_live
+        from ...live.canary import check_live
 
         canaries.append(check_live(project, provider(name), os.environ.get("PATH", os.defpath)))
         if not as_json:

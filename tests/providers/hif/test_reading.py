@@ -6,7 +6,7 @@ from hookshift.canonical import event as ev
 from hookshift.canonical.tool import ToolCall
 from tests.convert.test_corpus import CORPUS
 from tests.providers.hif.documents import guard, hif, hook
-from tests.providers.stand_in import mcp, play, shell
+from tests.providers.simulated_agent import mcp, play, shell
 from tests.workspace import Workspace, notes_with
 
 VECTORS = CORPUS / "hif/test-vectors"

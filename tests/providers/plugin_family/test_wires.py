@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from hookshift.bridge.wire.lookup import wire_for
 from hookshift.canonical import event as ev
 from hookshift.canonical.decision import Decision
-from hookshift.providers.cline_plugin.messages import flattened, rewritten
+from hookshift.providers.agents.cline_plugin.messages import flattened, rewritten
 from hookshift.providers.registry import provider
-from hookshift.providers.wire import wire_for
 from tests.providers import test_capabilities as contract
 from tests.providers.recordings import FIXTURES, ROOT
 
@@ -20,7 +20,7 @@ def recorded(name):
     agent, _, stem = name.partition("/")
     native = max((each for each in wire_for(agent).events if f"{stem}.".startswith(f"{each}.")), key=len)
     (file,) = (FIXTURES / agent).glob(f"*/{stem}.json")
-    return wire_for(agent).decode(native, json.loads(file.read_text()), ROOT)[-1]
+    return wire_for(agent).parse_event(native, json.loads(file.read_text()), ROOT)[-1]
 
 
 @pytest.mark.parametrize(
@@ -107,13 +107,13 @@ def test_caveats_are_about_events_that_the_agent_reports(agent):
 )
 def test_a_guard_sees_the_path_that_pi_will_use(home, spelled, meant):
     payload = {"event": {"toolName": "write", "input": {"path": spelled, "content": ""}}}
-    (event,) = wire_for("pi").decode("tool_call", payload, ROOT)
+    (event,) = wire_for("pi").parse_event("tool_call", payload, ROOT)
     assert event.calls[0].args["path"] == meant.replace("~", str(home))
 
 
 def test_a_cline_guard_judges_what_an_earlier_plugin_rewrote():
     payload = {"toolCall": {"toolName": "run_commands", "input": {"commands": ["ls"]}}, "input": {"cmd": "touch MARK"}}
-    (event,) = wire_for("cline-plugin").decode("beforeTool", payload, ROOT)
+    (event,) = wire_for("cline-plugin").parse_event("beforeTool", payload, ROOT)
     assert [call.args for call in event.calls] == [{"command": "touch MARK"}]
 
 

@@ -1,0 +1,15 @@
+"""The time, as agents write it in their payloads."""
+
+from __future__ import annotations
+
+import time
+
+
+def iso_now() -> str:
+    now = time.time()
+    year, month, day, hour, minute, second = time.gmtime(now)[:6]
+    return f"{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{int(now % 1 * 1000):03}Z"
+
+
+def epoch_ms() -> int:
+    return int(time.time() * 1000)

@@ -1,0 +1,35 @@
+"""Adds up a run's tokens, for an agent that reports them only after each model request."""
+
+from __future__ import annotations
+
+from .. import state
+from ..text.values import json_object, mapping
+from . import log_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...canonical.event import Event
+
+
+def add(folder: str, event: Event) -> None:
+    """A streamed reply is reported chunk by chunk, each with its request and its count so far.
+
+    An event without usage, such as a tool call, shows that the next chunk belongs to another request.
+    """
+    usage = event.usage or {}
+    request = [len(event.messages), usage.get("input_tokens")] if event.messages else None
+    with open(state.path_of("tokens", folder, event.session), "ab") as file:
+        file.write(log_file.line_of({"request": request, "usage": usage}))
+
+
+def take(folder: str, event: Event) -> dict[str, int]:
+    """The sums since they were last taken."""
+    key = ("tokens", folder, event.session)
+    reports = [json_object(line) or {} for line in state.recall(*key).split("\n")]
+    state.remember("", *key)
+    sums: dict[str, int] = {}
+    for report, following in zip(reports, [*reports[1:], {}]):
+        if not report.get("request") or report["request"] != following.get("request"):
+            counts = mapping(report, "usage").items()
+            sums |= {name: sums.get(name, 0) + count for name, count in counts if isinstance(count, int)}
+    return sums

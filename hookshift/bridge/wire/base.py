@@ -1,0 +1,197 @@
+"""An agent's events and answers, in both directions. Each provider's wire.py states how it differs from this."""
+
+from __future__ import annotations
+
+from ...canonical.decision import DENY, PASS, Answer, Decision
+from ...canonical.event import AFTER_TOOL, RESULT_EVENTS, TOOL_EVENTS, TOOL_FAILURE, Event
+from ...canonical.tool import SHELL
+from ..text.fastjson import dumps
+from ..text.values import dig, put, text_of
+from .tools import Vocabulary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Json = dict[str, Any]
+
+REFUSED = 9
+GO_ON = "A hook asked you to continue."  # for a stop hook that gives no reason
+
+
+class On:
+    """A native event.
+
+    A hook written for it fires on the canonical events `names`; as a target the agent also reports `also` through it.
+    `can` is the effects that it honours dependably; `reads` is those that only a hook written for it can count on.
+    `kinds` limits it to some tools. An event that is not `entry` is read, but never registered.
+    """
+
+    def __init__(
+        self,
+        *names: str,
+        also: tuple[str, ...] = (),
+        can: str = "",
+        reads: str = "",
+        kinds: tuple[str, ...] = (),
+        entry: bool = True,
+    ) -> None:
+        self.names = names
+        self.also = also
+        self.can = frozenset(can.split())
+        self.reads = frozenset(reads.split())
+        self.kinds = kinds
+        self.entry = entry
+
+
+class Wire(Vocabulary):
+    agent = ""
+    events: dict[str, On] = {}
+    # Event field -> payload key, dotted where it is nested: on every event, and on each canonical event.
+    keys: dict[str, str] = {}
+    event_keys: dict[str, dict[str, str]] = {}
+    name_key = "hook_event_name"
+    result_key = "tool_response"
+    causes: dict[str, str] = {}  # native -> canonical, where they differ
+
+    shell = "/bin/sh"
+    project_variables: tuple[str, ...] = ()
+    session_variables: tuple[str, ...] = ()
+    plugin_variables: tuple[str, ...] = ()
+    default_timeout = 60.0
+    loop_limit = 8
+    exit_is_success = False  # a command that exits non-zero counts as a tool that succeeded
+    shows_messages = True  # an answer can carry text for the user
+    matched_fields: dict[str, str] = {}  # what a matcher is tested against, on events without a tool
+    # The bridge's exit code -> the one that the entry's text hands on. Python itself exits 1 or 2 when it fails.
+    relayed_codes: dict[int, int] = {}
+
+    # As the target: read the agent's event, and answer it.
+
+    def recognises(self, payload: Json) -> bool:
+        """Whether this agent sent the payload, asked where several agents load one file."""
+        return False
+
+    def stated_root(self, payload: Json) -> str:
+        return ""
+
+    def claims_made(self, event: Event) -> dict[str, str]:
+        """What this event tells the agent's other hook mechanism about us running here. An empty value withdraws."""
+        return {}
+
+    def claims_awaited(self, event: Event) -> dict[str, str]:
+        """The signs on which this entry leaves the event to the agent's other hook mechanism."""
+        return {}
+
+    def parse_event(self, native: str, payload: Json, root: str) -> list[Event]:
+        event = Event(self.events[native].names[0], native=native, payload=payload, root=root)
+        for field, key in self._keys(event).items():
+            value, blank = dig(payload, *key.split(".")), getattr(Event, field)
+            if value is not None and (blank is None or isinstance(value, type(blank))):
+                setattr(event, field, value)
+        event.cwd = event.cwd or root
+        event.cause = self.causes.get(event.cause, event.cause)
+        if event.name in RESULT_EVENTS:
+            event.result = event.result or text_of(dig(payload, *self.result_key.split(".")))
+        self.refine(event, payload)
+        if event.name in TOOL_EVENTS:
+            if not event.tool_name:
+                raise ValueError("the payload names no tool")
+            event.calls = event.calls or tuple(self.parse_calls(event))
+        if event.name == AFTER_TOOL and event.exit_code:
+            event.name = TOOL_FAILURE
+        return [event]
+
+    def refine(self, event: Event, payload: Json) -> None:
+        """Fills what the key tables cannot."""
+
+    def own_refusals(self, end: Event) -> list[tuple[Event, str]]:
+        """The session's calls that the agent refused without asking a hook, each with its reason."""
+        return []
+
+    def effects(self, event: Event) -> frozenset[str]:
+        return self.events[event.native].can
+
+    def write_answer(self, event: Event, decision: Decision) -> Answer:
+        return Answer(dumps(self.output(event, decision)))
+
+    def output(self, event: Event, decision: Decision) -> Json:
+        raise NotImplementedError
+
+    # As the source: show a hook the event as its own agent would, and read what it says.
+
+    def understands(self, target: Wire, event: Event, native: str) -> bool:
+        """Whether a hook written for `native` can be sent the target's payload as it is."""
+        return target is self and event.native == native
+
+    def fires(self, event: Event) -> bool:
+        as_success = event.name == TOOL_FAILURE and event.exit_code and self.exit_is_success
+        return (AFTER_TOOL if as_success else event.name) in self.events[event.native].names
+
+    def write_event(self, event: Event) -> Json:
+        own = self.event_keys.get(self.events[event.native].names[0], {})
+        values = {**{field: getattr(event, field) for field in self._keys(event)}, "cause": self.native_cause(event)}
+        payload = {key: values[field] for field, key in self.keys.items() if values[field]}
+        if self.name_key:
+            payload[self.name_key] = event.native
+        for field, key in own.items():
+            payload = put(payload, tuple(key.split(".")), values[field])
+        return {**payload, **self.more_payload(event)}
+
+    def more_payload(self, event: Event) -> Json:
+        return {}
+
+    def native_cause(self, event: Event) -> str:
+        return next((native for native, cause in self.causes.items() if cause == event.cause), event.cause)
+
+    def subject(self, event: Event) -> str | None:
+        """What the matcher is tested against; None where the agent ignores it."""
+        if event.name in TOOL_EVENTS:
+            return event.tool_name
+        field = self.matched_fields.get(event.name)
+        return None if field is None else self.native_cause(event) if field == "cause" else getattr(event, field)
+
+    def matches(self, matcher: str, subject: str, native: str) -> bool:
+        from ..text.patterns import search
+
+        return matcher in ("", "*") or search(matcher, subject)
+
+    def holds(self, condition: str, event: Event) -> bool:
+        """Tests the handler's `if`."""
+        return True
+
+    def command_matches(self, regex: str, event: Event) -> bool:
+        """Whether this is a shell call that the regex finds. One that cannot be read counts."""
+        from ..text.patterns import search
+
+        call = event.calls[0] if event.calls else None
+        return call is not None and call.kind == SHELL and (not call.readable or search(regex, call.args["command"]))
+
+    def argv(self, run: str, script: str | None) -> list[str]:
+        return [self.shell, "-c", run]
+
+    def environment(self, event: Event) -> dict[str, str]:
+        return dict.fromkeys(self.project_variables, event.root) | dict.fromkeys(self.session_variables, event.session)
+
+    def parse_answer(self, event: Event, answer: Answer) -> Decision:
+        """What the agent would make of this answer."""
+        if answer.code is None:
+            return Decision(failure="timed out")
+        on = self.events[event.native]
+        return self.decide(event, answer).only(on.can | on.reads)
+
+    def decide(self, event: Event, answer: Answer) -> Decision:
+        raise NotImplementedError
+
+    def _keys(self, event: Event) -> dict[str, str]:
+        return {**self.keys, **self.event_keys.get(self.events[event.native].names[0], {})}
+
+
+def refusal(decision: Decision) -> Answer:
+    """A denial by exit code, for a wire whose `relayed_codes` hold `REFUSED`."""
+    return Answer(stderr=decision.reason, code=REFUSED)
+
+
+def crashed(answer: Answer, *, denies: bool = False) -> Decision:
+    detail = answer.stderr.strip()[-300:]
+    return Decision(DENY if denies else PASS, failure=f"exited with {answer.code}" + (f": {detail}" if detail else ""))

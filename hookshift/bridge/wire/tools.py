@@ -1,0 +1,200 @@
+"""An agent's tool vocabulary as a table, read in both directions."""
+
+from __future__ import annotations
+
+from ...canonical.tool import CHANGE_KINDS, DELETE, MCP, OTHER, WRITE, ToolCall
+from ..text.values import dig, mapping, parsed, put
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ...canonical.event import Event
+
+
+class UnreadableCall(ToolCall):
+    """A call whose arguments are not where they were expected. A guard refuses it."""
+
+    @property
+    def readable(self) -> bool:
+        return False
+
+
+class Tool:
+    """`keys` maps each canonical argument to its native key: `path`, `commands[]` or `edits[].old`.
+
+    Other spellings that the agent accepts follow after spaces. `fixed` fills keys that only this agent has.
+    Of several tools of one kind, a hook is shown the one of the same `variant`, else the first.
+    `unconfirmed` keys are in no recording or documentation, so a call that lacks one of them is unreadable.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        kind: str,
+        *,
+        variant: str = "",
+        aliases: tuple[str, ...] = (),
+        fixed: dict[str, Any] | None = None,
+        unconfirmed: bool = False,
+        **keys: str,
+    ) -> None:
+        self.name = name
+        self.kind = kind
+        self.variant = variant
+        self.aliases = aliases
+        self.fixed = fixed or {}
+        self.unconfirmed = unconfirmed
+        self.keys = keys
+
+    def parse_input(self, given: Any, cwd: str) -> list[ToolCall]:
+        if self.kind == OTHER:
+            return [ToolCall(OTHER, given, name=self.name)]
+        if "patch" in self.keys:
+            from ..text import patch
+
+            calls = patch.parse(self.patch_text(given), cwd)
+            for call in calls:
+                call.name = self.name
+            return calls
+        batch = next((key.partition("[]")[0] for key in self.keys.values() if "[]" in key), "")
+        items = dig(given, batch)
+        count = len(items) if isinstance(items, list) else 1
+        return [self.call(given, self._slots(given, index), cwd) for index in range(count or 1)]
+
+    def call(self, given: Any, slots: dict[str, tuple[str | int, ...]], cwd: str) -> ToolCall:
+        found = {arg: dig(given, *slot) if slot else given for arg, slot in slots.items()}
+        args = {arg: value for arg, value in found.items() if isinstance(value, str)}
+        if "path" in args:
+            from ..text.paths import absolute
+
+            args["path"] = absolute(args["path"], cwd)
+        made = UnreadableCall if self.unconfirmed and len(args) < len(slots) else ToolCall
+        return made(self.kind, args, slots, name=self.name, variant=self.variant)
+
+    def write_input(self, call: ToolCall, relative_to: str) -> Any:
+        if "patch" in self.keys:
+            from ..text import patch
+
+            return put({}, self.patch_slot, patch.render([call], relative_to))
+        args = {"content": "", **call.args} if self.kind == WRITE else dict(call.args)
+        if relative_to and "path" in args:
+            from ..text.paths import relative
+
+            args["path"] = relative(args["path"], relative_to)
+        native: dict[str, Any] = {}
+        for arg, spellings in self.keys.items():
+            if arg in args:
+                slot = _slot(spellings.split()[0], 0)
+                if len(slot) > 1:
+                    native.setdefault(str(slot[0]), [{}])
+                native = put(native, slot, args[arg])
+        return {**native, **{key: value for key, value in self.fixed.items() if key not in native}}
+
+    @property
+    def patch_slot(self) -> tuple[str, ...]:
+        return (self.keys["patch"],) if self.keys["patch"] else ()
+
+    def patch_text(self, given: Any) -> Any:
+        text = given if isinstance(given, str) else dig(given, self.keys["patch"] or "input")
+        # Over some model APIs the text is still wrapped in its undecoded arguments.
+        return dig(parsed(text), "input") or text
+
+    def _slots(self, given: Any, index: int) -> dict[str, tuple[str | int, ...]]:
+        slots = {}
+        for arg, spellings in self.keys.items():
+            choices = [_slot(key, index) for key in spellings.split()]
+            slots[arg] = next((slot for slot in choices if dig(given, *slot) is not None), choices[0])
+        return slots
+
+
+def _slot(key: str, index: int) -> tuple[str | int, ...]:
+    head, is_list, rest = key.partition("[]")
+    if not is_list:
+        return (head,)
+    return (head, index, rest[1:]) if rest else (head, index)
+
+
+def patch_tools(name: str, key: str, aliases: tuple[str, ...] = ()) -> tuple[Tool, ...]:
+    """One tool that writes, edits and deletes, with the patch text under `key`, or bare."""
+    return tuple(Tool(name, kind, aliases=aliases, patch=key) for kind in CHANGE_KINDS)
+
+
+def other_tools(names: str) -> tuple[Tool, ...]:
+    """Tools that no other agent has, listed so that a matcher for one is known to be alive."""
+    return tuple(Tool(name, OTHER) for name in names.split())
+
+
+class Vocabulary:
+    """The tool half of a wire."""
+
+    tools: tuple[Tool, ...] = ()
+    mcp_prefix = "mcp__"
+    mcp_separator = "__"
+    merges_rewrites = False  # a rewritten input is laid over the old one, and does not replace it
+
+    def path_base(self, event: Event) -> str:
+        """What the paths that its hooks see are relative to; empty for absolute paths."""
+        return ""
+
+    def tool_named(self, name: str) -> Tool | None:
+        return next((tool for tool in self.tools if tool.name == name), None)
+
+    def names_with_aliases(self, name: str) -> list[str]:
+        tool = self.tool_named(name)
+        return [name, *(tool.aliases if tool else ())]
+
+    def tool_for(self, call: ToolCall) -> Tool | None:
+        if call.kind in (MCP, OTHER):
+            return None
+        same = [tool for tool in self.tools if tool.kind == call.kind]
+        if not same and call.kind == DELETE:
+            same = [tool for tool in self.tools if tool.kind == WRITE]
+        return next((tool for tool in same if tool.variant == call.variant), same[0] if same else None)
+
+    def parse_calls(self, event: Event) -> list[ToolCall]:
+        tool = self.tool_named(event.tool_name)
+        if tool:
+            return tool.parse_input(event.tool_input, event.cwd)
+        server, separator, name = event.tool_name[len(self.mcp_prefix) :].partition(self.mcp_separator)
+        if event.tool_name.startswith(self.mcp_prefix) and server and separator:
+            return [ToolCall(MCP, event.tool_input, server=server, name=name)]
+        return [ToolCall(OTHER, event.tool_input, name=event.tool_name)]
+
+    def readings(self, call: ToolCall) -> list[tuple[str, str]]:
+        """Every server and tool that an MCP call's name can be split into, the likeliest first."""
+        parts = f"{call.server}{self.mcp_separator}{call.name}".split(self.mcp_separator)
+        join = self.mcp_separator.join
+        return [(call.server, call.name), *((join(parts[:at]), join(parts[at:])) for at in range(1, len(parts)))]
+
+    def name_of(self, call: ToolCall) -> str:
+        if call.kind == MCP:
+            return f"{self.mcp_prefix}{call.server}{self.mcp_separator}{call.name}"
+        tool = self.tool_for(call)
+        return tool.name if tool else call.name
+
+    def input_of(self, call: ToolCall, event: Event) -> Any:
+        tool = self.tool_for(call)
+        return tool.write_input(call, self.path_base(event)) if tool else call.args
+
+    def rewritten(self, event: Event, changes: dict[int, Any]) -> Any:
+        """The native input with these calls' arguments changed; None when they cannot be put back."""
+        tool = self.tool_named(event.tool_name)
+        if event.calls[0].kind in (MCP, OTHER):
+            loses_keys = self.merges_rewrites and mapping(event.calls[0].args).keys() - mapping(changes[0]).keys()
+            return None if loses_keys else changes[0]
+        if tool and "patch" in tool.keys:
+            from ..text import patch
+
+            if not patch.can_render(tool.patch_text(event.tool_input)):
+                return None
+            calls = [ToolCall(call.kind, {**call.args, **changes.get(at, {})}) for at, call in enumerate(event.calls)]
+            return put(event.tool_input, tool.patch_slot, patch.render(calls, event.cwd))
+        native = event.tool_input
+        for index, args in changes.items():
+            for arg, value in args.items():
+                if arg in event.calls[index].slots:
+                    native = put(native, event.calls[index].slots[arg], value)
+                elif arg != "description":
+                    return None
+        return native

@@ -1,0 +1,227 @@
+"""Says what becomes of each feature of one hook in one target."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...bridge.text.values import mapping
+from ...bridge.wire.lookup import wire_for
+from ...canonical import event as ev
+from ...canonical.capability import FIRES
+from ...canonical.decision import CONTEXT, DENY, REPLACE, REWRITE, STOP
+from ...canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
+from ...formats.text import series
+from ...providers.base.provider import AnswerPattern
+from ..manifest.built_in import JOURNAL, POLICY
+from ..place.placement import NATIVE_TYPES, Placement
+from ..place.routes import bridge_seconds, max_wait
+from ..scripts.hook_code import HookCode
+from . import features, matching, unbridged
+from .built_in_notes import journal_notes, rule_notes
+from .features import Use
+from .hook_in_target import HookInTarget
+from .outcomes import MAY_USE, EffectOutcome, caveats_for, does, event_remedy, lead, outcome_of, status_under, worst
+
+_CARRIED = ("if", "args", "run_on", "cwd", "env", "once", "on_failure", "on_timeout", "loop_limit", "plugin_root")
+_LABELS = ("description", "comment", "id", "name", "event")
+_SHORT_WAIT = 10  # seconds, which a hook that sets no timeout may well need
+
+
+def assess(placement: Placement, hook_code: HookCode, *, complete: bool = False) -> list[Note]:
+    """Unless `complete`, it leaves out the routine: events, settings and possible answers that simply carry over."""
+    return Assessment(placement, features.traits_of(placement.hook, hook_code), complete).notes()
+
+
+class Assessment(HookInTarget):
+    def notes(self) -> list[Note]:
+        return [self._with_doubt(note) if note.guard_lost else note for note in self._all()]
+
+    def outcome(self) -> tuple[str, list[Note]]:
+        """The notes, and one status for the whole hook. It is not portable only when it cannot do its job at all."""
+        notes = self.notes()
+        if self.is_defeated:
+            return NOT_PORTABLE, notes
+        # Any unread program may read any field, and `convert` does not hold that against it.
+        counted = [note for note in notes if not (note.code == "payload-field" and note.message.startswith(MAY_USE))]
+        differs = any(note.status in (APPROXIMATED, NOT_PORTABLE) for note in counted)
+        return APPROXIMATED if differs else TRANSLATED, notes
+
+    def _with_doubt(self, note: Note) -> Note:
+        if note.message.startswith(MAY_USE) or features.is_guard(self.hook, [use for use in self.uses if use.certain]):
+            return note
+        return replace(note, message=f"{note.message} It counts as a guard, since its text cannot rule that out.")
+
+    def _all(self) -> Iterator[Note]:
+        if self.hook.type == JOURNAL:
+            yield from journal_notes(self)
+            return
+        if not self.placement.is_placed:
+            yield self._why_not()
+            yield from self._left_behind()
+            return
+        routine = [self.event_note()]
+        if self.hook.type == POLICY:
+            routine += rule_notes(self)
+        elif self.placement.native:
+            routine += [*matching.notes(self), *self._handler_fields()]
+        yield from (note for note in routine if self.complete or note.status != TRANSLATED)
+        if self.placement.is_bridged:
+            yield from self._answers()
+            yield from self._payload_fields()
+        else:
+            yield from unbridged.differences(self)
+
+    def _why_not(self) -> Note:
+        hook, title = self.hook, self.target.title
+        if not hook.enabled:
+            return self.note("disabled", ACTION, "It is switched off.", "enabled", "Remove `enabled: false` and sync.")
+        if hook.only_in:
+            message = f"It runs only in {hook.only_in}. {title} cannot limit it to that, so it is not installed."
+            remedy = "To run it everywhere, remove `only_in` from the manifest and sync."
+            return self.note("scoped", NOT_PORTABLE, message, "only_in", remedy, lost=True)
+        if not self.placement.natives:
+            return self.event_note()
+        if hook.type in NATIVE_TYPES:
+            message = f"It never runs: {title} has no {hook.type} handlers on this event. It stays in the manifest."
+            return self.note("handler-type", NOT_PORTABLE, message, "type", "Rewrite it as a command.", lost=True)
+        message = f"It never runs: {title} has no plain entry for it."
+        return self.note("protocol", NOT_PORTABLE, message, "bridge", unbridged.REMEDY, lost=True)
+
+    def _left_behind(self) -> Iterator[Note]:
+        """The features of a hook that is not installed, so that none goes unmentioned."""
+        message = f"It goes unused, as the hook is not installed in {self.target.title}."
+        if self.hook.enabled:
+            yield from (
+                self.note("answer", NOT_PORTABLE, message, use.pattern.field) for use in self.uses if use.certain
+            )
+            keys = [key for name, key in features.payload_keys(self.hook).items() if name in self.traits.fields]
+            yield from (self.note("payload-field", NOT_PORTABLE, message, key) for key in keys)
+
+    def event_note(self) -> Note:
+        placement, event, title = self.placement, self.hook.event, self.target.title
+        if not (placement.natives or placement.plain):
+            agent, _, own = event.rpartition(":")
+            lack = f"no counterpart of {own}, an event of {agent}" if agent else f"no {event} event"
+            message = f"It never runs: {title} has {lack}. It stays in the manifest."
+            return self.note("event", NOT_PORTABLE, message, event, event_remedy(self.target, event), lost=True)
+        if not placement.native:
+            return self.note("event", TRANSLATED, f"It runs on {placement.plain[0].native}.", event)
+        reported = {each.name for each in placement.events()}
+        names = wire_for(self.hook.speaks).events[placement.native].names
+        absent = [name for name in names if name in placement.on and name not in reported]
+        found = [
+            each for each in caveats_for(placement, FIRES, self.surface) if each.reading in ("", *self.traits.fields)
+        ]
+        # A hook may stand for several events, of which a caveat concerns one.
+        scopes = [series(sorted(reported & set(each.events))) * bool(reported - set(each.events)) for each in found]
+        limits = [f"for {scope} {each.text}" if scope else each.text for scope, each in zip(scopes, found, strict=True)]
+        limits += [
+            "it does not fire when the tool itself fails" if name == ev.TOOL_FAILURE else f"it does not fire on {name}"
+            for name in absent
+        ]
+        message = f"It runs on {series(placement.natives)}" + (f", but {'; '.join(limits)}." if limits else ".")
+        status = APPROXIMATED if absent and not found else status_under(found, self.surface)
+        return self.note("event", status, message, event, next((each.remedy for each in found if each.remedy), None))
+
+    def _handler_fields(self) -> Iterator[Note]:
+        yield from self._timeout()
+        if not self.placement.is_bridged:
+            return
+        given = self.hook.to_dict()
+        for key in (key for key in (*_CARRIED, "async", "url") if key in given):
+            yield self.note("handler-field", TRANSLATED, "The bridge honours it.", key)
+        for key in self.hook.extra:
+            if key == "provider_data" and self.target.name not in mapping(self.hook.extra, key):
+                continue  # HIF's settings for other agents
+            if key in _LABELS:
+                yield self.note("handler-field", TRANSLATED, "It is only a label, and stays in the manifest.", key)
+            else:
+                message = f"It has no effect in {self.target.title}, and stays in the manifest."
+                yield self.note("handler-field", NOT_PORTABLE, message, key)
+
+    def _timeout(self) -> Iterator[Note]:
+        hook, is_bridged = self.hook, self.placement.is_bridged
+        limit = min(max_wait(self.target, native) for native in self.placement.natives)
+        is_cut = hook.timeout > limit if hook.timeout else limit < _SHORT_WAIT and self.source is not self.target
+        if is_cut and not hook.background:
+            denies = hook.event in ev.GUARD_EVENTS and is_bridged
+            seconds = f"{bridge_seconds(limit) if is_bridged else limit:g} s"
+            seconds += f", not {hook.timeout:g}" if hook.timeout else ""
+            then = "counts as a denial" if denies and hook.blocking else "is cut short"
+            message = f"It gets {seconds}: {self.target.title} waits no longer. A slower run {then}."
+            remedy = "Keep it quick, or set `async: true` if its answer does not matter."
+            yield self.note("handler-field", APPROXIMATED if hook.timeout else ACTION, message, "timeout", remedy)
+        elif hook.timeout:
+            yield self.note("handler-field", TRANSLATED, f"It still gets {hook.timeout:g} s.", "timeout")
+
+    def _answers(self) -> Iterator[Note]:
+        outcomes_by_use = [
+            {each: self._outcome_of(each) for each in use.effects if self._is_heard(each)} for use in self.uses
+        ]
+        arrivals = [
+            each.becomes
+            for outcomes in outcomes_by_use
+            for effect, each in outcomes.items()
+            if effect != features.MESSAGE
+        ]
+        self.is_defeated |= bool(arrivals) and not any(arrivals) and all(use.certain for use in self.uses)
+        for use, outcomes in zip(self.uses, outcomes_by_use, strict=True):
+            status = worst(list(outcomes.values())).status if outcomes else TRANSLATED
+            if use.pattern.own_on:
+                yield self._own_answer(use.pattern)
+            elif use.certain or (outcomes and (self.complete or status != TRANSLATED)):
+                remedy = next((each.remedy for each in outcomes.values() if each.remedy), None)
+                guarding = features.guarding(self.hook, use)
+                holding = (DENY, STOP, REWRITE, REPLACE, *guarding)
+                lost = (
+                    self.is_guard and bool(guarding) and all(outcomes[each].becomes not in holding for each in guarding)
+                )
+                yield self.note("answer", status, self._answer_text(use, outcomes), use.pattern.field, remedy, lost)
+
+    def _own_answer(self, pattern: AnswerPattern) -> Note:
+        if self.source is not self.target:
+            message = f"It no longer {pattern.remark}: only {self.source.title} has that answer."
+            return self.note("answer", NOT_PORTABLE, message, pattern.field)
+        if not self.placement.is_bridged:
+            return self.note("answer", TRANSLATED, f"It {pattern.remark}.", pattern.field)
+        message = f"It {pattern.remark}, but only while no other bridged hook runs on this event."
+        return self.note("answer", APPROXIMATED, message, pattern.field)
+
+    def _is_heard(self, effect: str) -> bool:
+        """No agent acts on the verdict of a hook that it does not wait for."""
+        return effect in (CONTEXT, features.MESSAGE) or (self.hook.blocking and not self.hook.background)
+
+    def _outcome_of(self, effect: str) -> EffectOutcome:
+        if self.hook.background:
+            text = f"no longer {does(effect, self.hook.event)}: the bridge does not wait for an async hook"
+            return EffectOutcome(
+                NOT_PORTABLE, text, remedy="If that matters, remove `async` from the manifest and sync."
+            )
+        return outcome_of(self.placement, effect, self.surface)
+
+    def _answer_text(self, use: Use, outcomes: dict[str, EffectOutcome]) -> str:
+        if not outcomes:
+            reason = "nothing waits for this hook's verdict" if use.effects else "it means nothing on this event"
+            return (
+                f"It has no effect, as before: {reason}." if use.pattern.stdout or use.effects else use.pattern.remark
+            )
+        substitutes = {
+            each.becomes for effect, each in outcomes.items() if each.becomes != effect
+        }  # said once is enough
+        texts = [
+            each.text for effect, each in outcomes.items() if effect not in substitutes or each.status != TRANSLATED
+        ]
+        sentences = ". It also ".join(texts).replace("It also no longer", "It no longer")
+        # A remark says what more the answer did in its own agent.
+        is_news = STOP not in outcomes and self.source is not self.target
+        return f"{lead(use)} {sentences}. {use.pattern.remark if is_news else ''}".strip()
+
+    def _payload_fields(self) -> Iterator[Note]:
+        supplied = self.source.capabilities.supplies
+        for name, key in features.payload_keys(self.hook).items():
+            if name in self.traits.fields:
+                yield self.payload_note(name, key)
+            elif self.traits.opaque and self.complete and self.hook.event in supplied.get(name, ()):
+                note = self.payload_note(name, key)
+                yield replace(note, message=f"{MAY_USE} {note.message}", remedy=None)

@@ -1,0 +1,60 @@
+"""One hook in one target: what every part of its assessment starts from."""
+
+from __future__ import annotations
+
+from ...canonical import event as ev
+from ...canonical import tool as kind
+from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
+from ...providers.registry import provider
+from ..place.matched_tools import matches_nothing
+from ..place.placement import Placement
+from . import features
+from .features import Traits
+from .outcomes import caveats_for, status_under
+
+
+class HookInTarget:
+    """`surface` narrows it to one of the target's engines."""
+
+    def __init__(self, placement: Placement, traits: Traits, complete: bool, surface: str = "") -> None:
+        self.placement, self.traits, self.complete, self.surface = placement, traits, complete, surface
+        self.hook, self.target, self.uses = placement.hook, placement.target, traits.uses
+        self.source = provider(self.hook.agent)
+        self.is_guard = features.is_guard(self.hook, self.uses) and has_stakes(placement)
+        self.is_defeated = False
+
+    def note(
+        self, code: str, status: str, message: str, field: str, remedy: str | None = None, lost: bool = False
+    ) -> Note:
+        """`lost` says that the hook can no longer do its job, which for a guard is a lost guard."""
+        self.is_defeated = self.is_defeated or lost
+        return Note(code, status, message, field, self.hook.name, self.target.name, remedy, lost and self.is_guard)
+
+    def payload_note(self, name: str, key: str) -> Note:
+        title, events = self.target.title, {event.name for event in self.placement.events()}
+        if not events & set(self.target.capabilities.supplies.get(name, ())):
+            message = f"It is empty or unknown: {title} does not report it on this event."
+            return self.note("payload-field", NOT_PORTABLE, message, key, "Make sure that the script can do without.")
+        if found := caveats_for(self.placement, name, self.surface):
+            message = f"It is filled from what {title} reports, but {'; '.join(each.text for each in found)}."
+            return self.note("payload-field", status_under(found, self.surface), message, key, found[0].remedy or None)
+        if name == "transcript" and self.source is not self.target and self.source.is_target:
+            message = f"It names {title}'s transcript, which has another format."
+            remedy = "A script that parses it finds nothing; use the payload's own fields."
+            return self.note("payload-field", APPROXIMATED, message, key, remedy)
+        return self.note("payload-field", TRANSLATED, f"It is filled from what {title} reports.", key)
+
+
+def is_dead(placement: Placement) -> bool:
+    """Its matcher fits no tool of its own agent either, so it has nothing to lose."""
+    return not placement.matched.tools and matches_nothing(placement.hook, placement.native)
+
+
+def has_stakes(placement: Placement) -> bool:
+    """Whether it watches anything to guard. The model wrote a change itself, so that result hides nothing."""
+    event, matched = placement.hook.event, placement.matched
+    if event not in ev.TOOL_EVENTS:
+        return True
+    kinds = matched.kinds if matched.is_open or matched.names_mcp else matched.own_kinds
+    is_feedback = event in ev.RESULT_EVENTS and bool(kinds) and set(kinds) <= set(kind.CHANGE_KINDS)
+    return not is_feedback and not is_dead(placement)

@@ -1,0 +1,112 @@
+"""Notes on a hook that hold whatever the target."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...bridge.wire.lookup import wire_for
+from ...canonical.event import TOOL_EVENTS
+from ...canonical.hook import Hook
+from ...canonical.note import ACTION, Note
+from ...providers.base.project import PROJECT, Project
+from ...providers.base.provider import fault, native_of
+from ...providers.registry import provider
+from ..edit.layout import pack_holding
+from ..place.matched_tools import borrowed_tools, matched_tools, matches_nothing, misspelt_tools
+from ..scripts.hook_code import ELSEWHERE, HookCode
+
+_INPUT_VARIABLE = re.compile(r"\$\{?((?:[A-Z]+_)?(?:TOOL_INPUT|TOOL_NAME|FILE_PATHS?)\w*)")
+# ~ and $HOME are each teammate's own, so they matter only where a script is expected there.
+_HOME = re.compile(r"(?<![\w.$})/*~-])(/(home|Users)/[^/\s]+|/root/|[A-Z]:\\+Users\\)")
+_SECRET_NAME = r"(?:TOKEN|SECRET|PASSWORD|PASSWD|API[_-]?KEY|ACCESS[_-]KEY|AUTHORIZATION)"
+_SECRET = re.compile(
+    rf"""(?i:{_SECRET_NAME}(?:_?KEY)?["']?[=:]\s*["']?(?:(?:bearer|basic|token)\s+)?|bearer\s+|--[\w-]*{_SECRET_NAME}\s+["']?)"""
+    r"(?!process\.env|os\.(?:environ|getenv))([\w+][\w./+=-]{7,})"
+    r"|\b((?:sk-|gh[pousr]_|github_pat_|xox[abp]-|AKIA)[\w-]{12,})|://[^/\s:@]+:([^/\s@$]+)@"
+    r"|(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/(\w[\w/-]+)"
+)
+
+
+def masked(text: str) -> str:
+    """Without what looks like a secret, for a report that may be passed on."""
+
+    def mask(found: re.Match[str]) -> str:
+        start, end = found.span(found.lastindex or 0)
+        return f"{text[found.start() : start]}***{text[end : found.end()]}"
+
+    return _SECRET.sub(mask, text)
+
+
+def text_notes(project: Project, hook: Hook, hook_code: HookCode) -> list[Note]:
+    """What its text shows. These are the same on every machine."""
+    source = provider(hook.agent)
+    speaks, dialect = source.dialect(hook_code.text)
+    notes = [
+        *([dialect] if dialect and speaks == hook.speaks else []),
+        *source.script_notes(hook, hook_code.text),
+        *_dead_matcher(hook),
+        *_input_variables(hook),
+        *(_unshareable(project, hook, hook_code) if project.scope == PROJECT else ()),
+    ]
+    return [replace(note, hook=hook.name) for note in notes]
+
+
+def missing_scripts(hook: Hook, hook_code: HookCode) -> Iterator[Note]:
+    for script in hook_code.scripts:
+        if not script.path.exists():
+            is_link = any(path.is_symlink() and not path.exists() for path in (script.path, *script.path.parents))
+            problem, remedy = "is a dangling link" if is_link else "does not exist", "Restore it, or correct the path."
+        elif script.is_program and not os.access(script.path, os.X_OK):
+            problem, remedy = "is not executable", "Make it executable, or start it with its interpreter."
+        else:
+            continue
+        yield Note("script-missing", ACTION, f"{script.word} {problem}.", "run", hook.name, remedy=remedy)
+
+
+def _dead_matcher(hook: Hook) -> Iterator[Note]:
+    source, wire = provider(hook.agent), wire_for(hook.speaks)
+    native = native_of(wire, hook)
+    if hook.event in TOOL_EVENTS and matches_nothing(hook, native):
+        kinds = [borrowed_tools(hook.speaks).get(name) for name in matched_tools(hook, native, wire).other_names]
+        meant = misspelt_tools(hook) or dict.fromkeys(tool.name for tool in wire.tools if tool.kind in kinds)
+        remedy = f"Write {'|'.join(meant)}." if meant else "A matcher names tools; test their arguments in the script."
+        yield fault("dead-matcher", f"No tool of {source.title} can match {hook.matcher}.", remedy, "matcher")
+
+
+def _input_variables(hook: Hook) -> Iterator[Note]:
+    source = provider(hook.agent)
+    for name in dict.fromkeys(_INPUT_VARIABLE.findall(hook.run)):
+        if not re.search(rf"\b{name}=|\bread\b[^;|]*\b{name}\b", hook.run) and name not in hook.env:
+            message = f"The command expects ${name}, which {source.title} does not set."
+            yield fault("input-variable", message, "Read the JSON on standard input.", name)
+
+
+def _unshareable(project: Project, hook: Hook, hook_code: HookCode) -> Iterator[Note]:
+    commands = " ".join([hook.run, *(hook.args or ()), *hook.run_on.values(), hook.cwd or "", hook.plugin_root or ""])
+    remedy = "Move it into the project, or convert with --scope user."
+    in_pack = hook.origin and pack_holding(hook.origin.file)
+    outside = [
+        script.word
+        for script in hook_code.scripts
+        if not os.path.normpath(script.path).startswith((f"{project.root}{os.sep}", "/usr/", "/bin/"))
+        and (script.anchor == ELSEWHERE or not in_pack)
+    ]
+    in_home = [word for word in outside if word.startswith(("~", "${HOME}"))]
+    in_home += [folder for folder in (hook.cwd, hook.plugin_root) if folder and folder.startswith("~")]
+    in_home += [found[0] for found in _HOME.finditer(" ".join([commands, *hook.env.values()]))]
+    if in_home:
+        yield fault(
+            "not-shareable", f"{in_home[0]} is a path in someone's home, which a teammate lacks.", remedy, "run"
+        )
+    elif outside:
+        yield fault("not-shareable", f"{outside[0]} lies outside the project, so a teammate lacks it.", remedy, "run")
+    settings = {"run": commands, "url": hook.url or ""}
+    settings |= {
+        key: " ".join(map("=".join, pairs.items())) for key, pairs in (("env", hook.env), ("headers", hook.headers))
+    }
+    for key in (key for key, text in settings.items() if _SECRET.search(text)):
+        message = f"Its {'command' if key == 'run' else key} seems to hold a secret, which a commit would give away."
+        yield fault("not-shareable", message, "Take the secret from an environment variable.", key)

@@ -1,0 +1,125 @@
+"""What differs for a hook that the target runs by itself, with nothing to translate for it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ...bridge.wire.lookup import wire_for
+from ...canonical.decision import DENY
+from ...canonical.event import BEFORE_PROMPT
+from ...canonical.hook import KEY_OF
+from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
+from ...canonical.tool import SHELL
+from ...formats.text import series
+from ..place.matched_tools import sample_event
+from ..place.placement import NATIVE_TYPES
+from . import features
+from .hook_in_target import HookInTarget
+from .outcomes import MAY_USE, does, lead
+
+REMEDY = "Convert without --no-bridge."
+_SETTINGS = ("condition", "args", "cwd", "env", "once", "background", "shell", "plugin_root", "project_dir")
+
+
+def differences(of: HookInTarget) -> Iterator[Note]:
+    if of.source is of.target or not of.placement.native:
+        if of.hook.type not in NATIVE_TYPES:
+            yield from _ignored_settings(of, ("plugin_root", "project_dir"))
+        return
+    if of.hook.type in NATIVE_TYPES:
+        message = f"{of.target.title} runs this {of.hook.type} handler itself, on its own payload."
+        yield of.note("handler-type", APPROXIMATED, message, "type")
+    else:
+        yield from _answers(of)
+        yield from _input(of)
+        yield from _optional_fields(of)
+    yield from _ignored_settings(of, _SETTINGS)
+
+
+def _ignored_settings(of: HookInTarget, names: tuple[str, ...]) -> Iterator[Note]:
+    is_native = of.hook.type in NATIVE_TYPES
+    remedy = "Rewrite it as a command." if is_native else REMEDY if of.placement.native else None
+    taken = getattr(of.target, "fields", {}).values()
+    for name in (name for name in names if getattr(of.hook, name) and name not in taken):
+        message = f"{of.target.title}'s entries have no such setting, so it is ignored."
+        lost = not is_native and name in ("args", "cwd", "plugin_root", "project_dir")
+        yield of.note("protocol", NOT_PORTABLE, message, KEY_OF[name], remedy, lost)
+
+
+def _answers(of: HookInTarget) -> Iterator[Note]:
+    for use in of.uses:
+        honoured = features.effects_of(of.target.name, of.placement.plain[0].native, use.pattern)
+        if missing := [effect for effect in use.effects if effect not in honoured]:
+            lost = bool(features.guarding(of.hook, use) & set(missing)) and DENY not in honoured
+            doings = series([does(effect, of.hook.event) for effect in missing], "or")
+            message = f"{lead(use)} no longer {doings}: {of.target.title} does not read this answer that way."
+            yield of.note("protocol", NOT_PORTABLE, message, use.pattern.field, REMEDY, lost)
+        elif extra := [effect for effect in honoured if effect not in use.effects]:
+            message = f"{lead(use)} now also {series([does(effect, of.hook.event) for effect in extra])}."
+            yield of.note("protocol", APPROXIMATED, message, use.pattern.field, REMEDY)
+        elif use.certain:
+            yield of.note("answer", TRANSLATED, f"{of.target.title} reads it the same way.", use.pattern.field)
+
+
+def _input(of: HookInTarget) -> Iterator[Note]:
+    """The keys, tool names and variables that the hook's text relies on, and that the target does not send."""
+    source, target, code, title = wire_for(of.hook.speaks), of.target.wire, of.traits.code, of.target.title
+    absent: dict[str, bool] = {}  # -> whether a guard cannot judge without it
+    used = []
+    kinds = [name for name in of.placement.matched.own_kinds if any(tool.kind == name for tool in target.tools)]
+    for kind in kinds or [SHELL]:
+        own = sample_event(source, of.placement.native, kind)
+        sent = sample_event(target, of.placement.plain[0].native, kind)
+        payload, given = source.write_event(own), {*_keys(target.write_event(sent)), *target.environment(sent)}
+        vital = {*_leading_to(payload, "sample"), *_leading_to(payload, own.tool_name)}
+        vital |= {source.event_keys.get(own.name, {}).get("prompt", "")} if own.name == BEFORE_PROMPT else set()
+        keys = {key: key in vital for key in sorted(set(_keys(payload)) - given)}
+        used += [key for key in keys if features.reads_key(code, key)]
+        for name in (name for name in (*source.environment(own), *source.plugin_variables) if name not in given):
+            if features.mentions(code, name):
+                has_default = re.search(rf"""{name}(:?-|["'],|["']?[])]*\s*(or\b|\|\||\?\?))""", code)
+                keys[name] = not has_default and name not in source.session_variables
+                used.append(name)
+        if own.tool_name != sent.tool_name:
+            keys[own.tool_name] = True
+            # A script that knows both names needs no translation.
+            knows = [features.names_tool(code, event.tool_name) for event in (own, sent)]
+            used += [own.tool_name] if knows == [True, False] else []
+        absent |= {name: is_vital or absent.get(name, False) for name, is_vital in keys.items()}
+    optional = features.payload_keys(of.hook).values()
+    for name in (name for name in dict.fromkeys(used) if name not in optional):
+        message = f"The hook relies on {name}, which {title} does not send."
+        yield of.note("protocol", NOT_PORTABLE, message, name, REMEDY, lost=absent[name])
+    unknown = [name for name, is_vital in absent.items() if is_vital and name not in used]
+    if unknown and of.traits.opaque:
+        message = f"{MAY_USE} {title} does not send {series(unknown, 'or')}."
+        yield of.note("protocol", APPROXIMATED, message, "payload", REMEDY, lost=True)
+
+
+def _optional_fields(of: HookInTarget) -> Iterator[Note]:
+    theirs = features.payload_keys(replace(of.hook, speaks=of.target.name))
+    for name, key in features.payload_keys(of.hook).items():
+        if name in of.traits.fields and theirs.get(name) != key:
+            message = f"The hook relies on {key}, which {of.target.title} does not send."
+            yield of.note("protocol", NOT_PORTABLE, message, key, REMEDY, lost=name == "result")
+        elif name in of.traits.fields:
+            yield of.payload_note(name, key)
+
+
+def _leading_to(value: Any, text: str) -> Iterator[str]:
+    """The keys on the way to each place where a payload holds this text."""
+    for key, inner in value.items() if isinstance(value, dict) and text else ():
+        if text in str(inner):
+            yield key
+            for item in inner if isinstance(inner, list) else [inner]:
+                yield from _leading_to(item, text)
+
+
+def _keys(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _keys(inner)

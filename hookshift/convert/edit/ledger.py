@@ -1,0 +1,94 @@
+"""What hookshift owns in a project, and what it needs to give the rest back unchanged."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from ...canonical.errors import HookshiftError, check_version
+from ...canonical.hook import Origin
+from ...formats.jsonc import Document
+from ...providers.base.project import Project
+from .layout import LEDGER
+
+VERSION = 1
+Record = dict[str, Any]
+
+_TEXT_OR_NONE = (str, type(None))
+# A one-item list stands for any number of such items, and the key "*" for any key.
+_SHAPE = {
+    "id": str,
+    "manifest": [str],
+    "files": {"*": [str]},
+    "asides": {"*": str},
+    "entries": {"*": [{"at": [str], "hash": str}]},
+    "containers": {"*": [{"at": [str], "was": _TEXT_OR_NONE}]},
+    "seeded": {"*": {"was": _TEXT_OR_NONE, "seed": str}},
+    "blocks": {"*": [str]},
+    "adopted": [{"agent": str, "file": str, "hashes": [str], "lists": [{"at": [str], "was": str, "left": str}]}],
+    "folders": [str],
+    "packs": {"*": [{"name": str, "event": str}]},
+    "copies": {"*": [str]},
+}
+
+
+@dataclass
+class Ledger:
+    """Where it lists several hashes for one thing, a run was cut short and either is ours."""
+
+    id: str = ""
+    manifest: list[str] = field(default_factory=list)  # its hash, for as long as only hookshift has written it
+    files: dict[str, list[str]] = field(default_factory=dict)
+    asides: dict[str, str] = field(default_factory=dict)  # slot -> where its user's file went
+    entries: dict[str, list[Record]] = field(default_factory=dict)  # our items in JSON settings
+    containers: dict[str, list[Record]] = field(default_factory=dict)  # those that were absent or empty
+    seeded: dict[str, Record] = field(default_factory=dict)  # settings files that were absent or blank
+    blocks: dict[str, list[str]] = field(default_factory=dict)  # ours in TOML settings
+    adopted: list[Record] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+    packs: dict[str, list[Record]] = field(default_factory=dict)  # their hooks, for a clone that lacks the pack
+    copies: dict[str, list[str]] = field(default_factory=dict)  # the files of copied packs
+
+    @classmethod
+    def load(cls, project: Project) -> Ledger:
+        text, shown = project.text(LEDGER), project.shown(LEDGER)
+        if text is None:
+            return cls()
+        data = Document(text, shown).root.value
+        check_version(data.get("version") if isinstance(data, dict) else None, VERSION, shown)
+        known = {key: data[key] for key in _SHAPE if key in data} if isinstance(data, dict) and data else None
+        if known is None or not all(_fits(value, _SHAPE[key]) for key, value in known.items()):
+            raise HookshiftError("is damaged; restore it from version control, or delete it and sync --force", shown)
+        if not re.fullmatch(r"[0-9a-f]*", known.get("id", "")):  # it goes into shell commands
+            raise HookshiftError("has an id that hookshift did not write", shown)
+        return cls(**known)
+
+    def text(self) -> str:
+        filled = {key: value for key, value in vars(self).items() if value}
+        return json.dumps({"version": VERSION, **filled}, indent=1, sort_keys=True) + "\n"
+
+    def joined(self, later: Ledger) -> Ledger:
+        names = [each.name for each in fields(self)]
+        return Ledger(**{name: _joined(getattr(self, name), getattr(later, name)) for name in names})
+
+    def has_adopted(self, origin: Origin) -> bool:
+        """A record without hashes stands for a whole file."""
+        records = (record for record in self.adopted if record["file"] == origin.file)
+        return any(not record["hashes"] or origin.hash in record["hashes"] for record in records)
+
+
+def _joined(old: Any, new: Any) -> Any:
+    if isinstance(old, dict):
+        return {**old, **{key: _joined(old[key], value) if key in old else value for key, value in new.items()}}
+    return old + [item for item in new if item not in old] if isinstance(old, list) else new or old
+
+
+def _fits(value: Any, shape: Any) -> bool:
+    if isinstance(shape, list):
+        return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
+    if isinstance(shape, dict):
+        keys = value if "*" in shape and isinstance(value, dict) else shape
+        return isinstance(value, dict) and all(_fits(value.get(key), shape.get(key, shape.get("*"))) for key in keys)
+    return isinstance(value, shape)

@@ -1,0 +1,162 @@
+"""Finds what is wrong in a manifest. A typo must be refused, since it could leave a guard that never fires."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path as FilePath
+from typing import Any, NamedTuple
+
+from jsonschema import Draft202012Validator, ValidationError
+
+from ...bridge.text.values import listed, string
+from ...bridge.wire.lookup import wire_for
+from ...canonical import tool as kind
+from ...canonical.errors import HookshiftError, near_miss
+from ...canonical.event import EVENTS, TOOL_EVENTS
+from ...canonical.hook import CANONICAL, Hook
+from ...formats.jsonc import Path
+from ...providers.base.provider import native_of
+from ...providers.catalogue import agents
+from ...providers.registry import provider, target
+from .built_in import JOURNAL, PATH_KINDS, POLICY
+
+# One malformed native entry can make an agent drop its whole settings file.
+_NEEDED = {"prompt": ("prompt",), "agent": ("prompt",), "mcp_tool": ("server", "tool")}
+
+
+class Fault(NamedTuple):
+    at: Path
+    cause: str
+
+
+def first_fault(data: Any) -> Fault | None:
+    schema = json.loads(FilePath(__file__).with_name("manifest.schema.json").read_text("utf-8"))
+    error = next(iter(Draft202012Validator(schema).iter_errors(data)), None)
+    return _explained(error) if error else next(_meaning_faults(data), None)
+
+
+def _explained(error: ValidationError) -> Fault:
+    at = tuple(error.absolute_path)
+    if error.validator == "additionalProperties" and isinstance(error.schema, dict):
+        known = list(error.schema["properties"])
+        key = next(key for key in error.instance if key not in known)  # type: ignore[union-attr]
+        return Fault((*at, key), f"unknown key {key!r}.{near_miss(key, known)}")
+    name = next((step for step in reversed(at) if isinstance(step, str)), "the manifest")
+    return Fault(at, f"{name}: {error.message[:300]}")
+
+
+def _meaning_faults(data: dict[str, Any]) -> Iterator[Fault]:
+    yield from _unknown_targets((), data)
+    for section in ("hooks", "packs"):
+        names = set()
+        for index, item in enumerate(data.get(section) or []):
+            if item["name"] in names:
+                yield Fault((section, index), f"two {section} are named {item['name']!r}")
+            names.add(item["name"])
+            yield from _unknown_targets((section, index), item)
+    for index, item in enumerate(data.get("hooks") or []):
+        for key, cause in _hook_faults(Hook.from_dict(item)):
+            yield Fault(("hooks", index, key), cause)
+    for index, rule in enumerate(listed(data, POLICY, "rules")):
+        yield from (Fault((POLICY, "rules", index, key), cause) for key, cause in _rule_faults(rule))
+    for index, name in enumerate(listed(data, JOURNAL, "events")):
+        if name not in EVENTS:
+            yield Fault((JOURNAL, "events", index), f"unknown event {name!r}.{near_miss(name, list(EVENTS))}")
+
+
+def _unknown_targets(at: Path, holder: dict[str, Any]) -> Iterator[Fault]:
+    for index, name in enumerate(holder.get("targets") or []):
+        try:
+            target(name)
+        except HookshiftError as error:
+            yield Fault((*at, "targets", index), error.cause)
+
+
+def _hook_faults(hook: Hook) -> Iterator[tuple[str, str]]:
+    try:
+        source, wire = provider(hook.agent), wire_for(hook.speaks)
+    except (HookshiftError, KeyError, ImportError) as error:
+        yield "speaks", getattr(error, "cause", f"no hook can speak {hook.speaks!r}")
+        return
+    if hook.event not in EVENTS and ":" not in hook.event:
+        natives = {native: on.names[0] for each in agents() for native, on in each.wire.events.items()}
+        hint = f" Write {natives[hook.event]}." if hook.event in natives else near_miss(hook.event, list(EVENTS))
+        yield "event", f"unknown event {hook.event!r}.{hint}"
+    elif hook.event in EVENTS:
+        native = native_of(wire, hook)
+        if native not in wire.events or hook.event not in wire.events[native].names:
+            yield "event", f"{source.title} has no {hook.source_event or 'event'} for {hook.event}"
+    if hook.type in ("command", "plugin") and not (hook.run.strip() or hook.run_on):
+        yield "run", "this hook has nothing to run"
+    for key in (key for key in _NEEDED.get(hook.type, ()) if not string(hook.extra, key)):
+        yield "type", f"this {hook.type} handler has no {key}"
+    if not math.isfinite(hook.timeout or 0):
+        yield "timeout", "timeout is not a number of seconds"
+    if hook.type == "http" and not hook.url:
+        yield "url", "an http hook needs a url"
+    if hook.speaks == CANONICAL and hook.matcher and hook.event in TOOL_EVENTS and not hook.origin:
+        yield "matcher", "a canonical hook chooses its tools with `tools`; with a matcher, say whose it is in `speaks`"
+    if hook.tools == []:
+        yield "tools", "an empty list of tools matches nothing"
+    if not hook.origin:
+        yield from (("tools", cause) for cause in selector_faults(hook.tools or []))
+
+
+def _rule_faults(rule: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    tools = rule.get("tools") or []
+    if not tools and ("tools" in rule or not rule.keys() & {"command", "path"}):
+        yield "tools", "this rule names no tools; for every call, use the policy's `default`"
+    yield from (("tools", cause) for cause in selector_faults(tools))
+    if "command" in rule and "path" in rule:
+        yield "path", "no call has both a command and a path; write two rules"
+    for key, kinds, faults in (("command", (kind.SHELL,), _regex_faults), ("path", PATH_KINDS, _glob_faults)):
+        if key in rule:
+            yield from ((key, f"a {tool} call has no {key} to match") for tool in tools if tool not in kinds)
+            yield from ((key, cause) for cause in faults(rule[key]))
+
+
+def _regex_faults(pattern: str) -> Iterator[str]:
+    if "\b" in pattern:
+        yield "in double quotes, YAML reads \\b as a backspace; put the regex in single quotes"
+    if re.search(r"\[:[a-z]+:\]", pattern):
+        yield "a Python regex has no [:class:]; write \\s, \\d or \\w"
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        yield f"command is not a valid regex: {error}"
+    # The bridge may run on Python 3.9.
+    if re.search(r"[*+?}]\+|\(\?>", re.sub(r"\\.|\[(?:\\.|[^\]\\])+\]", "x", pattern)):
+        yield "possessive quantifiers and atomic groups need Python 3.11, which a teammate's bridge may lack"
+
+
+def _glob_faults(pattern: str) -> Iterator[str]:
+    if re.search(r"\{.*,.*\}|^!", pattern):
+        yield "a path glob has no {a,b} and no leading !; write one rule for each pattern"
+    if "\\" in pattern or pattern.startswith("^") or pattern.endswith("$"):
+        yield "path is a glob with forward slashes, not a regex"
+    if ".." in pattern.split("/"):
+        yield "paths are matched without `..`; name a file outside the project by its absolute path"
+    if any("**" in part and part != "**" for part in pattern.split("/")):
+        yield "`**` stands alone between slashes, as in **/*.pem"
+
+
+def selector_faults(selectors: list[str]) -> Iterator[str]:
+    """A built-in tool arrives as its kind, so its native name would never match."""
+    kinds = [*kind.BUILT_IN, kind.MCP]
+    for selector in selectors:
+        if selector.startswith("mcp:") and not re.fullmatch(r"mcp:[^/*\s]+(/[^*\s]+)?", selector):
+            yield f"write {selector!r} as mcp, mcp:SERVER or mcp:SERVER/TOOL, without wildcards"
+        elif "*" in selector or "|" in selector:
+            yield f"{selector!r} is no tool: list each one, without wildcards"
+        if selector in kinds or selector.startswith("mcp:"):
+            continue
+        native = [tool.kind for each in agents() for tool in each.wire.tools if tool.name == selector]
+        meant = [name for name in native if name != kind.OTHER] or get_close_matches(selector.lower(), kinds, 1, 0.75)
+        if selector.startswith("mcp_"):
+            yield f"write the MCP tool {selector!r} as mcp:SERVER or mcp:SERVER/TOOL"
+        elif meant:
+            yield f"unknown tool {selector!r}. Did you mean {meant[0]}?"

@@ -1,0 +1,91 @@
+"""The manifest, `.hookshift/hooks.yaml`: the only truth about what is installed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...bridge.text.values import mapping
+from ...canonical.errors import HookshiftError, check_version
+from ...canonical.hook import Hook, digest
+from ...formats import yaml_text
+from ...providers.base.project import Project
+from ..edit.layout import MANIFEST
+from ..edit.ledger import Ledger
+from .built_in import built_in_hooks
+
+VERSION = 1
+SCHEMA_FILE = Path(__file__).with_name("manifest.schema.json")
+LINK, OUTSIDE_LINK, COPY = "link", "outside-link", "copy"
+POSIX, WINDOWS = "posix", "windows"
+
+
+class Pack(NamedTuple):
+    name: str
+    targets: list[str] | None = None  # None for the manifest's own
+    via: str = LINK
+    source: str | None = None
+    on_failure: str | None = None
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Pack:
+        return cls(**{"source" if key == "from" else key: value for key, value in data.items()})
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"from" if key == "source" else key: value for key, value in self._asdict().items() if value is not None}
+
+
+@dataclass
+class Manifest:
+    targets: list[str] = field(default_factory=list)
+    hooks: list[Hook] = field(default_factory=list)
+    packs: list[Pack] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)  # platform, policy, journal and cases
+    text: str | None = None  # as it was read; None when there is no manifest yet
+
+    @classmethod
+    def load(cls, project: Project, ledger: Ledger | None = None) -> Manifest:
+        text = project.text(MANIFEST)
+        if text is None:
+            return cls()
+        return cls.parse(text, project.shown(MANIFEST), checked=bool(ledger and text_hash(text) in ledger.manifest))
+
+    @classmethod
+    def parse(cls, text: str, file: str, checked: bool = False) -> Manifest:
+        """`checked` spares a manifest that hookshift wrote itself the slow import of the schema validator."""
+        document = yaml_text.load(text, file)
+        data = yaml_text.plain({} if document is None else document, file)
+        check_version(mapping(data).get("version"), VERSION, file)
+        if not checked:
+            from .checks import first_fault
+
+            if fault := first_fault(data):
+                raise HookshiftError(fault.cause, file, yaml_text.line_of(document, fault.at))
+        return cls(
+            data.get("targets") or [],
+            [Hook.from_dict(hook) for hook in data.get("hooks") or []],
+            [Pack.from_dict(pack) for pack in data.get("packs") or []],
+            {key: value for key, value in data.items() if key not in ("version", "targets", "hooks", "packs")},
+            text,
+        )
+
+    def targets_of(self, pack: Pack) -> list[str]:
+        return self.targets if pack.targets is None else pack.targets
+
+    @property
+    def all_targets(self) -> list[str]:
+        return list(dict.fromkeys([*self.targets, *(name for pack in self.packs for name in self.targets_of(pack))]))
+
+    @property
+    def own_hooks(self) -> list[Hook]:
+        """What it installs in `targets`, packs aside."""
+        return self.hooks + built_in_hooks(self.settings, {hook.name for hook in self.hooks})
+
+    @property
+    def is_for_windows(self) -> bool:
+        return self.settings.get("platform") == WINDOWS
+
+
+def text_hash(text: str) -> str:
+    return digest(text.replace("\r\n", "\n"))

@@ -1,0 +1,169 @@
+"""`convert`: imports one source into the manifest, and plans the targets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...canonical.errors import HookshiftError
+from ...canonical.hook import Hook
+from ...canonical.note import ACTION, Note
+from ...formats.text import series
+from ...providers.base.project import Project
+from ...providers.base.provider import Found, Reading
+from ...providers.registry import agents_in_use, provider, target
+from ..edit import adoption
+from ..edit.layout import MANIFEST
+from ..edit.ledger import Ledger
+from ..manifest.built_in import POLICY
+from ..manifest.model import Manifest
+from ..manifest.policy_import import import_policies
+from ..place.placement import place
+from ..plan.planner import Plan, Planner
+from ..sources import discover, merge
+
+
+class Source(NamedTuple):
+    agent: str
+    found: list[Found]
+    notes: list[Note]
+    has_our_entries: bool
+
+    @property
+    def hooks(self) -> list[Hook]:
+        return [each.hook for each in self.found]
+
+
+def read_source(
+    project: Project, ledger: Ledger, name: str, agent: str | None, targets: list[str], earlier: list[str]
+) -> Source:
+    """Without `agent` it is the only one that has hooks, the targets aside; or else the one converted `earlier`."""
+    readings = discover.read_all(project, ledger, name, agent)
+    is_named = not project.path(name).is_dir()
+    sources = {each: _source(project, each, reading, is_named) for each, reading in readings.items()}
+    holding = [each for each, source in sources.items() if source.found and provider(each).is_source]
+    outside = [[each for each in group if each not in targets] for group in (holding, earlier)]
+    choices = [agent] if agent else outside[0] or outside[1] or holding or earlier
+    if len(choices) > 1:
+        raise HookshiftError(f"there are hooks of {series(choices)}; choose one with --from")
+    if not choices:
+        notes = [note for source in sources.values() for note in source.notes]
+        raise nothing_to_convert(project, name, "hooks", notes)
+    return sources.get(choices[0], Source(choices[0], [], [], False))
+
+
+def _source(project: Project, agent: str, reading: Reading, is_named: bool) -> Source:
+    found = discover.users_hooks(reading)
+    local = dict.fromkeys(each.file for each in found if each.local and not is_named)
+    notes = [discover.skipped_local(project, file) for file in local] + reading.notes
+    shared = [each for each in found if each.file not in local]
+    return Source(agent, shared, notes, len(found) < len(reading.found))
+
+
+def nothing_to_convert(project: Project, name: str, what: str, notes: list[Note]) -> HookshiftError:
+    detail = "\n".join(f"{note.message} {note.remedy or ''}".strip() for note in notes)
+    return HookshiftError(f"nothing to convert: no {what} found", str(project.path(name)), detail=detail)
+
+
+def named_targets(project: Project, names: list[str], source: str | None = None) -> list[str]:
+    found = [each.name for each in agents_in_use(project) if each.name != source] if "all" in names else []
+    targets = list(dict.fromkeys(found + [target(name).name for name in names if name != "all"]))
+    if not targets:
+        raise HookshiftError("no target: no other agent was found here, so name one with --to")
+    return targets
+
+
+def earlier_sources(manifest: Manifest) -> list[str]:
+    return list(dict.fromkeys(hook.origin.agent for hook in manifest.hooks if hook.origin))
+
+
+class Options(NamedTuple):
+    fail_closed: bool = False
+    prune: bool = False
+    adopt: bool = False
+    bridge: bool = True
+    platform: str | None = None
+
+
+def plan_conversion(planner: Planner, name: str, agent: str | None, to: list[str], options: Options) -> Plan:
+    project, manifest = planner.project, planner.manifest
+    explicit = [target(each).name for each in to if each != "all"]
+    source = read_source(project, planner.before, name, agent, explicit, earlier_sources(manifest))
+    targets = named_targets(project, to, source.agent)
+    _refuse_pointless(planner, name, source, targets, options)
+    planner.notes += import_policies(
+        manifest, source.hooks, prune=options.prune, closed=options.fail_closed, bridge=options.bridge
+    )
+    source = source._replace(found=[each for each in source.found if each.hook.type != POLICY])
+    is_from_source = _from_source(project, name, source)
+    before = {hook.name: hook for hook in manifest.hooks}
+    hooks, notes = merge.merged(manifest.hooks, source.hooks, is_from_source, planner.before, options.prune)
+    manifest.hooks = [_with_options(hook, options) if is_from_source(hook) else hook for hook in hooks]
+    pairs = merge.pair_up([hook for hook in manifest.hooks if is_from_source(hook)], source.hooks)
+    names = {found.name: kept for kept, found in pairs.items()}
+    planner.notes += source.notes + notes
+    planner.notes += [replace(note, hook=names.get(each.hook.name)) for each in source.found for note in each.notes]
+    if options.adopt:
+        targets = list(dict.fromkeys([*targets, target(source.agent).name]))
+        _adopt(planner, source, names)
+    manifest.targets = list(dict.fromkeys(manifest.targets + targets))
+    manifest.settings |= {"platform": options.platform} if options.platform else {}
+    plan = planner.plan()
+    touched = {hook.name for hook in manifest.hooks if before.get(hook.name) != hook}
+    plan.notes = [note for note in plan.notes if note.target in (None, *targets) or note.hook in touched]
+    return plan
+
+
+def _refuse_pointless(planner: Planner, name: str, source: Source, targets: list[str], options: Options) -> None:
+    if name == MANIFEST:
+        raise HookshiftError("is this project's own manifest: edit its targets, and run hookshift sync", name)
+    title = provider(source.agent).title
+    is_installed = source.has_our_entries and planner.manifest.text is not None
+    prunes = options.prune and source.agent in earlier_sources(planner.manifest)
+    if not (source.found or is_installed or prunes):
+        raise nothing_to_convert(planner.project, name, f"hooks of {title}", source.notes)
+    loaded = provider(source.agent).files(planner.project)
+    is_own = source.found and all(each.file in loaded for each in source.found)
+    if targets == [source.agent] and is_own and not options.adopt:
+        raise HookshiftError(f"nothing to convert: these are {title}'s own hooks. To bridge them there, add --adopt.")
+    if options.adopt and not options.bridge:
+        raise HookshiftError("--adopt sends the source through the bridge, so it cannot go with --no-bridge")
+
+
+def _from_source(project: Project, name: str, source: Source) -> Callable[[Hook], bool]:
+    """Tells the manifest's hooks that this reading speaks for from those that came from other files."""
+    owner = provider(source.agent)
+    read, usual = (
+        {each.file for each in source.found},
+        {*owner.files(project), *owner.unloaded_files(project)} - {*owner.local_places},
+    )
+
+    def covers(file: str) -> bool:
+        if name != ".":
+            return file == name or file.startswith(name + "/")
+        return file in usual or not project.path(file).exists()
+
+    return lambda hook: bool(
+        hook.origin and hook.origin.agent == owner.name and (hook.origin.file in read or covers(hook.origin.file))
+    )
+
+
+def _with_options(hook: Hook, options: Options) -> Hook:
+    return replace(hook, bridge=options.bridge, on_failure="block" if options.fail_closed else hook.on_failure)
+
+
+def _adopt(planner: Planner, source: Source, names: dict[str, str]) -> None:
+    """A hook that the bridge could not run in its own agent stays where it is."""
+    owner, kept = provider(source.agent), {hook.name: hook for hook in planner.manifest.hooks}
+    by_file: dict[str, list[Found]] = {}
+    for each in source.found:
+        hook = kept[names[each.hook.name]]
+        if adoption.can_adopt(planner.project, owner, each) and place(hook, owner).is_bridged:
+            by_file.setdefault(each.file, []).append(each.with_hook(origin=hook.origin))
+            planner.adopting.add(hook.name)
+        elif hook.origin:
+            message = f"It stays in {hook.origin.file}: the bridge cannot take its place there."
+            planner.notes.append(Note("held", ACTION, message, hook=hook.name, target=owner.name))
+    for file, found in by_file.items():
+        adoption.adopt(planner.pending, planner.ledger, owner, file, found)

@@ -1,0 +1,141 @@
+"""`install`, `sync` and `uninstall`, as plans."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from ...bridge.text.values import dig
+from ...canonical.errors import HookshiftError, near_miss
+from ...canonical.hook import digest
+from ...canonical.note import ACTION, Note
+from ...formats import toml_text
+from ...formats.jsonc import Document
+from ...providers.base.provider import Found, Provider
+from ...providers.registry import provider, target
+from ..edit.adoption import list_holding
+from ..edit.layout import FOLDER, MANIFEST, pack_folder
+from ..manifest.model import Pack
+from ..plan.planner import Plan, Planner
+from ..sources import discover, merge, packs
+from .conversion import named_targets, nothing_to_convert
+
+
+def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy: bool) -> Plan:
+    if not path.is_dir():
+        raise HookshiftError("is not a folder" if path.exists() else "does not exist", str(path))
+    project, manifest, folder = planner.project, planner.manifest, pack_folder(wanted.name)
+    planner.view = replace(project, moved={folder: path.resolve(), **project.moved})
+    earlier = next((pack for pack in manifest.packs if pack.name == wanted.name), None)
+    known = earlier or wanted._replace(targets=[])
+    named = named_targets(project, to)
+    pack = Pack(
+        wanted.name,
+        list(dict.fromkeys(manifest.targets_of(known) + named)),
+        packs.attach(planner.pending, planner.ledger, wanted.name, path.resolve(), copy),
+        wanted.source or known.source,
+        wanted.on_failure or known.on_failure,
+    )
+    hooks, notes = packs.read(planner.view, pack, planner.ledger)
+    if not hooks:
+        raise nothing_to_convert(planner.view, folder, "hooks", notes)
+    manifest.packs = [pack if each is earlier else each for each in manifest.packs] + [pack] * (not earlier)
+    plan = planner.plan()
+    names = {hook.name for hook in hooks}
+    plan.hooks = hooks
+    plan.notes = [note for note in plan.notes if note.target in (None, *named) and note.hook in (None, *names)]
+    return plan
+
+
+def plan_sync(planner: Planner) -> Plan:
+    manifest = planner.manifest
+    if manifest.text is None:
+        raise HookshiftError("does not exist; run hookshift convert, or write it", planner.project.shown(MANIFEST))
+    if manifest.own_hooks and not manifest.targets:
+        raise HookshiftError("names no targets for its hooks; add `targets: [AGENT]`", planner.project.shown(MANIFEST))
+    return planner.plan()
+
+
+def source_changes(planner: Planner) -> list[Note]:
+    """What `convert` would import now."""
+    hooks = planner.manifest.hooks
+    pairs, added = merge.sources_now(planner.project, hooks, planner.before)
+    changed = [hook for hook in hooks if hook.name in pairs and merge.has_changed(hook, pairs[hook.name])]
+    notes = [
+        Note("source-changed", ACTION, f"It {what} {hook.origin.file} since it was converted.", hook=hook.name,
+             remedy=f"Run hookshift convert --from {hook.origin.agent} again.")
+        for what, group in (("has changed in", changed), ("was added to", added))
+        for hook in group
+        if hook.origin
+    ]  # fmt: skip
+    return notes + _vanished(planner, set(pairs))
+
+
+def _vanished(planner: Planner, in_source: set[str]) -> list[Note]:
+    absent = (hook for hook in planner.manifest.hooks if hook.name not in in_source)
+    return [merge.vanished(hook) for hook in absent if hook.origin and not planner.before.has_adopted(hook.origin)]
+
+
+def plan_uninstall(planner: Planner, pack: str | None, agent: str | None) -> Plan:
+    manifest = planner.manifest
+    if not planner.before.id:
+        _claim_strays(planner, agent)
+    if pack or agent:
+        _take_out(planner, pack, agent)
+        if manifest.packs or (manifest.own_hooks and manifest.targets) or not planner.manifest_is_ours:
+            plan = planner.plan()
+            return replace(plan, notes=[])
+    keep = not planner.manifest_is_ours or _holds_the_only_copy(planner)
+    if keep and (pack or agent):
+        return replace(planner.plan(), notes=[])
+    if keep:
+        message = f"{planner.project.shown(MANIFEST)} holds edits or hooks that are nowhere else, so it was kept."
+        planner.notes.append(Note("manifest-kept", ACTION, message, remedy=f"Delete {FOLDER} if you are done with it."))
+    return planner.plan_removal(keep)
+
+
+def _holds_the_only_copy(planner: Planner) -> bool:
+    try:
+        pairs, _ = merge.sources_now(planner.project, planner.manifest.hooks, planner.before)
+    except HookshiftError:  # a broken source is no copy
+        return True
+    return bool(_vanished(planner, set(pairs)))
+
+
+def _take_out(planner: Planner, pack: str | None, agent: str | None) -> None:
+    manifest = planner.manifest
+    names = [each.name for each in manifest.packs]
+    name = pack and (pack if pack in names else packs.pack_name(Path(pack).resolve()))
+    if name and name not in names:
+        raise HookshiftError(f"no pack named {name} is installed.{near_miss(name, names)}")
+    if agent:
+        target(agent)
+    kept = []
+    for each in manifest.packs:
+        if name in (None, each.name) and (name or each.targets is not None):
+            each = each._replace(targets=[other for other in manifest.targets_of(each) if agent not in (None, other)])
+        kept += [each] if each.targets != [] else []
+    manifest.packs = kept
+    if not name:
+        manifest.targets = [other for other in manifest.targets if other != agent]
+
+
+def _claim_strays(planner: Planner, agent: str | None) -> None:
+    """Without a ledger, what starts the bridge is still ours to remove."""
+    for name, reading in discover.read_all(planner.project, planner.before).items():
+        for found in (each for each in reading.found if each.is_bridge and agent in (None, name)):
+            _claim(planner, provider(name), found)
+
+
+def _claim(planner: Planner, owner: Provider, found: Found) -> None:
+    ledger, file = planner.ledger, found.file
+    content, aside = planner.pending.get(file), owner.aside(file)
+    if file.endswith(".toml"):
+        ledger.blocks[file] = [digest(toml_text.block_in(planner.pending.text(file) or ""))]
+    elif any(isinstance(step, int) for step in found.at):
+        at = list_holding(found.at)
+        item = dig(Document(planner.pending.text(file) or "", file).root.value, *found.at[: len(at) + 1])
+        ledger.entries.setdefault(file, []).append({"at": list(at), "hash": digest(item)})
+    elif content:
+        ledger.files[file] = [content.hash]
+        ledger.asides |= {file: aside} if aside and planner.pending.get(aside) else {}

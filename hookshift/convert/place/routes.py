@@ -1,0 +1,116 @@
+"""Compiles one target's placements into its entries, and into the routes that the bridge reads."""
+
+from __future__ import annotations
+
+import json
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...bridge.routes import VERSION
+from ...bridge.wire.lookup import wire_for
+from ...canonical import event as ev
+from ...canonical import tool as kind
+from ...canonical.hook import Hook
+from ...providers.base.provider import Provider
+from ...providers.base.registration import Entry
+from ...providers.registry import also_loaded_by, provider
+from ..edit.layout import pack_holding
+from ..manifest.built_in import BUILT_IN_TYPES, EVERY_KIND, route_settings
+from .placement import Placement
+
+_NOT_FOR_THE_BRIDGE = ("event", "source_event", "async", "extra", "origin")
+_LEAST_WAIT, _MOST_WAIT, _SPARE = 60, 86_400, 10
+
+
+@dataclass
+class Routes:
+    target: Provider
+    scope: str
+    placed: dict[str, list[Placement]] = field(default_factory=dict)  # by native event, in running order
+    held: set[str] = field(default_factory=set)  # the hooks whose own agent still runs them
+
+    def add(self, placement: Placement) -> None:
+        for native in placement.natives:
+            self.placed.setdefault(native, []).append(placement)
+
+    def add_displaced(self, hook: Hook, native: str) -> None:
+        """A hook that stood in our slot runs first, on all that the slot is sent."""
+        on = self.target.wire.events[native]
+        placement = Placement(hook, self.target, native, [*on.names, *on.also], natives=[native])
+        placement.matched.kinds = list(EVERY_KIND)
+        self.placed[native].insert(0, placement)
+
+    @property
+    def guests(self) -> list[str]:
+        return [
+            each.name for each in also_loaded_by(self.target.name) if self.scope in each.also_loads[self.target.name]
+        ]
+
+    def entries(self) -> list[Entry]:
+        events = self.target.wire.events
+        ends = [name for name, on in events.items() if on.entry and ev.SESSION_END in (*on.names, *on.also)]
+        # The end of a session also ends its plugin host.
+        return [
+            self._entry(native) for native in events if native in self.placed or (self.has_plugins and native in ends)
+        ]
+
+    @property
+    def has_plugins(self) -> bool:
+        return any(each.hook.type == "plugin" for placed in self.placed.values() for each in placed)
+
+    def _entry(self, native: str) -> Entry:
+        placed, event = self.placed.get(native, []), self.target.wire.events[native].names[0]
+        all_matched = [each.matched for each in placed]
+        names = [name for matched in all_matched for name in matched.tools + matched.other_names]
+        is_open = event not in ev.TOOL_EVENTS or any(matched.is_open for matched in all_matched)
+        waited_for = [each.hook for each in placed if not each.hook.background]
+        started = [hook for hook in waited_for if hook.type not in BUILT_IN_TYPES]
+        needed = sum(hook.timeout or wire_for(hook.speaks).default_timeout for hook in started) + _SPARE
+        return Entry(
+            native,
+            tools=None if is_open else list(dict.fromkeys(names)),
+            mcp=any(kind.MCP in matched.kinds for matched in all_matched),
+            seconds=min(max_wait(self.target, native), max(_LEAST_WAIT, math.ceil(min(needed, _MOST_WAIT)))),
+            closed=event == ev.BEFORE_TOOL and any(hook.on_failure == "block" for hook in waited_for),
+        )
+
+    def text(self, files: list[str]) -> str:
+        """One hook to a line: short for the bridge to parse, and readable in a diff."""
+        head = {"version": VERSION, "agent": self.target.name, "scope": self.scope, "files": files}
+        optional = {"guests": self.guests, "partner": self.target.partner, "plugins": self.has_plugins}
+        head |= {key: value for key, value in optional.items() if value}
+        events = []
+        for entry in self.entries():
+            placed = self.placed.get(entry.native, [])
+            guards = any(each.hook.blocking and not each.hook.background for each in placed)
+            hooks = ",\n".join(f"  {json.dumps(self._route(each))}" for each in placed)
+            opening = json.dumps({"seconds": bridge_seconds(entry.seconds), "guards": guards})[:-1]
+            events.append(f' {json.dumps(entry.native)}: {opening}, "hooks": [\n{hooks}\n ]}}')
+        return json.dumps(head)[:-1] + ', "events": {\n' + ",\n".join(events) + "\n}}\n"
+
+    def _route(self, placement: Placement) -> dict[str, Any]:
+        hook, origin = placement.hook, placement.hook.origin
+        if hook.type in BUILT_IN_TYPES:
+            return {"name": hook.name, "type": hook.type, "on": placement.on, **route_settings(hook, self.target)}
+        derived = {
+            "native": placement.native,
+            "background": hook.background,
+            "on": placement.on,
+            "resolved": placement.matched.resolved,
+            "script": provider(hook.agent).script(hook),
+            "pack": origin and pack_holding(origin.file),
+            "held_by": origin and hook.name in self.held and [origin.agent, origin.file],
+        }
+        given = {key: value for key, value in hook.to_dict().items() if key not in _NOT_FOR_THE_BRIDGE}
+        return given | {"kinds": placement.matched.kinds} | {key: value for key, value in derived.items() if value}
+
+
+def max_wait(target: Provider, native: str) -> float:
+    limits = target.capabilities.max_wait
+    return limits.get(native, limits.get("", math.inf))
+
+
+def bridge_seconds(agent_seconds: float) -> float:
+    """The bridge has to answer before the agent stops waiting."""
+    return round(agent_seconds - min(2, agent_seconds / 6), 2)

@@ -1,0 +1,246 @@
+"""Turns a manifest into the changes that bring a project in line with it. Nothing is written here."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from ...bridge.routes import VERSION as ROUTES_VERSION
+from ...bridge.text.values import mapping, parsed
+from ...canonical.errors import HookshiftError, check_version
+from ...canonical.hook import Hook, digest
+from ...canonical.note import Note
+from ...providers.base.project import PROJECT, Project, git_root
+from ...providers.base.registration import JsonItem, OwnedFile, TomlItem
+from ...providers.registry import provider, target
+from ..assess import hook_notes
+from ..edit import adoption, json_entries, layout, owned_files, toml_entries
+from ..edit.ledger import Ledger
+from ..edit.pending import Change, Content, PendingChanges, Step
+from ..manifest import writing as manifest_text
+from ..manifest.model import COPY, OUTSIDE_LINK, SCHEMA_FILE, Manifest, text_hash
+from ..scripts.hook_code import code_of
+from ..sources import merge, packs
+from . import bundle
+from .notes_text import notes_file
+from .target_plan import PlanContext, TargetPlan, marker
+
+_IGNORED = ("__pycache__/", "node_modules/", "package-lock.json", "*.hookshift-tmp", "/journal*", "/debug*")
+# These outlast an uninstall, and must stay out of git.
+_LEFT_BEHIND = tuple(f"{layout.FOLDER}/{name}" for name in ("journal*", "debug*", "node_modules/*/package.json"))
+
+
+@dataclass
+class Plan:
+    project: Project
+    changes: list[Change] = field(default_factory=list)
+    hooks: list[Hook] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)  # ours, to remove once they are empty
+
+
+class Planner:
+    """Operations edit `manifest`, then call `plan` once."""
+
+    def __init__(self, project: Project, force: bool = False) -> None:
+        if project.scope == PROJECT and project.root == Path.home().resolve():
+            # A project's entries look for the bridge in whichever project the agent is in.
+            raise HookshiftError("is your home folder, whose hooks run in every project; use --scope user", "~")
+        self.project = project
+        self.view = project  # also shows a pack that is about to be attached
+        self.pending = PendingChanges(project, force)
+        self.pending.get(layout.LEDGER)
+        self.pending.text(layout.MANIFEST)
+        self.before = Ledger.load(project)
+        self.ledger = copy.deepcopy(self.before)
+        self.manifest = Manifest.load(project, self.before)
+        self.notes: list[Note] = []  # about this run or this machine, so not for NOTES.md
+        self.targets: list[TargetPlan] = []
+        self.adopting: set[str] = set()  # the hooks that this run takes out of their source
+
+    def plan(self) -> Plan:
+        self._write_manifest()
+        routed = self._hooks_by_target()
+        hooks = list({hook.name: hook for each in routed.values() for hook in each}.values())
+        self.ledger.id = self.ledger.id or _new_id(self.project, hooks)
+        self._release(self.manifest.targets, [pack.name for pack in self.manifest.packs])
+        hook_codes = {hook.name: code_of(self.view, hook) for hook in hooks}
+        common = _once(
+            [note for hook in hooks for note in hook_notes.text_notes(self.project, hook, hook_codes[hook.name])]
+        )
+        common = [note for note in common if note.code != "old-vocabulary"]  # the bridge mends that
+        self.notes += [note for hook in hooks for note in hook_notes.missing_scripts(hook, hook_codes[hook.name])]
+        context = PlanContext(self.pending, self.ledger, self.manifest.is_for_windows, hook_codes, self._held(), common)
+        self.targets = [TargetPlan(context, target(name), each) for name, each in routed.items()]
+        notes = common + [note for each in self.targets for note in each.notes]
+        self._write([*self._own_files(notes), *self._bridge_files()])
+        self.notes += [note for each in self.targets for note in self._dead_registrations(each)]
+        return self._finish(hooks or self.manifest.hooks, notes, self.ledger)
+
+    def plan_removal(self, keep_manifest: bool) -> Plan:
+        self._release([], [])
+        if any(self.project.matching(pattern) for pattern in _LEFT_BEHIND):
+            self.ledger.files.pop(layout.IGNORE, None)
+        self._write([])
+        if not keep_manifest:
+            self.pending.put(layout.MANIFEST, None, Step.CLEAN)
+        return self._finish(self.manifest.hooks, [], None)
+
+    @property
+    def manifest_is_ours(self) -> bool:
+        return self.manifest.text is None or text_hash(self.manifest.text) in self.before.manifest
+
+    def _write_manifest(self) -> None:
+        text = manifest_text.render(self.manifest)
+        if self.manifest_is_ours:
+            self.ledger.manifest = [text_hash(text)]
+        self.pending.put_text(layout.MANIFEST, text, Step.MANIFEST)
+
+    def _hooks_by_target(self) -> dict[str, list[Hook]]:
+        routed = {
+            name: self.manifest.own_hooks if name in self.manifest.targets else [] for name in self.manifest.all_targets
+        }
+        for pack in self.manifest.packs:
+            hooks, notes = packs.read(self.view, pack, self.ledger)
+            self.ledger.packs[pack.name] = [hook.to_dict() for hook in hooks]
+            self.notes += notes
+            for name in self.manifest.targets_of(pack):
+                routed[name] += hooks
+        return routed
+
+    def _held(self) -> set[str]:
+        """The hooks that their own agent will run by itself. A source that concerns no target is not read."""
+        targets = [provider(name) for name in self.manifest.targets]
+        loaded = {name for each in targets for name in (each.name, each.partner, *each.also_loads)}
+        origins = {hook.name: hook.origin for hook in self.manifest.hooks if hook.origin}
+        concerned = {name for name, at in origins.items() if loaded & {at.agent, *provider(at.agent).also_loads}}
+        # A file that was converted by name may lie where its agent never looks.
+        loads = {agent: provider(agent).files(self.project) for agent in {origins[name].agent for name in concerned}}
+        hooks = [
+            hook
+            for hook in self.manifest.hooks
+            if hook.name in concerned and hook.origin and hook.origin.file in loads[hook.origin.agent]
+        ]
+        in_source = set(merge.sources_now(self.project, hooks, self.before)[0]) - self.adopting
+        adopted = {name for name in concerned if self.ledger.has_adopted(origins[name])}
+        restored = {name for name in concerned - adopted if self.before.has_adopted(origins[name])}
+        set_aside = {name for name in adopted if origins[name].file in self.ledger.asides}
+        return (in_source - set_aside) | restored
+
+    def _release(self, targets: list[str], pack_names: list[str]) -> None:
+        for record in [record for record in reversed(self.ledger.adopted) if record["agent"] not in targets]:
+            adoption.restore(self.pending, self.ledger, record)
+        for name in [name for name in self.ledger.packs if name not in pack_names]:
+            packs.detach(self.pending, self.ledger, name)
+
+    def _own_files(self, notes: list[Note]) -> Iterator[tuple[OwnedFile, Step]]:
+        outside = [f"/packs/{pack.name}" for pack in self.manifest.packs if pack.via == OUTSIDE_LINK]
+        schema = SCHEMA_FILE.read_text("utf-8")
+        yield OwnedFile(layout.IGNORE, "\n".join([*_IGNORED, *outside, ""])), Step.MANIFEST
+        yield OwnedFile(layout.SCHEMA, schema), Step.MANIFEST
+        yield OwnedFile(layout.NOTES, notes_file(notes)), Step.ROUTES
+
+    def _bridge_files(self) -> Iterator[tuple[OwnedFile, Step]]:
+        bridged = [each for each in self.targets if each.routes.placed]
+        if not bridged:
+            return
+        hooks = {p.hook.name: p.hook for each in bridged for placed in each.routes.placed.values() for p in placed}
+        sources = sorted({hook.agent for hook in hooks.values()})
+        targets = [name for each in bridged for name in (each.target.name, *each.routes.guests)]
+        yield from ((file, Step.BRIDGE) for file in bundle.bridge_files(targets, sources))
+        for name in sources:
+            needs = provider(name).support(self.view, [hook for hook in hooks.values() if hook.agent == name])
+            self.notes += [need for need in needs if isinstance(need, Note)]
+            yield from ((need, Step.BRIDGE) for need in needs if isinstance(need, OwnedFile))
+        yield OwnedFile(marker(self.ledger), ""), Step.BRIDGE
+        yield bundle.starter(), Step.STARTER
+        for each in bridged:
+            yield OwnedFile(layout.routes_file(each.target.name), each.routes.text(each.files)), Step.ROUTES
+
+    def _write(self, own: list[tuple[OwnedFile, Step]]) -> None:
+        pending, ledger = self.pending, self.ledger
+        self._refuse_newer_routes()
+        registrations = [registration for each in self.targets for registration in each.registrations]
+        whole = own + [
+            (registration, Step.REGISTER) for registration in registrations if isinstance(registration, OwnedFile)
+        ]
+        for registration, step in whole:
+            owned_files.write(pending, ledger, registration, step)
+        wanted = {registration.file for registration, _ in whole}
+        for file in [file for file in ledger.files if file not in wanted]:
+            owned_files.remove(pending, ledger, file)
+        taken = wanted | {record["file"] for record in ledger.adopted}
+        for slot in [slot for slot in ledger.asides if slot not in taken]:
+            owned_files.move_back(pending, ledger, slot)
+        in_json = [registration for registration in registrations if isinstance(registration, JsonItem)]
+        for file in dict.fromkeys([*ledger.entries, *(registration.file for registration in in_json)]):
+            json_entries.reconcile(
+                pending, ledger, file, [registration for registration in in_json if registration.file == file]
+            )
+        in_toml = [registration for registration in registrations if isinstance(registration, TomlItem)]
+        for file in dict.fromkeys([*ledger.blocks, *(registration.file for registration in in_toml)]):
+            comments = [line for each in self.targets if file in each.files for line in each.comments]
+            toml_entries.reconcile(
+                pending, ledger, file, [registration for registration in in_toml if registration.file == file], comments
+            )
+
+    def _refuse_newer_routes(self) -> None:
+        for file in self.project.matching(layout.routes_file("*")):
+            check_version(
+                mapping(parsed(self.project.text(file))).get("version"), ROUTES_VERSION, self.project.shown(file)
+            )
+
+    def _dead_registrations(self, plan: TargetPlan) -> Iterator[Note]:
+        """Our entries are no use in a file that the agent drops, or with hooks switched off."""
+        settings = [registration.file for registration in plan.registrations if not isinstance(registration, OwnedFile)]
+        for file in dict.fromkeys([*settings, *plan.target.files(self.project)]) if settings else ():
+            text = self.pending.text(file)
+            for note in plan.target.read(self.project, file, text).notes if text else ():
+                if note.code == "hooks-off" or (note.code == "file-dropped" and file in settings):
+                    yield replace(note, target=plan.target.name, guard_lost=plan.has_guards)
+
+    def _finish(self, hooks: list[Hook], notes: list[Note], ledger: Ledger | None) -> Plan:
+        changes = self.pending.changes()
+        self._refuse_writing_into_packs(changes)
+        outside = [change.file for change in changes if change.new and not change.file.startswith(layout.FOLDER + "/")]
+        parents = {str(parent) for file in outside for parent in PurePosixPath(file).parents}
+        made = {name for name in parents if not self.project.path(name).exists()}
+        folders = sorted(made | set(self.before.folders))
+        in_use = [*self.ledger.files, *self.ledger.entries, *self.ledger.blocks]
+        self.ledger.folders = [name for name in folders if any(file.startswith(name + "/") for file in in_use)]
+        old = self.pending.get(layout.LEDGER)
+        mode = old.mode if old else None
+        states = {Step.INTENT: self.before.joined(ledger) if ledger and changes else None, Step.LEDGER: ledger}
+        for step, state in states.items():
+            new = Content(state.text().encode(), mode) if state else None
+            if (new or step == Step.LEDGER) and (new and new.hash) != (old and old.hash):
+                self.pending.check_reach(layout.LEDGER)
+                changes.append(Change(layout.LEDGER, old, new, step))
+                old = new
+        changes.sort(key=lambda change: change.step)
+        unused = [name for name in folders if name not in self.ledger.folders]
+        return Plan(self.project, changes, hooks, _once(notes + self.notes), unused)
+
+    def _refuse_writing_into_packs(self, changes: list[Change]) -> None:
+        linked = [
+            self.view.path(layout.pack_folder(pack.name)).resolve() for pack in self.manifest.packs if pack.via != COPY
+        ]
+        for change in changes if linked else ():
+            if any(self.project.path(change.file).parent.resolve().is_relative_to(pack) for pack in linked):
+                raise HookshiftError("lies in a linked pack, which hookshift never changes; move the pack", change.file)
+
+
+def _new_id(project: Project, hooks: list[Hook]) -> str:
+    """The same on every machine, yet different for a project nested in another."""
+    below_repository = project.root.relative_to(git_root(project.root) or project.root).as_posix()
+    return digest([project.scope, below_repository, [hook.to_dict() for hook in hooks]])[:12]
+
+
+def _once(notes: list[Note]) -> list[Note]:
+    """A plugin is one hook per event, and what its text shows is said for the first only."""
+    first: dict[Note, Note] = {}
+    for note in notes:
+        first.setdefault(replace(note, hook=None) if note.code == "plugin-feature" else note, note)
+    return list(first.values())

@@ -1,0 +1,145 @@
+"""What one target is to hold for a list of hooks, and what there is to say about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...canonical.hook import Hook
+from ...canonical.note import ACTION, TRANSLATED, Note
+from ...providers.base import windows
+from ...providers.base.project import PROJECT, Project
+from ...providers.base.provider import Provider, native_of
+from ...providers.base.registration import JsonItem, OwnedFile, Request, TomlItem
+from ...providers.registry import also_loaded_by, provider
+from ..assess import features
+from ..assess.assessment import assess
+from ..edit import owned_files
+from ..edit.layout import FOLDER
+from ..edit.ledger import Ledger
+from ..edit.pending import PendingChanges
+from ..place.placement import Placement, place
+from ..place.routes import Routes
+from ..scripts.hook_code import HookCode
+from .notes_text import comment_lines
+
+_ADOPT = "Convert with --adopt, or delete the original."
+
+
+class PlanContext(NamedTuple):
+    """What planning any target needs to know."""
+
+    pending: PendingChanges
+    ledger: Ledger
+    windows: bool
+    hook_codes: dict[str, HookCode]  # by hook name
+    held: set[str]  # the hooks that their own agent still runs
+    common_notes: list[Note]
+
+
+class TargetPlan:
+    def __init__(self, context: PlanContext, target: Provider, hooks: list[Hook]) -> None:
+        self.context, self.target = context, target
+        self.project = context.pending.project
+        self.routes = Routes(target, self.project.scope, held=context.held)
+        self.notes: list[Note] = []
+        self.placements = [placement for hook in hooks if (placement := self._placed(hook))]
+        installed = {each.hook.name for each in self.placements if each.is_placed}
+        self.notes += target_notes(self.project, target) if installed else []
+        self.notes += [replace(windows.NOTE, target=target.name)] if installed and context.windows else []
+        self.comments = comment_lines([note for note in context.common_notes if note.hook in installed] + self.notes)
+        plain = [entry for each in self.placements for entry in each.plain]
+        needs_one_command = any(each.one_command for each in (target, *also_loaded_by(target.name)))
+        request = Request(
+            self.project,
+            marker(context.ledger),
+            context.windows,
+            self.routes.entries(),
+            plain,
+            self.comments,
+            needs_one_command,
+        )
+        registrations = target.register(request) if installed else []
+        self.notes += [
+            replace(registration, target=target.name)
+            for registration in registrations
+            if isinstance(registration, Note)
+        ]
+        self.registrations: list[OwnedFile | JsonItem | TomlItem] = [
+            registration for registration in registrations if not isinstance(registration, Note)
+        ]
+        for registration in self.registrations:
+            if isinstance(registration, OwnedFile) and owned_files.is_displacing(
+                context.pending, context.ledger, registration
+            ):
+                self._keep_running(registration)
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(registration.file for registration in self.registrations))
+
+    @property
+    def has_guards(self) -> bool:
+        hook_codes = self.context.hook_codes
+        placed = (each for each in self.placements if each.is_placed)
+        return any(
+            features.is_guard(each.hook, features.answers_used(each.hook, each.native, hook_codes[each.hook.name]))
+            for each in placed
+        )
+
+    def _placed(self, hook: Hook) -> Placement | None:
+        holder = hook.origin.agent if hook.origin and hook.name in self.context.held else None
+        if holder == self.target.name:
+            message = f"{self.target.title} runs the original, so it is not installed there again."
+            self.notes.append(Note("held", TRANSLATED, message, hook=hook.name, target=holder))
+            return None
+        placement = place(hook, self.target)
+        hook_code = self.context.hook_codes[hook.name]
+        notes = assess(placement, hook_code)
+        if hook.degradation:
+            from ..assess import degradation
+
+            placement, notes = degradation.applied(placement, notes, features.traits_of(hook, hook_code).uses)
+        self.notes += notes
+        if holder and placement.is_placed:
+            self.notes += firing_twice(self.project, hook, holder, self.target)
+        if placement.is_bridged:
+            self.routes.add(placement)
+        return placement
+
+    def _keep_running(self, registration: OwnedFile) -> None:
+        if any(record["file"] == registration.file for record in self.context.ledger.adopted):
+            return
+        for file in (
+            file for file in (registration.file, registration.aside) if file and self.project.path(file).exists()
+        ):
+            for found in (each for each in self.target.read(self.project, file).found if not each.is_bridge):
+                native = native_of(self.target.wire, found.hook)
+                self.routes.add_displaced(replace(found.hook, name=registration.aside or ""), native)
+                moved = f"The hook {registration.file} is now {registration.aside}."
+                message = f"{moved} It runs first, and moves back on uninstall."
+                self.notes.append(Note("displaced", TRANSLATED, message, registration.file, target=self.target.name))
+                return
+
+
+def marker(ledger: Ledger) -> str:
+    return f"{FOLDER}/id-{ledger.id}"
+
+
+def firing_twice(project: Project, hook: Hook, holder: str, target: Provider) -> Iterator[Note]:
+    source = provider(holder)
+    # No other agent loads the hooks in a skill's frontmatter.
+    is_loaded = hook.origin and not hook.origin.file.endswith(".md") and hook.origin.file in source.files(project)
+    if is_loaded and (project.scope in target.also_loads.get(holder, ()) or target.partner == holder):
+        message = f"It fires twice: {target.title} also runs the original in {hook.origin and hook.origin.file}."
+        yield Note("fires-twice", ACTION, message, hook=hook.name, target=target.name, remedy=_ADOPT)
+
+
+def target_notes(project: Project, target: Provider) -> list[Note]:
+    capabilities = target.capabilities
+    gaps = (*capabilities.gaps, *(capabilities.project_gaps if project.scope == PROJECT else ()))
+    unproven = () if capabilities.version else (f"{target.title} is supported from documentation, not run.",)
+    # No conversion can close a gap, so it is the user's to mind, and --strict can still be met.
+    notes = [Note("target-gap", ACTION, text, target=target.name) for text in (*unproven, *gaps)]
+    return notes + [Note("target-step", ACTION, text, target=target.name) for text in capabilities.steps]

@@ -1,0 +1,149 @@
+"""Finds hooks in the agents' own files."""
+
+from __future__ import annotations
+
+import copy
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from ...canonical.errors import HookshiftError
+from ...canonical.hook import Hook, Origin
+from ...canonical.note import ACTION, Note
+from ...formats import toml_text
+from ...providers.base.project import PROJECT, Project
+from ...providers.base.provider import Found, Provider, Reading
+from ...providers.registry import NAMES, provider
+from ..edit import json_entries
+from ..edit.ledger import Ledger
+from ..edit.pending import PendingChanges
+from ..scripts.hook_code import PROJECT_ROOT, WORKING_FOLDER, code_of, suggested_name
+from . import imported
+
+Sources = dict[str, list[str]]  # agent -> files
+
+
+def name_of(project: Project, path: Path | None) -> str:
+    """The name of a path that the user gave; `.` for the whole project."""
+    if path is not None and not path.exists():
+        raise HookshiftError("does not exist", str(path))
+    return "." if path is None else project.name(path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
+
+
+def sources_at(project: Project, name: str = ".", agent: str | None = None) -> Sources:
+    """A file that several agents load goes to the first, and those that were run come first."""
+    candidates = sorted(map(provider, [agent] if agent else NAMES), key=lambda each: not each.capabilities.version)
+    if agent and not candidates[0].is_source:
+        raise HookshiftError(f"hooks cannot be read from {agent}")
+    is_folder = project.path(name).is_dir()
+    sources: Sources = {}
+    for each in (each for each in candidates if each.is_source or each.is_target):
+        if is_folder:
+            files = (
+                each.files(project) + each.unloaded_files(project) if name == "." else files_under(project, each, name)
+            )
+        else:
+            files = [name] if agent or each.claims(project, name) else []
+        taken = {file for earlier in sources.values() for file in earlier}
+        if files := [file for file in files if file not in taken]:
+            sources[each.name] = files
+    if not sources and not is_folder:
+        raise HookshiftError("is not where any agent keeps its hooks; say whose it is with --from", name)
+    return sources
+
+
+def read_all(project: Project, ledger: Ledger, name: str = ".", agent: str | None = None) -> dict[str, Reading]:
+    folder = name if name != "." and project.path(name).is_dir() else None
+    sources = sources_at(project, name, agent)
+    return {each: read(project, provider(each), files, ledger, folder) for each, files in sources.items()}
+
+
+def files_under(project: Project, source: Provider, folder: str) -> list[str]:
+    """In a folder of this project's hooks, a folder of one agent's hooks, or a folder laid out like a project."""
+    own = [file for file in source.files(project) if file.startswith(folder + "/")]
+    laid_out = [file for pattern in source.places.get(PROJECT, ()) for file in project.matching(pattern, folder)]
+    return own or source.files_in(project, folder) or laid_out
+
+
+def read(project: Project, source: Provider, files: list[str], ledger: Ledger, folder: str | None = None) -> Reading:
+    """Each hook gets a name, its dialect and its origin. `folder` is what its paths may be relative to."""
+    reading = Reading()
+    for file in files:
+        one = source.read(project, file)
+        imported.check(project, source, one)
+        one.found = _with_ours_marked(project, source, file, ledger, one.found)
+        reading.add(one)
+    names = Names()
+    reading.found = [_completed(project, source, each, names, folder) for each in reading.found]
+    return reading
+
+
+def users_hooks(reading: Reading) -> list[Found]:
+    return [each for each in reading.found if not each.is_bridge]
+
+
+def skipped_local(project: Project, file: str) -> Note:
+    message = f"{project.shown(file)} is git-ignored and may hold secrets, so its hooks were left out."
+    return Note("local-skipped", ACTION, message, file, remedy=f"To convert them: hookshift convert {file} --to AGENT")
+
+
+class Names:
+    """Hands out each name once."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = set(taken)
+        self._tries: Counter[str] = Counter()
+
+    def take(self, wanted: str) -> str:
+        name = wanted
+        while name in self._taken:
+            self._tries[wanted] += 1
+            name = f"{wanted}-{self._tries[wanted] + 1}"
+        self._taken.add(name)
+        return name
+
+
+def _completed(project: Project, source: Provider, found: Found, names: Names, folder: str | None) -> Found:
+    hook = found.hook
+    if found.is_bridge:
+        return found.with_hook(name="hookshift")
+    if folder:
+        hook = anchored(project, hook, folder)
+    hook_code = code_of(project, hook)
+    speaks = source.dialect(hook_code.text)[0] if hook.speaks == source.name else hook.speaks
+    hook = replace(hook, name=names.take(hook.name or suggested_name(hook, hook_code)), speaks=speaks)
+    hook = replace(hook, origin=Origin(source.name, found.file, hook.fingerprint()))
+    notes = tuple(replace(note, hook=hook.name) for note in found.notes)
+    return found._replace(hook=hook, notes=notes, local=found.local or found.file in source.local_places)
+
+
+def anchored(project: Project, hook: Hook, folder: str) -> Hook:
+    """Points its working folder or project variable at `folder`, but only where its scripts are found that way."""
+    if provider(hook.agent).script(hook):
+        return hook
+    moved = replace(hook, cwd=Path(folder, hook.cwd or ".").as_posix(), project_dir=folder)
+    needed = {script.anchor for script in code_of(project, moved).scripts if script.path.exists()}
+    return replace(
+        hook,
+        cwd=moved.cwd if WORKING_FOLDER in needed else hook.cwd,
+        project_dir=folder if PROJECT_ROOT in needed else hook.project_dir,
+    )
+
+
+def _with_ours_marked(project: Project, source: Provider, file: str, ledger: Ledger, found: list[Found]) -> list[Found]:
+    """Only the ledger can tell a plain entry of ours from one of the user's."""
+    if file in ledger.entries:
+        pending = PendingChanges(project, force=True)
+        json_entries.reconcile(pending, copy.deepcopy(ledger), file, [])
+        text = pending.text(file) or ""
+    elif file in ledger.blocks:
+        text = toml_text.with_block(project.text(file) or "", "", file)
+    else:
+        return found
+    theirs = Counter(each.hook.fingerprint() for each in source.read(project, file, text).found)
+    marked = []
+    for each in found:
+        theirs[each.hook.fingerprint()] -= 1
+        marked.append(each if theirs[each.hook.fingerprint()] >= 0 else each._replace(generated=True))
+    return marked

@@ -1,0 +1,131 @@
+"""Packs: folders of hooks that are linked or copied under `.hookshift/packs/`."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from ...canonical.errors import HookshiftError
+from ...canonical.hook import CANONICAL, Hook, Origin
+from ...canonical.note import ACTION, Note
+from ...formats.text import series
+from ...providers.base.project import Project
+from ...providers.registry import provider
+from ..edit.layout import MANIFEST, PACKS, pack_folder
+from ..edit.ledger import Ledger
+from ..edit.pending import Content, PendingChanges, Step, on_disk
+from ..manifest.model import COPY, LINK, OUTSIDE_LINK, Manifest, Pack
+from . import discover
+
+_NOT_COPIED = (".git", "__pycache__")
+# These say why the pack's own agent would not load a file, which the bridge runs all the same.
+_MOOT = ("never-loaded", "file-dropped", "hooks-off")
+
+
+def pack_name(path: Path) -> str:
+    return re.sub(r"[^\w.-]+", "-", path.name).strip("-.") or "pack"
+
+
+def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list[Note]]:
+    """A pack that is not on this machine keeps the hooks that it had, so that a sync here drops no guard."""
+    folder = pack_folder(pack.name)
+    if not project.path(folder).is_dir():
+        message = f"The pack {pack.name} is not on this machine, so its hooks cannot run."
+        note = Note("pack-missing", ACTION, message, pack.name, remedy="Get the pack, and run hookshift install PACK.")
+        return [Hook.from_dict(hook) for hook in ledger.packs.get(pack.name, [])], [note]
+    hooks = [] if pack.source else _manifest_hooks(project, folder)
+    hooks, notes = (hooks, []) if hooks else _native_hooks(project, pack, folder)
+    if not hooks and pack.name in ledger.packs:
+        message = f"The pack {pack.name} holds no hooks any more, so none of it is installed."
+        notes.append(
+            Note("source-vanished", ACTION, message, pack.name, remedy=f"Run hookshift uninstall {pack.name}.")
+        )
+    named = {hook.name: f"{pack.name}/{hook.name}" for hook in hooks}
+    hooks = [replace(hook, name=named[hook.name], on_failure=pack.on_failure or hook.on_failure) for hook in hooks]
+    return hooks, [replace(note, hook=named.get(note.hook or "")) for note in notes if note.code not in _MOOT]
+
+
+def _manifest_hooks(project: Project, folder: str) -> list[Hook]:
+    for file in (f"{folder}/hooks.yaml", f"{folder}/{MANIFEST}"):
+        text = project.text(file)
+        if text is not None and not any(file in files for files in discover.sources_at(project, folder).values()):
+            hooks = Manifest.parse(text, project.shown(file)).own_hooks
+            return [_rebased(project, hook, folder, file) for hook in hooks]
+    return []
+
+
+def _rebased(project: Project, hook: Hook, folder: str, file: str) -> Hook:
+    if script := provider(hook.agent).script(hook):
+        hook = replace(hook, run=hook.run.replace(script, Path(folder, script).as_posix(), 1))
+    hook = replace(hook, plugin_root=Path(folder, hook.plugin_root or ".").as_posix(), origin=Origin(CANONICAL, file))
+    return discover.anchored(project, hook, folder)
+
+
+def _native_hooks(project: Project, pack: Pack, folder: str) -> tuple[list[Hook], list[Note]]:
+    readings = discover.read_all(project, Ledger(), folder, pack.source)
+    holding = [agent for agent, reading in readings.items() if discover.users_hooks(reading)]
+    if len(holding) > 1:
+        raise HookshiftError(f"holds hooks of {series(holding)}; choose with --from", str(project.path(folder)))
+    if not holding:
+        return [], [note for reading in readings.values() for note in reading.notes]
+    found = discover.users_hooks(readings[holding[0]])
+    return [each.hook for each in found], readings[holding[0]].notes + [note for each in found for note in each.notes]
+
+
+def attach(pending: PendingChanges, ledger: Ledger, name: str, path: Path, copy: bool) -> str:
+    """Links or copies the folder, and returns the manifest's `via`."""
+    project, folder = pending.project, pack_folder(name)
+    place = project.path(folder)
+    if project.path(PACKS).resolve().is_relative_to(path):
+        raise HookshiftError("holds the project itself, so it cannot be a pack of it", str(path))
+    if os.path.lexists(place) and place.is_symlink() == copy:
+        raise HookshiftError(
+            f"the pack {name} is {'linked' if copy else 'copied'}; first run hookshift uninstall {name}"
+        )
+    if copy:
+        _replace_copy(pending, ledger, folder, _contents(path))
+        return COPY
+    if place.exists() and place.resolve() != path and not pending.force:
+        raise HookshiftError(f"another pack is named {name}: {place.resolve()}. Uninstall it, or use --force.")
+    is_inside = path.is_relative_to(project.root.resolve())
+    link = os.path.relpath(path, project.path(PACKS).resolve()) if is_inside else str(path)
+    pending.put(folder, Content(link=link), Step.PACK)
+    return LINK if is_inside else OUTSIDE_LINK
+
+
+def detach(pending: PendingChanges, ledger: Ledger, name: str) -> None:
+    folder = pack_folder(name)
+    ledger.packs.pop(name, None)
+    if pending.project.path(folder).is_symlink():
+        pending.put(folder, None, Step.CLEAN)
+    else:
+        _replace_copy(pending, ledger, folder, {})
+
+
+def _replace_copy(pending: PendingChanges, ledger: Ledger, folder: str, contents: dict[str, Content]) -> None:
+    wanted = {f"{folder}/{name}": content for name, content in contents.items()}
+    for file in dict.fromkeys([*wanted, *(file for file in ledger.copies if file.startswith(folder + "/"))]):
+        present, new = pending.get(file), wanted.get(file)
+        if present and present.hash not in (*ledger.copies.get(file, ()), new and new.hash):
+            pending.refuse_unless_forced(file, new.text if new else "", present.text)
+        pending.put(file, new, Step.PACK if new else Step.CLEAN)
+        ledger.copies.pop(file, None)
+        ledger.copies |= {file: [new.hash]} if new else {}
+
+
+def _contents(root: Path) -> dict[str, Content]:
+    contents = {}
+    for folder, subfolders, files in os.walk(root):
+        links = [name for name in subfolders if Path(folder, name).is_symlink()]
+        subfolders[:] = sorted(name for name in subfolders if name not in _NOT_COPIED)
+        for path in (Path(folder, name) for name in sorted(files + links) if name not in _NOT_COPIED):
+            real = Path(os.path.realpath(path))
+            # A link that leaves the pack would not travel, so what it points to is copied.
+            stays_link = path.is_symlink() and real.is_relative_to(root)
+            content = Content(link=os.path.relpath(real, folder)) if stays_link else on_disk(real)
+            if content is None:
+                raise HookshiftError("is a dangling link", str(path))
+            contents[path.relative_to(root).as_posix()] = content
+    return contents

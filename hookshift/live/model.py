@@ -1,0 +1,49 @@
+"""A scripted model on loopback. It makes the given tool calls in order, and keeps every request."""
+
+from __future__ import annotations
+
+import json
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+from ..providers.base.driver import Call
+from .replies import BY_PATH
+
+
+class ScriptedModel(ThreadingHTTPServer):
+    """A None in the script, and the script's end, is a reply without a call."""
+
+    def __init__(self, address: tuple[str, int], script: list[Call | None]) -> None:
+        super().__init__(address, _Handler)
+        self.pending = list(script)
+        self.requests: list[dict[str, Any]] = []
+
+    def next_call(self, request: dict[str, Any]) -> Call | None:
+        self.requests.append(request)
+        # Side requests, for titles and summaries, offer no tools.
+        return self.pending.pop(0) if self.pending and request.get("tools") else None
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: ScriptedModel
+
+    def do_POST(self) -> None:
+        body = self.rfile.read(int(self.headers.get("content-length", 0)))
+        path = self.path.partition("?")[0]
+        reply = next((reply for ending, reply in BY_PATH.items() if path.endswith(ending)), None)
+        if reply is None:
+            self.send_error(404)
+            return
+        call = self.server.next_call(json.loads(body))
+        self.send_response(200)
+        self.send_header("content-type", "text/event-stream")
+        self.end_headers()
+        for kind, data in reply(call, len(self.server.requests)):
+            head = f"event: {kind}\n" if kind else ""
+            self.wfile.write(f"{head}data: {data if isinstance(data, str) else json.dumps(data)}\n\n".encode())
+
+    def do_GET(self) -> None:
+        self.send_error(404)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass

@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+import posixpath
+from typing import Any
+
+from ....bridge.text.patterns import is_word
+from ....bridge.text.values import mapping
+from ....canonical import event as ev
+from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.decision import REWRITE
+from ...base.project import PROJECT, USER, Project
+from ...base.provider import AnswerPattern
+from ...base.registration import JsonItem, Registration, Request
+from ...families.claude_patterns import decision
+from ...families.settings.provider import SettingsProvider, unconfirmed_gap
+from ...families.settings.reader import EventMapReader
+from .wire import MCP_TOOL, WIRES
+
+
+class Antigravity(SettingsProvider):
+    name = "antigravity"
+    title = "Antigravity"
+    binary = "agy"
+    detect_paths = (".agents/hooks.json", ".gemini/antigravity-cli", ".gemini/config")
+    places = {PROJECT: (".agents/hooks.json",), USER: (".gemini/config/hooks.json",)}
+    capabilities = Capabilities(
+        None,
+        caveats=(
+            Caveat((ev.SESSION_START,), FIRES, "only newer builds have it"),
+            Caveat(
+                (ev.BEFORE_TOOL,),
+                REWRITE,
+                "the user is asked to approve the rewritten call, unless it is already granted",
+            ),
+        ),
+        supplies=dict.fromkeys(("transcript", "model"), EVERY_EVENT),
+        steps=("Trust the folder.",),
+        gaps=(unconfirmed_gap(WIRES[""]),),
+    )
+    answer_patterns = (
+        *map(decision, ("deny", "ask", "force_ask", "auto_approve", "continue")),
+        AnswerPattern("non-zero exit", (r"\b[eE]xit\W{0,3}[1-9]",), code=2),
+        AnswerPattern("overwrite", ("overwrite",), '{"decision":"allow","overwrite":{"CommandLine":"x"}}'),
+        AnswerPattern("injectSteps", ("injectSteps",), '{"injectSteps":[{"userMessage":"text"}]}'),
+        AnswerPattern("terminate", ("terminationBehavior", "terminate"), '{"terminationBehavior":"terminate"}'),
+    )
+    other_keys = ("enabled",)
+    needs_type = False
+    mcp_filter = MCP_TOOL
+    starts_in_root = False
+    fallback = "exit 0"  # any other exit, and any text, would deny the call
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        if not isinstance(data, dict):
+            reader.complain((), "the file does not hold an object")
+        found = reader.reading.found
+        for name, events in mapping(data).items():
+            first = len(found)
+            reader.read_events(events, (name,))
+            enabled = mapping(events).get("enabled") is not False
+            found[first:] = [each.with_hook(name=name, enabled=enabled) for each in found[first:]]
+
+    def working_folder(self, project: Project, file: str) -> str | None:
+        return posixpath.dirname(project.shown(file))
+
+    def is_grouped(self, native: str) -> bool | None:
+        return native in ("PreToolUse", "PostToolUse")
+
+    def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Registration:
+        item = super().item(request, native, matcher or ("*" if self.is_grouped(native) else None), handler)
+        assert isinstance(item, JsonItem)
+        return item._replace(at=(f"hookshift-{request.project.scope}", native))
+
+    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
+        return ([matcher], True) if is_word(matcher) else super().named_tools(matcher)
+
+
+PROVIDER = Antigravity()

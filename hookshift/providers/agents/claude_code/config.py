@@ -1,0 +1,189 @@
+from __future__ import annotations
+
+import posixpath
+import re
+from pathlib import PurePosixPath
+from typing import Any
+
+from ....bridge.text.patterns import is_word
+from ....bridge.text.values import mapping
+from ....canonical import event as ev
+from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.decision import ASK, REPLACE
+from ....canonical.errors import HookshiftError
+from ....canonical.hook import Hook
+from ....canonical.note import APPROXIMATED, Note
+from ....formats.jsonc import COMMENT, TRAILING_COMMA, Path
+from ...base.project import PROJECT, USER, Project
+from ...base.provider import AnswerPattern, Reading, fault
+from ...base.registration import BROKEN, STARTER, Request
+from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
+from ...families.settings.handlers import COMMON_FIELDS
+from ...families.settings.provider import JUDGED_EVENTS, SettingsProvider
+from ...families.settings.reader import EventMapReader
+from . import plugin, scoped
+
+_UNSET = re.compile(r"CLAUDE_PLUGIN_DATA|CLAUDE_PLUGIN_OPTION_\w+|(?<=\$\{)user_config\.\w+")
+
+
+class ClaudeCode(SettingsProvider):
+    name = "claude-code"
+    title = "Claude Code"
+    binary = "claude"
+    detect_paths = (".claude",)
+    places = {PROJECT: (".claude/settings.json",), USER: (".claude/settings.json",)}
+    local_places = (".claude/settings.local.json",)
+    home_variables = {".claude": ("CLAUDE_CONFIG_DIR", "")}
+    own_events = (
+        *("Setup", "InstructionsLoaded", "UserPromptExpansion", "PermissionDenied", "PostToolBatch", "Interrupt"),
+        *("TaskCreated", "TaskCompleted", "TeammateIdle", "MessageDisplay", "PreModelSwitch", "PostModelSwitch"),
+        *("ConfigChange", "CwdChanged", "DirectoryAdded", "FileChanged", "WorktreeCreate", "WorktreeRemove"),
+        *("Elicitation", "ElicitationResult"),
+    )
+    capabilities = Capabilities(
+        "2.1.358",
+        caveats=(
+            Caveat((ev.BEFORE_TOOL,), ASK, "a headless run refuses the call instead"),
+            Caveat(
+                (ev.AFTER_TOOL,),
+                REPLACE,
+                "after a write, an edit or a search the text is added as context instead",
+                kinds=("file_write", "file_edit", "search", "find"),
+            ),
+            Caveat((ev.ERROR,), FIRES, "it fires only when an API error ends the turn, and was not seen headless"),
+        ),
+        supplies={
+            **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),
+            "model": (*ev.TOOL_EVENTS, *ev.STOP_EVENTS),
+        },
+        late_context=True,
+        start_causes=ev.START_CAUSES,
+        retired_tools=("MultiEdit",),
+        max_wait={"SessionEnd": 60},
+        handler_types={
+            "http": tuple(name for name in EVERY_EVENT if name != ev.SESSION_START),
+            "mcp_tool": EVERY_EVENT,
+            "prompt": JUDGED_EVENTS,
+            "agent": tuple(name for name in JUDGED_EVENTS if name != ev.PERMISSION),
+        },
+        steps=("An interactive session runs hooks only once you accept the folder's trust dialog.",),
+        project_gaps=("Started in a subfolder, Claude Code loads none of the project's hooks.",),
+    )
+    answer_patterns = (
+        *ANSWER_PATTERNS,
+        REWRITE,
+        AnswerPattern("updatedToolOutput", (r"updated(MCP)?ToolOutput",), own('"updatedToolOutput":{"stdout":"text"}')),
+    )
+    fields = {
+        **COMMON_FIELDS,
+        "args": "args",
+        "if": "condition",
+        "async": "background",
+        "shell": "shell",
+        "url": "url",
+        "headers": "headers",
+        "allowedEnvVars": "allowed_env",
+    }
+    refuses = (COMMENT, TRAILING_COMMA)
+    off_switch = (("disableAllHooks",), True)
+    mcp_filter = "mcp__.*"
+    # Copilot runs this entry too, and takes any exit but 0 for a denial.
+    fallback = f"""echo '{{"systemMessage":"{BROKEN}"}}'"""
+
+    def files(self, project: Project) -> list[str]:
+        return super().files(project) + scoped.files(project, scoped.IN_PROJECT)
+
+    def unloaded_files(self, project: Project) -> list[str]:
+        return self._plugin_files(project, ".")
+
+    def claims(self, project: Project, file: str) -> bool:
+        root = plugin.root_of(project, file)
+        in_plugin = root is not None and plugin.is_plugin(project, root)
+        return in_plugin or scoped.has_hooks(project, file) or super().claims(project, file)
+
+    def files_in(self, project: Project, folder: str) -> list[str]:
+        """A plugin's own `.claude` folder serves its authors, so it is no part of the plugin."""
+        whole = self._plugin_files(project, folder)
+        part = [file for file in project.matching("hooks.json", folder) if self.claims(project, file)]
+        patterns = (scoped.SKILL, f"*/{scoped.SKILL}", "skills/*/" + scoped.SKILL, *scoped.IN_PROJECT)
+        confined = scoped.files(project, patterns, folder)
+        return whole or part or (confined and project.matching(self.places[PROJECT][0], folder) + confined)
+
+    def _plugin_files(self, project: Project, folder: str) -> list[str]:
+        files = plugin.hook_files(project, folder) if plugin.is_plugin(project, folder) else []
+        return files + scoped.files_of_plugin(project, folder)
+
+    def read(self, project: Project, file: str, text: str | None = None) -> Reading:
+        if file.endswith(".md"):
+            return self._read_frontmatter(project, file, project.text(file) or "" if text is None else text)
+        reading, root = super().read(project, file, text), plugin.root_of(project, file)
+        if root is None:
+            return reading
+        reading.found = [each.with_hook(plugin_root=root) for each in reading.found]
+        for name in plugin.named_files(project, root) if file.endswith(plugin.MANIFEST) else ():
+            if not project.path(posixpath.join(root, name)).is_file():
+                message = f"{project.shown(file)} names the hook file {name}, which does not exist."
+                reading.notes.append(fault("bad-entry", message, "Restore it, or correct the path.", file))
+        return reading
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        if PurePosixPath(reader.file).name != "plugin.json" or not isinstance(data, dict):
+            super().read_settings(reader, data)
+            return
+        for at, events in plugin.declarations(data).items():
+            if wrapped := mapping(events, "hooks"):
+                reader.read_events(wrapped, (*at, "hooks"))
+                message = f"{reader.place(at)}: Claude Code does not load events that stand under a second hooks key."
+                reader.reading.notes.append(fault("never-loaded", message, "Move them up one level.", reader.file))
+            elif not isinstance(events, str):
+                reader.read_events(events, at)
+
+    def _read_frontmatter(self, project: Project, file: str, text: str) -> Reading:
+        from ....formats import frontmatter_text, yaml_text
+
+        shown = project.shown(file)
+        try:
+            document = frontmatter_text.load(text, "hooks", shown)
+            events = yaml_text.plain(mapping(document).get("hooks"), shown)
+        except HookshiftError as error:  # one broken skill must not hold up the settings beside it
+            return Reading(notes=[fault("bad-entry", f"{error}. Its hooks were left out.", "Correct the YAML.", file)])
+        reader = EventMapReader(self, file, shown, lambda at: yaml_text.line_of(document, at))
+        reading = reader.read_events(events, ("hooks",))
+        reading.found = [each._replace(hook=scoped.confined(project, file, each.hook)) for each in reading.found]
+        return reading
+
+    def script_notes(self, hook: Hook, script: str) -> list[Note]:
+        message = "It uses {}, which only Claude Code fills, and only for a plugin that it has loaded."
+        remedy = "Give it a value in the manifest: under `env`, or in `args`."
+        unset = [name for name in dict.fromkeys(_UNSET.findall(script)) if name not in hook.env]
+        return [Note("handler-field", APPROXIMATED, message.format(name), name, remedy=remedy) for name in unset]
+
+    def drops_file_for(self, native: str, at: Path) -> bool:
+        return native in ("PreToolUse", "PermissionRequest")
+
+    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
+        if extra.pop("onFailure", None) == "block":
+            fields["on_failure"] = "block"
+        if extra.get("asyncRewake") is True:
+            fields["background"] = True
+
+    def plain_handler(self, hook: Hook) -> dict[str, Any]:
+        return super().plain_handler(hook) | ({"onFailure": "block"} if hook.on_failure == "block" else {})
+
+    def starter(self, request: Request) -> str:
+        # VS Code runs this entry too: in the workspace folder, and without the variable.
+        return request.starter if request.project.scope == USER else f'"${{CLAUDE_PROJECT_DIR:-.}}/{STARTER}"'
+
+    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
+        if is_word(matcher, "- ,|"):
+            return [name.strip() for name in matcher.replace(",", "|").split("|") if name.strip()], True
+        return super().named_tools(matcher)
+
+    def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
+        # Without brackets, since Cursor splits an imported matcher on the bar.
+        if tools is None:
+            return None
+        return "|".join([*tools, *(["mcp__.*"] if mcp else [])]) or None
+
+
+PROVIDER = ClaudeCode()

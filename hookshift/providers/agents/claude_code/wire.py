@@ -1,0 +1,158 @@
+from __future__ import annotations
+
+from ....bridge.text.values import dig, mapping, number_after, put, string, text_blocks, text_of
+from ....bridge.wire.base import On
+from ....bridge.wire.claude_family import OWN, ClaudeFamily
+from ....bridge.wire.tools import Tool
+from ....canonical import event as ev
+from ....canonical import tool as kind
+from ....canonical.decision import ALLOW, DENY, PASS, Answer, Decision
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ....bridge.wire.base import Json
+    from ....canonical.event import Event
+
+
+class ClaudeCode(ClaudeFamily):
+    agent = "claude-code"
+    events = {
+        "SessionStart": On(ev.SESSION_START, can="context"),
+        "SessionEnd": On(ev.SESSION_END),
+        "UserPromptSubmit": On(ev.BEFORE_PROMPT, can="deny context stop"),
+        "PreToolUse": On(ev.BEFORE_TOOL, can="deny ask allow rewrite context stop"),
+        "PermissionRequest": On(ev.PERMISSION, can="deny allow rewrite stop"),
+        "PostToolUse": On(ev.AFTER_TOOL, can="context replace stop"),
+        "PostToolUseFailure": On(ev.TOOL_FAILURE, can="context"),
+        "Stop": On(ev.AGENT_STOP, can="continue stop"),
+        "StopFailure": On(ev.ERROR),
+        "SubagentStart": On(ev.SUBAGENT_START, can="context"),
+        "SubagentStop": On(ev.SUBAGENT_STOP, can="continue"),
+        "PreCompact": On(ev.BEFORE_COMPACT, can="deny"),
+        "PostCompact": On(ev.AFTER_COMPACT),
+        "Notification": On(ev.NOTIFICATION),
+    }
+    tools = (
+        Tool("Bash", kind.SHELL, command="command", description="description"),
+        Tool("PowerShell", kind.SHELL, command="command", description="description"),
+        Tool("Monitor", kind.SHELL, variant="monitor", aliases=("Bash",), command="command"),
+        Tool("Read", kind.READ, path="file_path"),
+        Tool("Write", kind.WRITE, path="file_path", content="content"),
+        Tool("Edit", kind.EDIT, path="file_path", old="old_string", new="new_string", fixed={"replace_all": False}),
+        Tool("NotebookEdit", kind.EDIT, variant="notebook", path="notebook_path", new="new_source"),
+        Tool("Grep", kind.SEARCH, pattern="pattern", path="path"),
+        Tool("Glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
+        Tool("WebFetch", kind.WEB_FETCH, url="url", prompt="prompt"),
+        Tool("WebSearch", kind.WEB_SEARCH, query="query"),
+        Tool("Agent", kind.AGENT, aliases=("Task",), description="description", prompt="prompt", type="subagent_type"),
+    )
+    project_variables = ("CLAUDE_PROJECT_DIR",)
+    session_variables = ("CLAUDE_CODE_SESSION_ID",)
+    plugin_variables = ("CLAUDE_PLUGIN_ROOT",)
+    default_timeout = 600.0
+
+    def recognises(self, payload: Json) -> bool:
+        return "transcript_path" in payload and "timestamp" not in payload and "cursor_version" not in payload
+
+    def refine(self, event: Event, payload: Json) -> None:
+        if event.name == ev.TOOL_FAILURE:
+            event.exit_code = number_after("Exit code ", event.result.partition("\n")[0])
+        elif event.name == ev.AFTER_TOOL:
+            event.result = _result_text(payload.get("tool_response"))
+        if event.tool_name == "Monitor" and "command" not in mapping(event.tool_input):
+            event.calls = (kind.ToolCall(kind.OTHER, event.tool_input, name="Monitor"),)
+
+    def effects(self, event: Event) -> frozenset[str]:
+        shapeless = event.name == ev.AFTER_TOOL and event.payload and _text_slot(_response(event)) is None
+        return super().effects(event) - ({"replace"} if shapeless else set())
+
+    def own_output(self, event: Event, decision: Decision) -> Json:
+        own = super().own_output(event, decision)
+        if decision.result is not None:
+            # A replacement counts only in the shape of that tool's own response.
+            response = _response(event)
+            slot = _text_slot(response) or ()
+            new = put(response, slot, text_blocks(decision.result) if slot in ((), ("content",)) else decision.result)
+            key = "updatedToolOutput" if slot else "updatedMCPToolOutput"
+            own[key] = {**new, "stderr": ""} if slot == ("stdout",) else new
+        return own
+
+    def response(self, event: Event) -> Any:
+        call = event.calls[0]
+        if call.kind == kind.SHELL:
+            return {"stdout": event.result, "stderr": "", "interrupted": False, "isImage": False}
+        if call.kind == kind.READ:
+            return {"type": "text", "file": {"filePath": call.args.get("path"), "content": event.result}}
+        if call.kind == kind.EDIT:
+            path, old, new = (call.args.get(arg, "") for arg in ("path", "old", "new"))
+            return {"filePath": path, "oldString": old, "newString": new}
+        if call.kind in kind.CHANGE_KINDS:
+            return {"type": "create", "filePath": call.args.get("path"), "content": call.args.get("content", "")}
+        return text_blocks(event.result) if call.kind == kind.MCP else {"content": text_blocks(event.result)}
+
+    def environment(self, event: Event) -> dict[str, str]:
+        return {**super().environment(event), "CLAUDECODE": "1"}
+
+    def matches(self, matcher: str, subject: str, native: str) -> bool:
+        from ....bridge.text.patterns import is_word
+
+        if is_word(matcher, "- ,|"):
+            wanted = [name.strip() for name in matcher.replace(",", "|").split("|")]
+            return any(name in wanted for name in self.names_with_aliases(subject))
+        return super().matches(matcher, subject, native)
+
+    def holds(self, condition: str, event: Event) -> bool:
+        from .permission_rule import covers
+
+        return event.name in ev.TOOL_EVENTS and covers(condition, event)
+
+    def decide(self, event: Event, answer: Answer) -> Decision:
+        if answer.code != 2:
+            return super().decide(event, answer)
+        if event.name == ev.PERMISSION:
+            return Decision()
+        stated = super().decide(event, Answer(answer.stdout))
+        return stated if stated.verdict == DENY else self.blocked(event, answer.stderr.strip())
+
+    def decide_json(self, event: Event, data: Json) -> Decision:
+        own = mapping(data, OWN)
+        if (own and own.get("hookEventName") != event.native) or data.get("systemMessage", "") is None:
+            return Decision(failure="gave an answer that Claude Code rejects: a null, or no matching hookEventName")
+        decision = super().decide_json(event, data)
+        if event.name == ev.BEFORE_TOOL and own.get("permissionDecision") == "defer":
+            return decision.but(verdict=DENY, stop=True, reason="A hook deferred this call.")
+        if data.get("decision") == "approve" and decision.verdict == PASS:
+            decision.verdict = ALLOW
+        if event.name in ev.STOP_EVENTS and not decision.stop:
+            decision.follow_up = decision.follow_up or decision.context
+        replacement = own.get("updatedToolOutput", own.get("updatedMCPToolOutput"))
+        if isinstance(replacement, (dict, list)):
+            decision.result = _result_text(replacement)
+        return decision
+
+
+def _response(event: Event) -> Any:
+    return dig(event.payload, "tool_response")
+
+
+def _text_slot(response: Any) -> tuple[str, ...] | None:
+    if isinstance(response, list):
+        return ()
+    if isinstance(dig(response, "content"), list):
+        return ("content",)
+    return next((slot for slot in (("stdout",), ("file", "content"), ("result",)) if _has_text(response, slot)), None)
+
+
+def _has_text(response: Any, slot: tuple[str, ...]) -> bool:
+    return isinstance(dig(response, *slot), str)
+
+
+def _result_text(response: Any) -> str:
+    slot = _text_slot(response)
+    text = text_of(dig(response, *slot) if slot else response)
+    return "\n".join(filter(None, (text, string(response, "stderr"))))
+
+
+WIRES = {"": ClaudeCode()}

@@ -1,0 +1,243 @@
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from pathlib import Path, PurePosixPath
+
+from ....canonical import event as ev
+from ....canonical.capability import EVERY_EVENT, FIRES, TOOLS, Capabilities, Caveat
+from ....canonical.decision import CONTEXT, DENY, REWRITE, STOP, Decision
+from ....canonical.errors import near_miss
+from ....canonical.event import Event
+from ....canonical.hook import Hook
+from ....canonical.note import APPROXIMATED, TRANSLATED, Note
+from ....canonical.tool import FIND, WEB_SEARCH
+from ....formats import shell
+from ...base.nesting import nested
+from ...base.project import PROJECT, USER, Project
+from ...base.provider import AnswerPattern, Found, Provider, Reading, fault
+from ...base.registration import BROKEN, STARTER, Entry, OwnedFile, Registration, Request, render
+from . import vocabulary
+from .script import SUFFIXES, aside
+from .simulation import SimulationWire
+
+CLI, LEGACY, NEXT = "CLI", "Legacy extension", "Next extension"
+_EVERY_ENGINE = {PROJECT: ".clinerules/hooks", USER: "Documents/Cline/Hooks"}
+_CLI_ONLY = ".cline/hooks"
+_NEVER_READ = "Documents/Cline/Rules/Hooks"
+_USE_PLUGIN = "Also convert --to cline-plugin."
+_LEGACY = "the Legacy extension (3.36 to 4.0.12, and half of 4.1)"
+_DIALECTS = {
+    "classic": "the classic tool names, such as execute_command",
+    "sdk": "the CLI's payload with the SDK's tool names, such as run_commands",
+    "next": "the extension's payload with the SDK's tool names, such as run_commands",
+}
+_WITH_MODEL = (ev.SESSION_START, ev.BEFORE_PROMPT, ev.BEFORE_TOOL, *ev.RESULT_EVENTS, ev.AGENT_STOP, ev.AGENT_CANCEL)
+_VALUE = r"""\W{0,4}[:=]\s*"""
+
+
+def _absent(
+    surfaces: tuple[str, ...], events: tuple[str, ...], effect: str, text: str, remedy: str = _USE_PLUGIN
+) -> Caveat:
+    return Caveat(events, effect, text, remedy, surfaces, absent=True)
+
+
+class Cline(Provider):
+    name = "cline"
+    title = "Cline"
+    binary = "cline"
+    partner = "cline-plugin"
+    simulation_wire = SimulationWire()
+    detect_paths = (".clinerules", ".cline", "Documents/Cline")
+    places = {
+        PROJECT: (f"{_EVERY_ENGINE[PROJECT]}/*", f"{_CLI_ONLY}/*"),
+        USER: (f"{_EVERY_ENGINE[USER]}/*", f"{_CLI_ONLY}/*", f"{_NEVER_READ}/*"),
+    }
+    home_variables = {".cline": ("CLINE_DIR", "")}
+    capabilities = Capabilities(
+        "3.0.76",
+        caveats=(
+            Caveat((ev.BEFORE_TOOL,), DENY, "it ends the whole run, and the model never reads the reason", _USE_PLUGIN),
+            Caveat(
+                (ev.BEFORE_TOOL,),
+                REWRITE,
+                "only the CLI rewrites; the Legacy and Next extensions refuse the call",
+                surfaces=(LEGACY, NEXT),
+            ),
+            _absent((CLI,), (ev.BEFORE_PROMPT,), FIRES, "it fires in the Legacy and Next extensions, not in the CLI"),
+            _absent((CLI,), (ev.BEFORE_PROMPT,), DENY, "the Legacy and Next extensions block it; the CLI does not"),
+            _absent(
+                (CLI, NEXT),
+                (ev.BEFORE_PROMPT, ev.SESSION_START),
+                CONTEXT,
+                f"it reaches the model only in {_LEGACY}, not in the CLI or the Next extension",
+            ),
+            _absent((CLI,), (ev.SESSION_START,), STOP, "the CLI does not read this answer"),
+            _absent((CLI, NEXT), (ev.BEFORE_COMPACT, ev.NOTIFICATION), FIRES, f"it fires only in {_LEGACY}", ""),
+            _absent(
+                (LEGACY, NEXT), (ev.ERROR, ev.SUBAGENT_START, ev.SUBAGENT_STOP), FIRES, "it fires only in the CLI", ""
+            ),
+            _absent((NEXT,), ev.RESULT_EVENTS, "result", "the Next extension reports no usable one", ""),
+            _absent((CLI, NEXT), _WITH_MODEL, "model", "only the Legacy extension reports it, from 3.70", ""),
+            _absent((LEGACY, NEXT), (ev.BEFORE_TOOL, *ev.RESULT_EVENTS), "call_id", "only the CLI has one", ""),
+            Caveat(
+                (ev.BEFORE_TOOL,),
+                TOOLS,
+                "only the Legacy extension has such a tool",
+                surfaces=(CLI, NEXT),
+                absent=True,
+                kinds=(FIND, WEB_SEARCH),
+            ),
+        ),
+        surfaces={
+            CLI: "run at 3.0.76",
+            LEGACY: "from its source at 4.0.12, not run",
+            NEXT: "from its source at 4.1.13, not run",
+        },
+        supplies={**dict.fromkeys(("result", "reply"), EVERY_EVENT), "call_id": ev.TOOL_EVENTS, "model": _WITH_MODEL},
+        start_causes=("start", "resume"),
+        max_wait={"": 30},
+        steps=("Before version 3.72 the extension needs hooks switched on in its settings.",),
+        gaps=("Model providers that run tools themselves bypass Cline's tool hooks.",),
+    )
+    answer_patterns = (
+        AnswerPattern(
+            "cancel",
+            (rf"\bcancel\b(?!{_VALUE}\$?[fF]alse)",),
+            '{"cancel":true,"errorMessage":"why"}',
+            remark="In Cline it also ends the run; `cancel: stop` in the manifest does the same.",
+        ),
+        AnswerPattern("cancel", (r"\bcancel\b",), remark="It is only ever false, which means no objection."),
+        AnswerPattern("contextModification", ("contextModification",), '{"contextModification":"text"}'),
+        AnswerPattern("context", (rf"\bcontext\b{_VALUE}",), '{"context":"text"}'),
+        AnswerPattern("overrideInput", ("overrideInput",), '{"overrideInput":{"commands":["x"]}}'),
+    )
+    payload_keys = {"model": "model", "result": "result", "reply": "outputText"}
+
+    def files(self, project: Project) -> list[str]:
+        folders = [pattern.removesuffix("/*") for pattern in self.places[project.scope]]
+        return [file for folder in folders for file in self.files_in(project, folder, any_name=True)]
+
+    def files_in(self, project: Project, folder: str, any_name: bool = False) -> list[str]:
+        path = project.path(folder)
+        names = sorted(each.name for each in path.iterdir() if not each.is_dir()) if path.is_dir() else []
+        return [str(PurePosixPath(folder, name)) for name in names if any_name or self._event(name)]
+
+    def claims(self, project: Project, file: str) -> bool:
+        return bool(self._event(PurePosixPath(file).name))
+
+    def _event(self, name: str) -> str | None:
+        stem, suffix = os.path.splitext(name)
+        known = {native.lower(): native for native in self.wire.events}
+        return known.get(stem.lower()) if suffix.lower() in SUFFIXES else None
+
+    def read(self, project: Project, file: str, text: str | None = None) -> Reading:
+        path = PurePosixPath(file)
+        slot = path.with_name(path.name.replace(".original", "", 1))
+        native = self._event(slot.name)
+        if not native:
+            return self._stray(project, file)
+        head = _head(project.path(file))
+        if slot != path and project.path(str(slot)).exists() and STARTER not in _head(project.path(str(slot))):
+            return Reading()  # the user's own backup
+        run = shlex.quote(str(slot).removeprefix("~/"))
+        run = f"~/{run}" if project.shown(file).startswith("~/") else run if "/" in run else f"./{run}"
+        hook = Hook(slot.stem, run=run, speaks=self.name, **self.event_fields(native))  # type: ignore[arg-type]
+        notes = self._loading_faults(project, slot, file, native, head)
+        return Reading([Found(hook, str(slot), (file,), notes=tuple(notes), generated=STARTER in head)])
+
+    def _stray(self, project: Project, file: str) -> Reading:
+        name = PurePosixPath(file).name
+        stem = name.partition(".")[0]
+        looks_like_hook = self._event(stem) or (stem == name and stem[:1].isupper() and not stem.isupper())
+        if not looks_like_hook:
+            return Reading()
+        hint = near_miss(stem, list(self.wire.events)).strip() or "Name it after an event."
+        message = f"{project.shown(file)} is not named after a Cline event alone, so Cline never runs it."
+        return Reading(notes=[fault("never-loaded" if self._event(stem) else "unknown-event", message, hint, file)])
+
+    def _loading_faults(self, project: Project, slot: PurePosixPath, file: str, native: str, head: str) -> list[Note]:
+        path, good = project.path(file), project.shown(f"{_EVERY_ENGINE[project.scope]}/{native}")
+        on_windows = sys.platform == "win32"
+        name_here, system = (f"{native}.ps1", "Windows") if on_windows else (native, "Linux and macOS")
+        is_skipped = (
+            slot.name in (native, f"{native}.ps1") and not project.path(str(slot.with_name(name_here))).exists()
+        )
+        problems = [
+            (str(slot.parent).endswith(_NEVER_READ), "is in a folder that Cline never reads", f"Move it to {good}."),
+            (str(slot.parent) == _CLI_ONLY, "is in a folder that only the CLI reads", f"Move it to {good}."),
+            (is_skipped and slot.name != name_here, f"is skipped by the extension on {system}", f"Add {name_here}."),
+            (slot.name not in (native, f"{native}.ps1"), "has a name that the extension skips", f"Rename it {native}."),
+            (not slot.suffix and not os.access(path, os.X_OK), "is skipped by the extension", "Make it executable."),
+            (path.is_symlink() and file == str(slot), "is a symlink, which the CLI skips", "Link the folder instead."),
+            (head.startswith("#!/usr/bin/env -S"), "starts with env -S, which the CLI cannot run", "Remove -S."),
+        ]
+        return [fault("never-loaded", f"{project.shown(str(slot))} {why}.", fix) for true, why, fix in problems if true]
+
+    def script(self, hook: Hook) -> str | None:
+        words = [word for command in shell.commands(hook.run) for word in command]
+        return words[0] if len(words) == 1 and self._event(PurePosixPath(words[0]).name) else None
+
+    def dialect(self, script: str) -> tuple[str, Note | None]:
+        dialect, sign = vocabulary.infer(script)
+        others = " or ".join(f"cline/{other}" for other in _DIALECTS if other != dialect)
+        message = f"The script is sent {_DIALECTS[dialect]}: {sign}."
+        note = Note("dialect", TRANSLATED, message, "speaks", remedy=f"If that is wrong, set speaks to {others}.")
+        return f"{self.name}/{dialect}", note
+
+    def script_notes(self, hook: Hook, script: str) -> list[Note]:
+        old = vocabulary.classic_only(script) if hook.event in ev.TOOL_EVENTS else []
+        notes = []
+        if old:
+            message = f"It tests for {', '.join(old)}, which Cline's CLI and Next extension never send."
+            notes.append(fault("old-vocabulary", message, "Run hookshift convert --from cline --to cline --adopt."))
+        if "attempt_completion" in script:
+            message = "Only the Legacy extension has attempt_completion, so that check runs nowhere else."
+            notes.append(Note("matcher", APPROXIMATED, message, "attempt_completion", remedy="Use an agent_stop hook."))
+        return notes
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        return nested("Cline's CLI", project)
+
+    def aside(self, file: str) -> str | None:
+        return aside(file)
+
+    def register(self, request: Request) -> list[Registration]:
+        folder = _EVERY_ENGINE[request.project.scope]
+        registrations: list[Registration] = []
+        if request.project.path(".clinerules").is_file() and request.project.scope == PROJECT:
+            folder = _CLI_ONLY
+            message = ".clinerules is a file, so the hooks went to .cline/hooks, which only the CLI reads."
+            registrations.append(
+                Note("target-gap", APPROXIMATED, message, remedy="Move its text into a .clinerules folder.")
+            )
+        for entry in request.entries:
+            for suffix in ("", ".ps1") if request.windows else ("",):
+                file = f"{folder}/{entry.native}{suffix}"
+                registrations.append(OwnedFile(file, self._launcher(request, entry, suffix), not suffix, aside(file)))
+        return registrations
+
+    def _launcher(self, request: Request, entry: Entry, suffix: str) -> str:
+        decision = Decision(DENY, reason=BROKEN) if entry.closed else Decision(context=BROKEN)
+        return render(
+            Path(__file__).with_name(f"launcher{suffix or '.sh'}.j2"),
+            scope=request.project.scope,
+            starter=request.starter,
+            windows=request.windows,
+            event=entry.native,
+            closed=entry.closed,
+            fallback=self.wire.write_answer(Event(ev.BEFORE_TOOL, native=entry.native), decision).stdout,
+            comments=request.comments,
+        )
+
+
+def _head(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return file.read(1024).decode(errors="replace")
+    except OSError:
+        return ""
+
+
+PROVIDER = Cline()

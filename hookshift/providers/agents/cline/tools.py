@@ -1,0 +1,143 @@
+"""Cline's two tool vocabularies: the SDK's, which plugins share, and the classic extension's."""
+
+from __future__ import annotations
+
+from ....bridge.text.fastjson import dumps
+from ....bridge.text.values import dig, mapping, number_after, parsed, string, text_blocks, text_of
+from ....bridge.wire.base import Wire
+from ....bridge.wire.tools import Tool, patch_tools
+from ....canonical import tool as kind
+from ....canonical.event import AFTER_TOOL, TOOL_FAILURE
+from ....canonical.tool import ToolCall
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ....canonical.event import Event
+
+    Slot = tuple[str | int, ...]
+
+_SHELL = Tool("run_commands", kind.SHELL, command="commands[]")
+_EDIT = Tool("editor", kind.EDIT, path="path", old="old_text", new="new_text")
+SDK_TOOLS = (
+    _SHELL,
+    Tool("read_files", kind.READ, path="files[].path"),
+    Tool("editor", kind.WRITE, path="path", content="new_text"),
+    _EDIT,
+    *patch_tools("apply_patch", "input"),
+    Tool("search_codebase", kind.SEARCH, pattern="queries[]"),
+    Tool("fetch_web_content", kind.WEB_FETCH, url="requests[].url", prompt="requests[].prompt"),
+    Tool("spawn_agent", kind.AGENT, prompt="task"),
+)
+CLASSIC_TOOLS = (
+    Tool("execute_command", kind.SHELL, command="command", fixed={"requires_approval": "false"}),
+    Tool("read_file", kind.READ, path="path"),
+    Tool("write_to_file", kind.WRITE, path="path absolutePath", content="content"),
+    Tool("replace_in_file", kind.EDIT, path="path absolutePath"),
+    Tool("search_files", kind.SEARCH, path="path", pattern="regex"),
+    Tool("list_files", kind.FIND, path="path"),
+    Tool("web_fetch", kind.WEB_FETCH, url="url"),
+    Tool("browser_action", kind.WEB_FETCH, url="url"),
+    Tool("web_search", kind.WEB_SEARCH, query="query"),
+    Tool("new_task", kind.AGENT, prompt="context"),
+)
+# These tools run more shapes than they advertise: the argument, and every key under which they look for it.
+_LENIENT = {
+    "run_commands": ("command", ("commands", "command", "cmd")),
+    "read_files": ("path", ("files", "paths", "file_paths", "path", "file_path", "filePath")),
+    "search_codebase": ("pattern", ("queries",)),
+}
+
+
+class SdkVocabulary(Wire):
+    tools = SDK_TOOLS
+    mcp_prefix = ""
+
+    def parse_calls(self, event: Event) -> list[ToolCall]:
+        given, tool = event.tool_input, self.tool_named(event.tool_name)
+        if event.tool_name == "editor" and any(dig(given, key) is not None for key in ("old_text", "insert_line")):
+            return _EDIT.parse_input(given, event.cwd)
+        if not tool or tool.name not in _LENIENT:
+            return super().parse_calls(event)
+        arg, keys = _LENIENT[tool.name]
+        calls = [
+            _argv_call(item, slot) if isinstance(item, dict) else tool.call(given, {arg: slot}, event.cwd)
+            for slot, item in _leaves(given, keys, ())
+        ]
+        return calls or [ToolCall(tool.kind, {}, name=tool.name)]
+
+    def note_output(self, event: Event, output: Any, failed: bool) -> None:
+        """Gives each item of a batch its own outcome: Cline calls a batch a success whatever its items did."""
+        items = output if isinstance(output, list) else [output]
+        texts = [_item_text(item) for item in items]
+        event.result = "\n".join(texts)
+        event.calls = tuple(self.parse_calls(event))
+        failures = [failed or dig(item, "success") is False for item in items]
+        if len(items) == len(event.calls):
+            for call, item, text, failure in zip(event.calls, items, texts, failures):
+                call.result, call.failed = text, failure
+                call.exit_code = number_after("code ", string(item, "error")) if call.kind == kind.SHELL else 0
+        event.name = TOOL_FAILURE if failures and all(failures) else AFTER_TOOL
+
+    def output_of(self, event: Event) -> Any:
+        call = event.calls[0]
+        if call.kind == kind.MCP:
+            return {"content": text_blocks(event.result)}
+        query = next((dig(call.args, arg) for arg in ("command", "path", "pattern", "url") if dig(call.args, arg)), "")
+        item = {"query": query, "result": event.result, "success": event.name == AFTER_TOOL}
+        return item if call.kind in kind.CHANGE_KINDS else [item]
+
+
+def _item_text(item: Any) -> str:
+    error = string(item, "error")
+    return "\n".join(filter(None, (string(item, "result"), error))) if error else text_of(item)
+
+
+def _leaves(value: Any, keys: tuple[str, ...], slot: Slot) -> list[tuple[Slot, Any]]:
+    if isinstance(value, list):
+        return [leaf for at, item in enumerate(value) for leaf in _leaves(item, keys, (*slot, at))]
+    if not isinstance(value, dict):
+        return [(slot, value)]
+    is_argv = "command" in keys and isinstance(value.get("command"), str) and isinstance(value.get("args"), list)
+    inner = [key for key in keys if value.get(key) is not None and not (is_argv and key == "command")]
+    leaves = [leaf for key in inner for leaf in _leaves(value[key], keys, (*slot, key))]
+    return [(slot, value), *leaves] if is_argv else leaves or [((*slot, keys[0]), None)]
+
+
+def _argv_call(item: dict[str, Any], slot: Slot) -> ToolCall:
+    from shlex import join
+
+    command = join([item["command"], *map(str, item["args"])])
+    return ToolCall(kind.SHELL, {"command": command}, {"command": slot} if slot else {}, name=_SHELL.name)
+
+
+def classic_calls(event: Event, tool: Tool | None) -> list[ToolCall] | None:
+    """The calls of the classic tools that no table describes."""
+    given = mapping(event.tool_input)
+    if event.tool_name == "use_mcp_tool":
+        server, name = string(given, "server_name"), string(given, "tool_name")
+        return [ToolCall(kind.MCP, parsed(given.get("arguments", {})), server=server, name=name)]
+    if event.tool_name == "attempt_completion" and string(given, "command"):
+        return [ToolCall(kind.SHELL, {"command": given["command"]}, name=event.tool_name)]
+    if tool and tool.name == "replace_in_file":
+        from .diff import parse
+
+        file = tool.parse_input(given, event.cwd)[0].args
+        edits = parse(string(given, "diff"))
+        return [ToolCall(kind.EDIT, {**file, "old": old, "new": new}, name=tool.name) for old, new in edits]
+    return None
+
+
+def stringified(given: Any) -> dict[str, str]:
+    """Every value in `parameters` is a string."""
+    pairs = given.items() if isinstance(given, dict) else enumerate(given) if isinstance(given, list) else ()
+    return {str(key): value if isinstance(value, str) else dumps(value) for key, value in pairs}
+
+
+def prompt_in(text: str) -> str:
+    """The user's words, without the tag that Cline wraps them in."""
+    for tag in ("user_input", "task"):
+        if text.startswith((f"<{tag}>", f"<{tag} ")) and f"</{tag}>" in text:
+            return text.partition(">")[2].rpartition(f"</{tag}>")[0].strip("\n")
+    return text

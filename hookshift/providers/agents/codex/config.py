@@ -1,0 +1,125 @@
+from __future__ import annotations
+
+import shlex
+from typing import Any
+
+from ....bridge.text.patterns import is_word
+from ....bridge.text.values import dig, listed, mapping, present
+from ....canonical import event as ev
+from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.hook import Hook
+from ....canonical.note import Note
+from ....canonical.tool import SHELL
+from ....formats import toml_text
+from ....formats.jsonc import BOM, COMMENT, TRAILING_COMMA, Path
+from ...base.project import PROJECT, USER, Project
+from ...base.provider import AnswerPattern, Found
+from ...families.claude_patterns import ANSWER_PATTERNS, own
+from ...families.settings.handlers import COMMON_FIELDS
+from ...families.settings.provider import SettingsProvider
+from ...families.settings.reader import EventMapReader
+
+HOOKS_JSON, CONFIG_TOML = ".codex/hooks.json", ".codex/config.toml"
+
+
+class Codex(SettingsProvider):
+    name = "codex"
+    title = "Codex"
+    binary = "codex"
+    detect_paths = (".codex",)
+    places = dict.fromkeys((PROJECT, USER), (HOOKS_JSON, CONFIG_TOML))
+    home_variables = {".codex": ("CODEX_HOME", "")}
+    own_events = ("notify",)
+    capabilities = Capabilities(
+        "0.177.3",
+        caveats=(
+            Caveat(
+                (ev.AFTER_TOOL,),
+                FIRES,
+                "it also fires for a command that failed, as Codex reports no exit code",
+                kinds=(SHELL,),
+                unless_on=ev.TOOL_FAILURE,
+            ),
+        ),
+        supplies={
+            **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),
+            "model": tuple(name for name in EVERY_EVENT if name != ev.SESSION_END),
+            "usage": (ev.AFTER_MODEL,),
+        },
+        late_context=True,
+        start_causes=ev.START_CAUSES,
+        max_wait={"SessionEnd": 3, "Interrupt": 3},
+        handler_types={"mcp_tool": EVERY_EVENT},
+        steps=(
+            "Trust the project, then review the new hooks on Codex's start-up screen or with /hooks. "
+            "Until then Codex skips them, and `codex exec` does not say so.",
+        ),
+    )
+    answer_patterns = (
+        *ANSWER_PATTERNS,
+        AnswerPattern(
+            "updatedInput", ("updatedInput",), own('"permissionDecision":"allow","updatedInput":{"command":"x"}')
+        ),
+    )
+    fields = {**COMMON_FIELDS, "async": "background"}
+    other_keys = ("state",)
+    refuses = (COMMENT, TRAILING_COMMA, BOM)
+    off_switch = (("features", "hooks"), False)
+    mcp_filter = "mcp__.*"
+    starts_in_root = False
+    windows_key = "commandWindows"
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        super().read_settings(reader, data)
+        if reader.file.endswith(".toml"):
+            if listed(data, "notify"):
+                command = {"type": "command", "command": shlex.join(map(str, data["notify"]))}
+                reader.read_handler("notify", {}, command, ("notify",))
+            return
+        for key in sorted(set(mapping(data)) - {"hooks", "description"}):
+            reader.refuse_file(reader.place((key,)), f"the top-level key {key}")
+
+    def drops_file_for(self, native: str, at: Path) -> bool:
+        is_handler_in_group = at[-2:-1] == ("hooks",) and len(at) > 2
+        return native in self.wire.events and is_handler_in_group
+
+    def flaw(self, given: dict[str, Any]) -> str:
+        return "this timeout is not whole" if isinstance(given.get("timeout"), float) else super().flaw(given)
+
+    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
+        if extra.pop("onFailure", None) == "block":
+            fields["on_failure"] = "block"
+        windows = extra.pop("commandWindows", None) or extra.pop("command_windows", None)
+        if isinstance(windows, str):
+            fields["run_on"] = {"windows": windows}
+
+    def plain_handler(self, hook: Hook) -> dict[str, Any]:
+        closed = "block" if hook.on_failure == "block" and not hook.background else None
+        return super().plain_handler(hook) | present(onFailure=closed, commandWindows=hook.run_on.get("windows"))
+
+    def takes_own_event(self, native: str) -> bool:
+        return False  # notify is a setting of its own, not an entry
+
+    def target_file(self, project: Project, native: str) -> str:
+        # Codex asks for one form per folder. The user's own config.toml is left alone: Codex rewrites it.
+        if project.scope == USER or project.path(HOOKS_JSON).exists():
+            return HOOKS_JSON
+        text = project.text(CONFIG_TOML) or ""
+        has_tables = "[[hooks." in text and not _has_inline_hooks(text)
+        return CONFIG_TOML if has_tables else HOOKS_JSON
+
+    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
+        return (matcher.split("|"), True) if is_word(matcher, "|") else super().named_tools(matcher)
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        from .trust import steps_to_take
+
+        return steps_to_take(project, found)
+
+
+def _has_inline_hooks(text: str) -> bool:
+    events = mapping(toml_text.load(text, CONFIG_TOML), "hooks")
+    return any(dig(events, name, 0) and f"[[hooks.{name}]]" not in text for name in events)
+
+
+PROVIDER = Codex()

@@ -1,0 +1,122 @@
+from __future__ import annotations
+
+from ....bridge.text.values import json_object, mapping, string, text_blocks
+from ....bridge.wire.base import On, crashed
+from ....bridge.wire.claude_family import CALL_KEYS, OWN, ClaudeFamily
+from ....bridge.wire.tools import Tool, patch_tools
+from ....canonical import event as ev
+from ....canonical import tool as kind
+from ....canonical.decision import ALLOW, DENY, PASS, Answer, Decision
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ....bridge.wire.base import Json
+    from ....canonical.event import Event
+
+_TOP_KEYS = {"continue", "stopReason", "suppressOutput", "systemMessage", "decision", "reason", OWN}
+_OWN_KEYS = {"hookEventName", "additionalContext", "permissionDecision", "permissionDecisionReason", "updatedInput"}
+
+
+class Codex(ClaudeFamily):
+    agent = "codex"
+    events = {
+        "SessionStart": On(ev.SESSION_START, can="context stop"),
+        "SessionEnd": On(ev.SESSION_END),
+        "UserPromptSubmit": On(ev.BEFORE_PROMPT, can="deny context stop"),
+        "PreToolUse": On(ev.BEFORE_TOOL, can="deny rewrite context"),
+        "PermissionRequest": On(ev.PERMISSION, can="deny allow"),
+        "PostToolUse": On(ev.AFTER_TOOL, can="context replace"),
+        "Stop": On(ev.AGENT_STOP, can="continue stop"),
+        "Interrupt": On(ev.AGENT_CANCEL),
+        "SubagentStart": On(ev.SUBAGENT_START, can="context"),
+        "SubagentStop": On(ev.SUBAGENT_STOP, can="continue"),
+        "PreCompact": On(ev.BEFORE_COMPACT),
+        "PostCompact": On(ev.AFTER_COMPACT),
+        "PreModelRequest": On(ev.BEFORE_MODEL),
+        "PostModelRequest": On(ev.AFTER_MODEL),
+    }
+    tools = (
+        Tool("Bash", kind.SHELL, command="command"),
+        *patch_tools("apply_patch", "command", aliases=("Edit", "Write")),
+        Tool("spawn_agent", kind.AGENT, aliases=("Agent",), prompt="message"),
+        Tool("view_image", kind.OTHER),
+    )
+    event_keys = {**ClaudeFamily.event_keys, ev.AFTER_TOOL: CALL_KEYS}
+    shell = "bash"
+    plugin_variables = ("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
+    default_timeout = 600.0
+    exit_is_success = True
+    block_replaces_result = True
+
+    def path_base(self, event: Event) -> str:
+        return event.cwd
+
+    def name_of(self, call: kind.ToolCall) -> str:
+        if call.kind == kind.MCP:
+            return f"mcp__{call.server.replace('-', '_')}__{call.name}"
+        return super().name_of(call)
+
+    def refine(self, event: Event, payload: Json) -> None:
+        event.extra_firing = event.name == ev.BEFORE_PROMPT and bool(event.subagent)
+        used = mapping(payload, "token_usage")
+        if used:
+            event.usage = {"input_tokens": used.get("input_tokens", 0), "output_tokens": used.get("output_tokens", 0)}
+
+    def output(self, event: Event, decision: Decision) -> Json:
+        # A rewrite counts only beside `allow`, which skips no approval here.
+        rewrites = decision.rewrite is not None
+        return super().output(event, decision.but(verdict=ALLOW) if rewrites else decision)
+
+    def response(self, event: Event) -> Any:
+        return {"content": text_blocks(event.result)} if event.calls[0].kind == kind.MCP else event.result
+
+    def matches(self, matcher: str, subject: str, native: str) -> bool:
+        from ....bridge.text.patterns import is_word, search
+
+        names = self.names_with_aliases(subject)
+        if is_word(matcher, "|"):
+            return any(name in matcher.split("|") for name in names)
+        return matcher in ("", "*") or any(search(matcher, name, flavour="rust") for name in names)
+
+    def decide(self, event: Event, answer: Answer) -> Decision:
+        if answer.code == 2 and answer.stderr.strip():
+            return self.blocked(event, answer.stderr.strip())
+        if answer.code:
+            return crashed(answer)
+        data = None if answer.stdout.startswith("\ufeff") else json_object(answer.stdout)
+        if data is None:
+            looks_like_json = answer.stdout.lstrip()[:1] in ("{", "[")
+            return Decision(failure="printed broken JSON") if looks_like_json else self.undecided(event, answer)
+        decision = self.decide_json(event, data)
+        fault = _fault(event, data, decision)
+        return Decision(failure=f"gave an answer that Codex rejects: {fault}") if fault else decision
+
+    def halted(self, event: Event, decision: Decision, reason: str) -> Decision:
+        return (
+            decision.but(result=reason) if event.name in ev.RESULT_EVENTS else super().halted(event, decision, reason)
+        )
+
+
+def _fault(event: Event, data: Json, decision: Decision) -> str:
+    own = mapping(data, OWN)
+    unknown = (set(data) - _TOP_KEYS) | (set(own) - _OWN_KEYS - {"decision"})
+    if unknown:
+        return f"the key {min(unknown)}"
+    if own and "hookEventName" not in own:
+        return "no hookEventName"
+    if event.name == ev.PERMISSION and (decision.stop or decision.rewrite is not None):
+        return "updatedInput or interrupt"
+    if event.name != ev.BEFORE_TOOL:
+        return ""
+    if decision.stop or data.get("suppressOutput") is True:
+        return "continue or suppressOutput"
+    if (decision.verdict == ALLOW) != (decision.rewrite is not None):
+        return "allow and updatedInput count only together"
+    if decision.verdict == DENY:
+        return "" if decision.reason.strip() else "a denial without a reason"
+    return "" if decision.verdict in (PASS, ALLOW) and not string(data, "decision") else "ask or approve"
+
+
+WIRES = {"": Codex()}

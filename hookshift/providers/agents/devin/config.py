@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+from ....canonical import event as ev
+from ....canonical.capability import EVERY_EVENT, Capabilities
+from ...base.project import PROJECT, USER
+from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE
+from ...families.settings.provider import JUDGED_EVENTS, SettingsProvider, unconfirmed_gap
+from .wire import WIRES
+
+HOOKS = ".devin/hooks.v1.json"
+
+
+class Devin(SettingsProvider):
+    name = "devin"
+    title = "Devin"
+    binary = "devin"
+    detect_paths = (".devin", ".config/devin")
+    places = {PROJECT: (HOOKS, ".devin/config.json"), USER: (".config/devin/config.json",)}
+    local_places = (".devin/config.local.json",)
+    home_variables = {".config": ("XDG_CONFIG_HOME", "")}
+    also_loads = {"claude-code": (PROJECT, USER)}
+    capabilities = Capabilities(
+        None,
+        supplies={"result": EVERY_EVENT, "reply": (ev.AGENT_STOP,)},
+        handler_types={"prompt": JUDGED_EVENTS},
+        gaps=(unconfirmed_gap(WIRES[""]),),
+    )
+    answer_patterns = (*ANSWER_PATTERNS, REWRITE)
+    mcp_filter = "mcp_.*"  # with the generic mcp_call_tool
+    starts_in_root = False
+
+    def events_at(self, file: str) -> tuple[str, ...]:
+        return () if file.endswith("hooks.v1.json") else ("hooks",)
+
+
+PROVIDER = Devin()

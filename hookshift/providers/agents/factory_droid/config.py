@@ -1,0 +1,119 @@
+from __future__ import annotations
+
+from pathlib import PurePosixPath
+from typing import Any
+
+from ....bridge.text.values import mapping, present
+from ....canonical import event as ev
+from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.decision import CONTEXT
+from ....canonical.note import Note
+from ....formats.jsonc import BOM, TRAILING_COMMA, Document, Path
+from ...base.project import PROJECT, USER, Project
+from ...base.provider import AnswerPattern, Found, fault
+from ...base.registration import Registration, Request
+from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
+from ...families.settings.handlers import COMMON_FIELDS
+from ...families.settings.provider import SettingsProvider
+from ...families.settings.reader import EventMapReader
+
+HOOKS, OLD_HOOKS, SETTINGS = ".factory/hooks.json", ".factory/hooks/hooks.json", ".factory/settings.json"
+LOCAL = ".factory/settings.local.json"
+
+
+class FactoryDroid(SettingsProvider):
+    name = "factory-droid"
+    title = "Factory Droid"
+    binary = "droid"
+    detect_paths = (".factory",)
+    places = dict.fromkeys((PROJECT, USER), (HOOKS, OLD_HOOKS, SETTINGS))
+    local_places = (LOCAL,)
+    home_variables = {".factory": ("FACTORY_HOME_OVERRIDE", ".factory")}
+    capabilities = Capabilities(
+        "0.215.0",
+        caveats=(
+            Caveat(
+                (ev.BEFORE_PROMPT,),
+                FIRES,
+                'it never fires in a plain `droid exec "prompt"`, nor for a prompt of 200 kB',
+            ),
+            Caveat(
+                (ev.BEFORE_TOOL,), CONTEXT, "the model gets the text as a hook's warning, ahead of the tool's result"
+            ),
+        ),
+        supplies={**dict.fromkeys(("transcript", "mode", "result"), EVERY_EVENT), "reply": (ev.SUBAGENT_STOP,)},
+        start_causes=ev.START_CAUSES,
+        max_wait={"SessionStart": 30},
+        steps=("Droid's terminal interface runs hooks only once you trust the folder.",),
+        project_gaps=("Started in a subfolder outside git, Droid loads none of the project's hooks.",),
+    )
+    answer_patterns = (
+        *ANSWER_PATTERNS,
+        REWRITE,
+        AnswerPattern("updatedInput", ("updatedInput", "prompt"), own('"updatedInput":{"prompt":"text"}')),
+        AnswerPattern("exit 3", (r"\b[eE]xit\W{0,3}3\b",), code=3),
+    )
+    fields = {**COMMON_FIELDS, "commandRegex": "condition"}
+    other_keys = ("hooksDisabled",)
+    refuses = (BOM, TRAILING_COMMA)
+    mcp_filter = ".*___.*"
+    starts_in_root = False
+
+    def events_at(self, file: str) -> tuple[str, ...]:
+        return ("hooks",) if PurePosixPath(file).name.startswith("settings.") else ()
+
+    def switch_in(self, file: str) -> tuple[Path, bool] | None:
+        return (*self.events_at(file), "hooksDisabled"), True
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        super().read_settings(reader, data)
+        if mapping(data, "hooks") and not self.events_at(reader.file):
+            reader.read_events(data["hooks"], ("hooks",))
+            if reader.file.endswith((HOOKS, OLD_HOOKS)):  # a plugin's file may have the wrapper
+                message = f"{reader.place(('hooks',))}: in this file, Droid loads nothing under a hooks key."
+                reader.reading.notes.append(
+                    fault("never-loaded", message, "Move the events to the top level.", reader.file)
+                )
+
+    def drops_file_for(self, native: str, at: Path) -> bool:
+        return native in self.wire.events
+
+    def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Registration:
+        regex = handler.pop("commandRegex", None)  # it belongs to the group
+        registration = super().item(request, native, matcher, handler)
+        getattr(registration, "value", {}).update(present(commandRegex=regex))
+        return registration
+
+    def target_file(self, project: Project, native: str) -> str:
+        # An event in the hooks file hides the same event in the settings, and a new hooks file hides the old one.
+        own = self._hooks_file(project)
+        return (
+            SETTINGS
+            if native not in self._events(project, own) and self._events(project, SETTINGS).get(native)
+            else own
+        )
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        own = self._hooks_file(project)
+        hidden = {
+            LOCAL: "Droid loads no hooks from this file",
+            OLD_HOOKS: f"{project.shown(HOOKS)} hides this file" if own == HOOKS else "",
+        }
+        notes = []
+        for each in found:
+            shadowed = each.file == SETTINGS and each.at[1] in self._events(project, own)
+            why = f"the same event in {project.shown(own)} hides this hook" if shadowed else hidden.get(each.file)
+            if why:
+                message, remedy = f"{project.shown(each.file)}: {why}.", f"Move the hook to {project.shown(own)}."
+                notes.append(Note("never-loaded", "action", message, each.file, each.hook.name, remedy=remedy))
+        return notes
+
+    def _hooks_file(self, project: Project) -> str:
+        return OLD_HOOKS if project.path(OLD_HOOKS).exists() and not project.path(HOOKS).exists() else HOOKS
+
+    def _events(self, project: Project, file: str) -> dict[str, Any]:
+        text = project.text(file) or "{}"
+        return mapping(Document(text, project.shown(file)).root.value, *self.events_at(file))
+
+
+PROVIDER = FactoryDroid()

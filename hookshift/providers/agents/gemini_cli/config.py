@@ -1,0 +1,100 @@
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from ....bridge.text.values import listed
+from ....canonical import event as ev
+from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.note import Note
+from ....formats.jsonc import BOM, TRAILING_COMMA
+from ...base.project import PROJECT, USER, Project
+from ...base.provider import EXIT_2, AnswerPattern, Found
+from ...base.registration import Entry, Request
+from ...base.trust import by_folder_rules, untrusted, user_json
+from ...families.claude_patterns import CONTEXT, HALT, MESSAGE, decision, own
+from ...families.settings.handlers import COMMON_FIELDS
+from ...families.settings.provider import SettingsProvider
+from ...families.settings.reader import EventMapReader
+from .simulation import SimulationWire
+
+_REQUEST = r"(?s)hookSpecificOutput.{0,120}llm_request"
+_RESPONSE = r"(?s)hookSpecificOutput.{0,120}llm_response"
+
+
+class GeminiCli(SettingsProvider):
+    name = "gemini-cli"
+    title = "Gemini CLI"
+    binary = "gemini"
+    detect_paths = (".gemini/settings.json", ".gemini/commands", ".gemini/oauth_creds.json")
+    places = dict.fromkeys((PROJECT, USER), (".gemini/settings.json",))
+    home_variables = {".gemini": ("GEMINI_CLI_HOME", ".gemini")}
+    own_events = ("BeforeToolSelection",)
+    simulation_wire = SimulationWire()
+    capabilities = Capabilities(
+        "0.72.0",
+        caveats=(
+            Caveat((ev.BEFORE_COMPACT,), FIRES, "it fires before every model request, even when nothing is compacted"),
+            Caveat((ev.AFTER_MODEL,), FIRES, "it fires for each streamed chunk"),
+            Caveat((ev.BEFORE_MODEL,), FIRES, "its messages hold text only, without tool calls or results"),
+            Caveat((ev.NOTIFICATION,), FIRES, "it fires only when an approval prompt is due"),
+        ),
+        supplies={
+            **dict.fromkeys(("transcript", "result", "reply", "messages"), EVERY_EVENT),
+            **dict.fromkeys(("model", "usage"), (ev.BEFORE_MODEL, ev.AFTER_MODEL)),
+        },
+        start_causes=("start", "resume", "clear"),
+        steps=("Trust the folder. Under --skip-trust, Gemini CLI skips project hooks without a word.",),
+        project_gaps=("Started in a subfolder, Gemini CLI loads none of the project's hooks.",),
+    )
+    answer_patterns = (
+        *(EXIT_2, CONTEXT, HALT, MESSAGE),
+        *map(decision, ("deny", "block", "ask")),
+        AnswerPattern(
+            "tool_input", (r"(?s)hookSpecificOutput.{0,120}tool_input\W{0,3}:",), own('"tool_input":{"command":"x"}')
+        ),
+        AnswerPattern("llm_request", (_REQUEST,), own('"llm_request":{"messages":[{}]}')),
+        AnswerPattern(
+            "llm_request.config",
+            (_REQUEST + r".{0,200}\bconfig\W{0,3}:",),
+            remark="changes the model's settings",
+            own_on="BeforeModel",
+        ),
+        AnswerPattern(
+            "llm_response",
+            (_RESPONSE, r"\b(deny|block)\b"),
+            remark="replies in the model's place",
+            own_on="BeforeModel",
+        ),
+        AnswerPattern("llm_response", (_RESPONSE,), own('"llm_response":{}')),
+        AnswerPattern(
+            "tailToolCallRequest",
+            ("tailToolCallRequest",),
+            remark="replaces the result with that of another tool",
+            own_on="AfterTool",
+        ),
+    )
+    fields = {**COMMON_FIELDS, "name": "name", "env": "env"}
+    timeout_unit = 1000
+    refuses = (BOM, TRAILING_COMMA)
+    off_switch = (("hooksConfig", "enabled"), False)
+    mcp_filter = "mcp_.*"
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        super().read_settings(reader, data)
+        off = listed(data, "hooksConfig", "disabled")
+        reader.reading.found = [
+            each.with_hook(enabled=False) if (each.hook.name or each.hook.run) in off else each
+            for each in reader.reading.found
+        ]
+
+    def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
+        return {"name": f"hookshift-{request.project.scope}", **super().bridge_handler(request, entry)}
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        if project.scope == USER or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
+            return []
+        return untrusted(self, project, by_folder_rules(user_json(self, ".gemini/trustedFolders.json")))
+
+
+PROVIDER = GeminiCli()

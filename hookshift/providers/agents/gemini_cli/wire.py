@@ -1,0 +1,186 @@
+from __future__ import annotations
+
+from ....bridge.clock import iso_now
+from ....bridge.text.values import dig, json_object, listed, mapping, number_after, present, string, text_of
+from ....bridge.wire.base import On, crashed
+from ....bridge.wire.claude_family import OWN, TOOL_KEYS, ClaudeFamily, without
+from ....bridge.wire.tools import Tool
+from ....canonical import event as ev
+from ....canonical import tool as kind
+from ....canonical.decision import ASK, DENY, PASS, Answer, Decision
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ....bridge.wire.base import Json
+    from ....canonical.event import Event
+
+
+class GeminiCli(ClaudeFamily):
+    agent = "gemini-cli"
+    events = {
+        "SessionStart": On(ev.SESSION_START, can="context"),
+        "SessionEnd": On(ev.SESSION_END),
+        "BeforeAgent": On(ev.BEFORE_PROMPT, can="deny context stop"),
+        # Headless, an ask hangs the run, and the payload does not say whether a user is there.
+        "BeforeTool": On(ev.BEFORE_TOOL, can="deny rewrite stop", reads="ask"),
+        "AfterTool": On(ev.AFTER_TOOL, ev.TOOL_FAILURE, can="context replace stop"),
+        "AfterAgent": On(ev.AGENT_STOP, can="continue stop"),
+        "BeforeModel": On(ev.BEFORE_MODEL, can="rewrite stop"),
+        "AfterModel": On(ev.AFTER_MODEL, can="stop", reads="replace"),
+        "PreCompress": On(ev.BEFORE_COMPACT),
+        "Notification": On(ev.NOTIFICATION),
+    }
+    tools = (
+        Tool("run_shell_command", kind.SHELL, command="command", description="description"),
+        Tool("read_file", kind.READ, path="file_path"),
+        Tool("write_file", kind.WRITE, path="file_path", content="content"),
+        Tool(
+            "replace", kind.EDIT, path="file_path", old="old_string", new="new_string", fixed={"instruction": "Edit."}
+        ),
+        Tool("grep_search", kind.SEARCH, pattern="pattern", path="dir_path"),
+        Tool("glob", kind.FIND, pattern="pattern", path="dir_path"),
+        Tool("list_directory", kind.FIND, variant="list", path="dir_path"),
+        Tool("web_fetch", kind.WEB_FETCH, prompt="prompt"),
+        Tool("google_web_search", kind.WEB_SEARCH, query="query"),
+        Tool("invoke_agent", kind.AGENT, type="agent_name", prompt="prompt"),
+    )
+    keys = {"session": "session_id", "transcript": "transcript_path", "cwd": "cwd"}
+    event_keys = {
+        **ClaudeFamily.event_keys,
+        ev.BEFORE_TOOL: TOOL_KEYS,
+        ev.AFTER_TOOL: TOOL_KEYS,
+        ev.AGENT_STOP: {"prompt": "prompt", "reply": "prompt_response", "repeated": "stop_hook_active"},
+    }
+    causes = {"startup": "start", "ToolPermission": "permission_prompt"}
+    matched_fields = dict.fromkeys((ev.SESSION_START, ev.SESSION_END, ev.BEFORE_COMPACT), "cause")
+    mcp_prefix = "mcp_"
+    mcp_separator = "_"
+    shell = "bash"
+    project_variables = ("GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR")
+    session_variables = ("GEMINI_SESSION_ID",)
+    block_replaces_result = True
+    rewrite_key = "tool_input"
+
+    def refine(self, event: Event, payload: Json) -> None:
+        server, name = (string(payload, "mcp_context", key) for key in ("server_name", "tool_name"))
+        if server and name:
+            event.calls = (kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name),)
+        if event.name == ev.AFTER_TOOL and event.tool_name == "run_shell_command":
+            event.exit_code = number_after("\nExit Code: ", event.result)
+            bare = string(payload, "tool_response", "returnDisplay")
+            event.result = bare if bare or "Output: (empty)\n" in event.result else event.result
+        if dig(payload, "tool_response", "error"):
+            event.name = ev.TOOL_FAILURE
+        event.model = string(payload, "llm_request", "model")
+        event.messages = tuple(listed(payload, "llm_request", "messages"))
+        event.reply = event.reply or string(payload, "llm_response", "text")
+        used = mapping(payload, "llm_response", "usageMetadata")
+        if used:
+            event.usage = {
+                "input_tokens": used.get("promptTokenCount", 0),
+                "output_tokens": used.get("candidatesTokenCount", 0),
+            }
+
+    def own_refusals(self, end: Event) -> list[tuple[Event, str]]:
+        from .transcript import refused_calls
+
+        refusals = []
+        for call, reason in refused_calls(end.transcript):
+            payload = {**end.payload, "tool_name": call["name"], "tool_input": mapping(call, "args")}
+            (event,) = self.parse_event("BeforeTool", payload, end.root)
+            refusals.append((event.but(call_id=call["id"]), reason))
+        return refusals
+
+    def parse_calls(self, event: Event) -> list[kind.ToolCall]:
+        calls = super().parse_calls(event)
+        if event.tool_name != "web_fetch":
+            return calls
+        # The URLs sit inside the prompt.
+        words = [word.strip("<>()[],.\"'") for word in calls[0].args.get("prompt", "").split()]
+        urls = [word[word.index("http") :] for word in words if "http://" in word or "https://" in word]
+        return [
+            kind.ToolCall(kind.WEB_FETCH, {**calls[0].args, "url": url}, calls[0].slots, name="web_fetch")
+            for url in urls
+        ] or calls
+
+    def input_of(self, call: kind.ToolCall, event: Event) -> Any:
+        if call.kind != kind.WEB_FETCH:
+            return super().input_of(call, event)
+        url, prompt = call.args.get("url", ""), call.args.get("prompt", "")
+        return {"prompt": prompt if url in prompt else f"{url} {prompt}".strip()}
+
+    def own_output(self, event: Event, decision: Decision) -> Json:
+        if event.name == ev.BEFORE_MODEL and decision.rewrite is not None:
+            return {"llm_request": {"messages": decision.rewrite}}
+        return present(additionalContext=decision.context, tool_input=decision.rewrite)
+
+    def output(self, event: Event, decision: Decision) -> Json:
+        denial = {"decision": "deny", "reason": decision.reason} if decision.verdict == DENY else {}
+        return {**super().output(event, decision.but(verdict=PASS)), **denial}
+
+    def more_payload(self, event: Event) -> Json:
+        more = {"timestamp": iso_now(), **super().more_payload(event)}
+        if event.calls and event.calls[0].kind == kind.MCP:
+            more["mcp_context"] = {"server_name": event.calls[0].server, "tool_name": event.calls[0].name}
+        if event.name in (ev.BEFORE_MODEL, ev.AFTER_MODEL):
+            more["llm_request"] = {"model": event.model, "messages": list(event.messages), "config": {}}
+        if event.name == ev.AFTER_MODEL:
+            candidate = {"content": {"role": "model", "parts": [event.reply]}, "finishReason": "STOP"}
+            more["llm_response"] = {"text": event.reply, "candidates": [candidate]}
+        return more
+
+    def response(self, event: Event) -> Any:
+        text = event.result + (f"\nExit Code: {event.exit_code}" if event.exit_code else "")
+        failed = event.name == ev.TOOL_FAILURE and not event.exit_code
+        error = {"error": {"message": event.result, "type": "execution_failed"}} if failed else {}
+        return {"llmContent": text, "returnDisplay": event.result, **error}
+
+    def argv(self, run: str, script: str | None) -> list[str]:
+        # Gemini CLI pastes these in already quoted, so a bare one survives a space in the path.
+        if "$" in run and '"' not in run and "'" not in run:
+            for variable in self.project_variables:
+                run = run.replace(f"${variable}", f'"${{{variable}}}"')
+        return super().argv(run, script)
+
+    def matches(self, matcher: str, subject: str, native: str) -> bool:
+        if native in ("BeforeTool", "AfterTool"):
+            return super().matches(matcher, subject, native)
+        return matcher in ("", "*", subject)
+
+    def decide(self, event: Event, answer: Answer) -> Decision:
+        text = answer.stdout.strip() or answer.stderr.strip()
+        data = json_object(text)
+        if data is not None:
+            return self.decide_json(event, data)
+        if not answer.code:
+            return Decision(message=answer.stdout.strip())
+        if answer.code == 1 or answer.code < 0 or not text:
+            return crashed(answer)
+        return self.blocked(event, text).but(failure=crashed(answer).failure if answer.code in (126, 127) else "")
+
+    def blocks(self, event: Event, data: Json) -> bool:
+        return data.get("decision") in ("deny", "block")
+
+    def blocked(self, event: Event, reason: str) -> Decision:
+        return Decision(stop=True, reason=reason) if event.name == ev.BEFORE_MODEL else super().blocked(event, reason)
+
+    def halted(self, event: Event, decision: Decision, reason: str) -> Decision:
+        halted = super().halted(event, decision, reason)
+        return halted.but(verdict=DENY) if event.name == ev.BEFORE_TOOL else halted
+
+    def decide_json(self, event: Event, data: Json) -> Decision:
+        own = mapping(data, OWN)
+        decision = super().decide_json(event, without(data, "permissionDecision"))
+        if data.get("decision") == "ask" and decision.verdict != DENY:
+            decision = decision.but(verdict=ASK, reason=string(data, "reason") or decision.message)
+        messages = listed(own, "llm_request", "messages")
+        if messages:
+            decision.rewrite = messages + list(event.messages[len(messages) :])
+        if "llm_response" in own:
+            decision.result = text_of(dig(own, "llm_response", "candidates", 0, "content", "parts"))
+        return decision
+
+
+WIRES = {"": GeminiCli()}

@@ -1,0 +1,107 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from ....bridge.text.patterns import alternatives, is_word
+from ....bridge.text.values import dig, listed, present
+from ....canonical import event as ev
+from ....canonical.capability import EVERY_EVENT, Capabilities, Caveat
+from ....canonical.decision import CONTINUE
+from ....canonical.hook import Hook
+from ....canonical.note import Note
+from ....formats import toml_text
+from ...base.project import PROJECT, USER, Project
+from ...base.provider import AnswerPattern, Found, fault
+from ...base.registration import Entry, Registration, Request, TomlItem
+from ...base.trust import untrusted, user_text
+from ...families.claude_patterns import decision
+from ...families.settings.provider import SettingsProvider
+from ...families.settings.reader import EventMapReader
+
+HOOKS, TRUSTED = ".vibe/hooks.toml", ".vibe/trusted_folders.toml"
+
+
+class MistralVibe(SettingsProvider):
+    name = "mistral-vibe"
+    title = "Mistral Vibe"
+    binary = "vibe"
+    detect_paths = (".vibe",)
+    places = dict.fromkeys((PROJECT, USER), (HOOKS,))
+    home_variables = {".vibe": ("VIBE_HOME", "")}
+    capabilities = Capabilities(
+        "3.0.2",
+        caveats=(Caveat((ev.AGENT_STOP,), CONTINUE, "Vibe continues three times a turn at most"),),
+        supplies=dict.fromkeys(("transcript", "call_id", "result"), EVERY_EVENT),
+        steps=("Trust the folder. Until then Vibe skips project hooks, and `vibe -p` does not say so.",),
+        gaps=("When a hook refuses an MCP call or a background command, Vibe does not tell the model why.",),
+        project_gaps=("Started in a subfolder, Vibe loads none of the project's hooks.",),
+    )
+    answer_patterns = (
+        decision("deny"),
+        AnswerPattern(
+            "additional_context", ("additional_context",), '{"hook_specific_output":{"additional_context":"text"}}'
+        ),
+        AnswerPattern(
+            "tool_input",
+            (r"(?s)hook_specific_output.{0,120}tool_input",),
+            '{"hook_specific_output":{"tool_input":{"command":"x"}}}',
+        ),
+    )
+    fields = {"name": "name", "match": "matcher", "command": "run", "timeout": "timeout"}
+    needs_type = False
+    mcp_filter = "mcp_.*"
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        reader.read_list(dig(data, "hooks"), ("hooks",), "type")
+        reader.note_namesakes(lambda hook: hook.name)
+
+    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
+        if extra.pop("strict", None) is True:
+            fields["on_failure"] = "block"
+
+    def flaw(self, given: dict[str, Any]) -> str:
+        if "name" not in given:
+            return "this hook has no name"
+        return "this match is empty" if given.get("match") == "" else ""
+
+    def remarks(self, native: str, given: dict[str, Any]) -> list[Note]:
+        if native == "post_agent" and ("match" in given or given.get("strict")):
+            return [fault("bad-entry", "Vibe skips a post_agent hook that has match or strict.", "Remove that key.")]
+        return []
+
+    def plain_handler(self, hook: Hook) -> dict[str, Any]:
+        strict = hook.on_failure == "block" and hook.event in ev.TOOL_EVENTS
+        return {"name": hook.name, **super().plain_handler(hook), **present(strict=strict or None)}
+
+    def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
+        # Of two hooks with one name, in any scope, Vibe loads the first.
+        return {**super().bridge_handler(request, entry), "name": f"hookshift-{request.project.scope}-{entry.native}"}
+
+    def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Registration:
+        return TomlItem(
+            HOOKS, ("hooks",), {"name": handler["name"], "type": native, **present(match=matcher), **handler}
+        )
+
+    def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
+        regex = super().tool_filter(tools, mcp)
+        return regex and f"re:{regex}"
+
+    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
+        names = (
+            alternatives(matcher[3:]) if matcher.startswith("re:") else [matcher] if is_word(matcher, ".|-") else None
+        )
+        return ([name.lower() for name in names], True) if names else None
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        text = user_text(self, TRUSTED)
+        if text is None:
+            return []
+        lists = toml_text.load(text, f"~/{TRUSTED}")
+        decisions = {
+            Path(str(each)): key == "trusted" for key in ("untrusted", "trusted") for each in listed(lists, key)
+        }
+        return untrusted(self, project, decisions)
+
+
+PROVIDER = MistralVibe()

@@ -1,0 +1,65 @@
+from __future__ import annotations
+
+from typing import Any
+
+from ....bridge.text.values import present
+from ....canonical import event as ev
+from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.hook import Hook
+from ....canonical.tool import SHELL
+from ...base.project import PROJECT, USER, Project
+from ...base.provider import EXIT_2
+from ...families.settings.provider import SettingsProvider
+
+# Every version reads the first; whether both run when both exist is not documented.
+_PROJECT_FILES = (".windsurf/hooks.json", ".devin/hooks.json")
+
+
+class Windsurf(SettingsProvider):
+    name = "windsurf"
+    title = "Windsurf Cascade"
+    binary = "windsurf"
+    detect_paths = (".windsurf", ".devin/hooks.json", ".codeium/windsurf")
+    places = {PROJECT: _PROJECT_FILES, USER: (".codeium/windsurf/hooks.json", ".codeium/hooks.json")}
+    own_events = ("post_setup_worktree",)
+    capabilities = Capabilities(
+        None,
+        caveats=(
+            Caveat(
+                (ev.AFTER_TOOL,),
+                FIRES,
+                "it also fires for a command that failed, as Cascade reports no exit code",
+                kinds=(SHELL,),
+                unless_on=ev.TOOL_FAILURE,
+            ),
+            Caveat((ev.AGENT_STOP,), FIRES, "Cascade does not wait for it"),
+        ),
+        supplies={"model": EVERY_EVENT, "reply": (ev.AGENT_STOP,)},
+        steps=("Trust the workspace: no hook runs in Restricted Mode.",),
+        gaps=(
+            "Devin Desktop 3.9.19 removed Cascade, so these hooks guard nothing there. Use the target devin for it.",
+        ),
+    )
+    answer_patterns = (EXIT_2,)
+    payload_keys = {"result": "mcp_result", "reply": "response", "transcript": "transcript_path"}
+    fields = {"command": "run", "working_directory": "cwd"}
+    grouped = False
+    needs_type = False
+    windows_key = "powershell"
+
+    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
+        if isinstance(extra.get("powershell"), str):
+            fields["run_on"] = {"windows": extra.pop("powershell")}
+
+    def plain_handler(self, hook: Hook) -> dict[str, Any]:
+        return super().plain_handler(hook) | present(powershell=hook.run_on.get("windows"))
+
+    def target_file(self, project: Project, native: str) -> str:
+        existing = [file for file in _PROJECT_FILES if project.scope == PROJECT and project.path(file).exists()]
+        return existing[0] if existing else super().target_file(project, native)
+
+    def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
+        return None
+
+
+PROVIDER = Windsurf()

@@ -1,0 +1,80 @@
+"""How a real agent is run for one turn against a scripted model. Each provider's live.py states its own way."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ...formats.jsonc import Document
+
+SCRIPTED = "scripted"  # the name of the model, and the dummy key
+MCP_SERVER = "notes"
+
+
+@dataclass(frozen=True)
+class Call:
+    """A tool call as the agent's model writes it. A text in place of arguments is a free-form input."""
+
+    name: str
+    arguments: dict[str, Any] | str
+    namespace: str | None = None
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Where a turn takes place."""
+
+    home: Path
+    project: Path
+    url: str
+    prompt: str
+    mcp: list[str] | None = None  # the command of the MCP server
+    approved: bool = True  # else a shell command needs an approval that nobody is there to give
+
+    def servers(self, **more: Any) -> dict[str, Any]:
+        servers = {MCP_SERVER: {"command": self.mcp[0], "args": self.mcp[1:], **more}} if self.mcp else {}
+        return {"mcpServers": servers}
+
+    def write(self, name: str, text: str) -> None:
+        (self.home / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.home / name).write_text(text, "utf-8")
+
+    def configure(self, name: str, settings: dict[str, Any]) -> None:
+        """Keeps the file's other keys, which can hold user-scope hooks."""
+        file = self.home / name
+        present = Document(file.read_text("utf-8"), name).root.value if file.exists() else {}
+        self.write(name, json.dumps(present | settings))
+
+
+@dataclass(frozen=True)
+class Launch:
+    arguments: list[str]
+    env: dict[str, str] = field(default_factory=dict)
+
+
+class Driver:
+    """`shell`, `read`, `write`, `edit` and `mcp` spell a call for this agent. Paths are absolute."""
+
+    binary = ""
+    linger = 0.0  # seconds for the hooks that it starts detached, on its way out
+
+    def launch(self, stage: Stage) -> Launch:
+        """Sets the throw-away home up, trusting the stage's project and nothing else."""
+        raise NotImplementedError
+
+    def shell(self, command: str) -> Call:
+        raise NotImplementedError
+
+    def read(self, path: str) -> Call:
+        raise NotImplementedError
+
+    def write(self, path: str, content: str) -> Call:
+        raise NotImplementedError
+
+    def edit(self, path: str, old: str, new: str) -> Call:
+        raise NotImplementedError
+
+    def mcp(self, text: str) -> Call:
+        raise NotImplementedError

@@ -1,0 +1,78 @@
+"""The folder that hooks are read from and installed in: a project, or at user scope the home folder."""
+
+from __future__ import annotations
+
+import glob
+import os
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from ...canonical.errors import HookshiftError
+
+PROJECT, USER = "project", "user"
+MAX_CONFIG = 8 << 20
+
+
+@dataclass(frozen=True)
+class Project:
+    """Files are named by their slashed path from `root`, which is what the manifest and the ledger store."""
+
+    root: Path
+    scope: str = PROJECT
+    moved: dict[str, Path] = field(default_factory=dict)  # folders that lie elsewhere than their name says
+
+    def path(self, name: str) -> Path:
+        for top, folder in self.moved.items():
+            if name == top or name.startswith(top + "/"):
+                return folder / name[len(top) + 1 :]
+        return Path.home() / name[2:] if name == "~" or name.startswith("~/") else _joined(self.root, name)
+
+    def name(self, path: Path) -> str:
+        path = Path(os.path.abspath(path))
+        for top, folder in self.moved.items():
+            if path.is_relative_to(folder):
+                return Path(top, path.relative_to(folder)).as_posix()
+        if not path.is_relative_to(self.root) and path.is_relative_to(Path.home()):
+            return Path("~", path.relative_to(Path.home())).as_posix()
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def shown(self, name: str) -> str:
+        return f"~/{name}" if self.scope == USER and not name.startswith("~/") else name
+
+    def matching(self, pattern: str, folder: str = ".") -> list[str]:
+        if "*" not in pattern:
+            names = [Path(folder, pattern).as_posix()]
+        else:
+            fixed = pattern[: pattern.index("*")].rpartition("/")[0]
+            top = Path(folder, fixed)
+            found = glob.glob(pattern[len(fixed) :].lstrip("/"), root_dir=self.path(top.as_posix()), recursive=True)
+            names = sorted((top / each).as_posix() for each in found)
+        return [name for name in names if self.path(name).is_file()]
+
+    def text(self, name: str) -> str | None:
+        """With its byte-order mark and line ends, so that it can be written back unchanged."""
+        try:
+            with self.path(name).open("rb") as file:
+                data = file.read(MAX_CONFIG + 1)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise HookshiftError(f"cannot be read: {error.strerror}", self.shown(name)) from None
+        if len(data) > MAX_CONFIG:
+            raise HookshiftError(f"is larger than {MAX_CONFIG >> 20} MB", self.shown(name))
+        try:
+            return data.decode()
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise HookshiftError("is not UTF-8 text; save it as UTF-8", self.shown(name), line) from None
+
+
+@lru_cache(maxsize=1024)
+def _joined(root: Path, name: str) -> Path:
+    """A plan asks for each path many times, and pathlib is slow to make one."""
+    return root / name
+
+
+def git_root(folder: Path) -> Path | None:
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)

@@ -1,0 +1,193 @@
+"""What every provider declares about its agent's hook files."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from ...bridge.wire.base import Wire
+from ...bridge.wire.lookup import wire_for
+from ...canonical.capability import Capabilities
+from ...canonical.decision import Answer
+from ...canonical.hook import Hook
+from ...canonical.note import ACTION, Note
+from ...formats.jsonc import Path
+from .project import Project
+from .registration import OwnedFile, Registration, Request, starts_bridge
+
+
+class Found(NamedTuple):
+    """A hook in an agent's own files."""
+
+    hook: Hook
+    file: str
+    at: Path = ()
+    line: int | None = None
+    notes: tuple[Note, ...] = ()
+    local: bool = False  # in a git-ignored file
+    generated: bool = False  # its text says that hookshift wrote it
+
+    @property
+    def is_bridge(self) -> bool:
+        return self.generated or starts_bridge(self.hook.run)
+
+    def with_hook(self, **changes: Any) -> Found:
+        return self._replace(hook=replace(self.hook, **changes))
+
+
+@dataclass
+class Reading:
+    found: list[Found] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)  # about a whole file or entry; `field` names the file
+
+    def add(self, other: Reading) -> None:
+        self.found += other.found
+        self.notes += other.notes
+
+
+@dataclass(frozen=True)
+class AnswerPattern:
+    """A sign in a script's text that it gives some answer. The wire says what the `sample` of it does."""
+
+    field: str
+    regexes: tuple[str, ...]  # all must occur
+    stdout: str = ""  # EVENT stands for the native event's name
+    code: int = 0
+    remark: str = ""
+    own_on: str = ""  # the native event on which it is an answer that no other agent has; `remark` says what it does
+
+    def occurs_in(self, text: str) -> bool:
+        return all(re.search(regex, text) for regex in self.regexes)
+
+    def sample(self, native: str) -> Answer:
+        return Answer(self.stdout.replace("EVENT", native), "why" if self.code else "", self.code)
+
+
+EXIT_2 = AnswerPattern(
+    "exit 2",
+    (r"\bexit\W{0,3}2\b|\bexit\s+\"?\$|[eE]xit\(\s*[a-zA-Z_]|exitCode\s*=|\breturn 2\b|SystemExit",),
+    code=2,
+)
+PLAIN_TEXT = AnswerPattern("plain output", (r"\b(echo|printf|cat|print|console\.log|Write-Output)\b",), "text")
+
+
+def fault(code: str, message: str, remedy: str | None = None, field: str | None = None) -> Note:
+    return Note(code, ACTION, message, field, remedy=remedy)
+
+
+class Provider:
+    name = ""
+    title = ""
+    capabilities = Capabilities(None)
+    binary: str | None = None
+    detect_paths: tuple[str, ...] = ()  # folders and files, in a project or a home, that show that the agent is used
+    places: dict[str, tuple[str, ...]] = {}  # scope -> patterns of the files that it loads
+    local_places: tuple[str, ...] = ()
+    home_variables: dict[str, tuple[str, str]] = {}  # user folder -> the variable that moves it, and the path below
+    also_loads: dict[str, tuple[str, ...]] = {}  # other agent -> the scopes at which its files are loaded too
+    partner: str | None = None  # another hook mechanism of the same agent
+    own_events: tuple[str, ...] = ()  # those that no other agent has
+    answer_patterns: tuple[AnswerPattern, ...] = ()
+    payload_keys: dict[str, str] = {}  # Event field -> its payload key, where the wire's tables do not say
+    assets: tuple[str, ...] = ()  # package files, other than Python modules, that the bridge needs to run its hooks
+    is_source = True
+    is_target = True
+    takes_plain_entries = False
+    one_command = False  # it appends the payload to a command as a here-document, which reaches the last command only
+
+    @cached_property
+    def wire(self) -> Wire:
+        return wire_for(self.name)
+
+    @property
+    def simulation_wire(self) -> Wire:
+        """The wire by which `try` acts as this agent. It may know events and answers that the bridge cannot carry."""
+        return self.wire
+
+    @property
+    def label(self) -> str:
+        return self.title if self.capabilities.version else f"{self.title} ({self.capabilities.evidence})"
+
+    def files(self, project: Project) -> list[str]:
+        patterns = (*self.places.get(project.scope, ()), *self.local_places)
+        return list(dict.fromkeys(name for pattern in patterns for name in project.matching(pattern)))
+
+    def unloaded_files(self, project: Project) -> list[str]:
+        """Hook files in the project that the agent does not load by itself, such as a plugin's."""
+        return []
+
+    def claims(self, project: Project, file: str) -> bool:
+        """Whether a file named on the command line looks like one of this agent's."""
+        patterns = (*self.local_places, *(each for scope in self.places.values() for each in scope))
+        return any(PurePosixPath(project.path(file)).match(pattern.replace("**/", "")) for pattern in patterns)
+
+    def files_in(self, project: Project, folder: str) -> list[str]:
+        """Its hook files in a folder that is not laid out like a project."""
+        return []
+
+    def read(self, project: Project, file: str, text: str | None = None) -> Reading:
+        """`text` stands in for the file's content."""
+        raise NotImplementedError
+
+    def script(self, hook: Hook) -> str | None:
+        """The file that a hook is, where the agent loads files and not command lines."""
+        return None
+
+    def support(self, project: Project, hooks: list[Hook]) -> list[OwnedFile | Note]:
+        """Files under `.hookshift/` that these bridged hooks of its dialect need, and notes on what is missing."""
+        return []
+
+    def dialect(self, script: str) -> tuple[str, Note | None]:
+        """The `speaks` of a script with this text, and a note where that was inferred."""
+        return self.name, None
+
+    def script_notes(self, hook: Hook, script: str) -> list[Note]:
+        """What the text of a script shows that holds for every target."""
+        return []
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        """What, beyond the hook files themselves, keeps these hooks from running."""
+        return []
+
+    def register(self, request: Request) -> list[Registration]:
+        raise NotImplementedError
+
+    def takes_own_event(self, native: str) -> bool:
+        """Whether a hook on one of its `own_events` can be written back as a plain entry."""
+        return self.takes_plain_entries and native in self.own_events
+
+    def aside(self, file: str) -> str | None:
+        """Where a hook that is a whole file goes so that the agent no longer loads it."""
+        return None
+
+    def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
+        """A native matcher for at least these tools."""
+        return None
+
+    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
+        """The names in a matcher that is only a list of them, and whether it matches whole names alone."""
+        from ...bridge.text.patterns import alternatives, is_anchored
+
+        names = alternatives(matcher)
+        return (names, is_anchored(matcher)) if names else None
+
+    def event_fields(self, native: str) -> dict[str, str | None]:
+        """The manifest's `event` and `source_event` for a native event."""
+        if native not in self.wire.events:
+            return {"event": f"{self.name}:{native}"}
+        event = self.wire.events[native].names[0]
+        return {"event": event, "source_event": None if native == native_event(self.wire, event) else native}
+
+
+def native_event(wire: Wire, event: str) -> str | None:
+    """The native event that a hook on this canonical event was written for, unless it says otherwise."""
+    exact = [native for native, on in wire.events.items() if on.names[0] == event]
+    return next(iter(exact or [native for native, on in wire.events.items() if event in on.names]), None)
+
+
+def native_of(wire: Wire, hook: Hook) -> str:
+    """The native event that this hook was written for, also where it is `agent:Event`. Empty when there is none."""
+    return hook.source_event or native_event(wire, hook.event) or hook.event.partition(":")[2]

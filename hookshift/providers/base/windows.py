@@ -1,0 +1,95 @@
+"""The text that starts the bridge on Windows, and one line that serves Windows and the other systems alike."""
+
+from __future__ import annotations
+
+import shlex
+from typing import NamedTuple
+
+from ...canonical.decision import Answer
+from ...canonical.note import ACTION, Note
+from .project import USER
+from .registration import STARTER, Request
+
+NOTE = Note(
+    "target-gap",
+    ACTION,
+    "The Windows entries were not tested on Windows. There the bridge needs `python` on PATH, and a hook that has no "
+    "Windows command needs Git for Windows.",
+    "platform",
+    remedy="On Windows, check in the agent that a guard refuses what it should.",
+)
+_PIPED = "${#in}"
+
+
+def effect_of(fallback: str) -> Answer:
+    """What a provider's `exit N` or `echo TEXT` leaves behind."""
+    verb, word = shlex.split(fallback)
+    return Answer(code=int(word)) if verb == "exit" else Answer(word)
+
+
+class Start(NamedTuple):
+    """One start of the bridge."""
+
+    request: Request
+    arguments: str
+    relayed_codes: dict[int, int]
+    failure: Answer  # what the entry says by itself when the bridge does not run
+    root_variable: str = ""  # names the project, where the working folder may have left it
+
+    def powershell(self, *, piped: bool = False) -> str:
+        start = f"python -I -S (Join-Path $at '{STARTER}') {self.arguments}"
+        if piped:
+            encoding = "$global:OutputEncoding = [Text.UTF8Encoding]::new($false)"
+            start = f"if ({_PIPED}) {{ {encoding}; {_PIPED} | {start} }} else {{ {start} }}"
+        out, error, code = self.failure.stdout, self.failure.stderr, self.failure.code
+        steps = [
+            self._powershell_root(),
+            f"$code = 1; if ($at) {{ try {{ {start}; $code = $LASTEXITCODE }} catch {{}} }}",
+            *(f"if ($code -eq {ours}) {{ exit {theirs} }}" for ours, theirs in {0: 0, **self.relayed_codes}.items()),
+            out and f"Write-Output '{out}'",
+            error and f"[Console]::Error.WriteLine('{error}')",
+            f"exit {code}",
+        ]
+        return "; ".join(filter(None, steps))
+
+    def _powershell_root(self) -> str:
+        # No $HOME or $env: here, as some agents paste variables into the text.
+        if self.request.project.scope == USER:
+            return "$at = [Environment]::GetFolderPath('UserProfile')"
+        stated = self.root_variable and f"[Environment]::GetEnvironmentVariable('{self.root_variable}'), "
+        first = f"$at = @(@({stated}(Get-Location).ProviderPath) -match '.')[0]"
+        is_root = f"[IO.File]::Exists($at + '/{self.request.marker}')"
+        return f"{first}; while ($at -and -not {is_root}) {{ $at = [IO.Path]::GetDirectoryName($at) }}"
+
+    def cmd(self) -> str:
+        if self.request.project.scope == USER:
+            start = f'python -I -S "%USERPROFILE%/{STARTER}" {self.arguments}'
+        else:
+            marker = self.request.marker.replace("/", "\\")
+            climb = f"(for /l %i in (1,1,64) do @if not exist {marker} cd ..)"
+            start = f"{climb} & if exist {marker} python -I -S {STARTER} {self.arguments}"
+        out, error, code = self.failure.stdout, self.failure.stderr, self.failure.code
+        steps = [
+            f"({start} && exit 0)",
+            *(
+                f"(if errorlevel {ours} if not errorlevel {ours + 1} exit {theirs})"
+                for ours, theirs in self.relayed_codes.items()
+            ),
+            out and f"(echo {out})",
+            error and f"(echo {error})>&2",
+            f"exit {code}",
+        ]
+        return " & ".join(filter(None, steps))
+
+    def in_any_shell(self, posix: str) -> str:
+        """For an agent that has one command for all systems. Each shell runs its own part, and skips the others.
+
+        cmd: `set` defines a variable that nothing reads, its part follows, and `rem` hides the rest.
+        PowerShell: cmd's part is a string, `set` keeps a payload that is piped in, and `<# #>` hides the POSIX part.
+        POSIX: the backticks hold only a comment. The braces come last, to take a here-document that is appended.
+        """
+        in_git_bash = '[ "${OS:-}" != Windows_NT ] || python3() { python "$@"; }'
+        return (
+            f"set `#in -Description '=& {self.cmd()} & rem '; {self.powershell(piped=True)}; {{ <#` >/dev/null; "
+            f"{{ {in_git_bash}; {posix}; exit; :#>/dev/null; }}"
+        )

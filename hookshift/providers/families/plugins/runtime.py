@@ -1,0 +1,66 @@
+"""What the plugin host needs on a machine: Node, and jiti for the plugins that Node alone cannot load."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+from ....canonical.note import Note
+from ....formats.text import series
+from ....formats.typescript import Module
+from ...base.project import Project
+from ...base.provider import fault
+from ...base.registration import OwnedFile
+
+PACKAGE = OwnedFile(
+    ".hookshift/package.json",
+    json.dumps({"private": True, "description": "Loads plugins.", "dependencies": {"jiti": "^2.7.0"}}, indent=2) + "\n",
+)
+_NEEDS_COMPILING = ("enum_declaration", "internal_module", "accessibility_modifier", "decorator", "type_assertion")
+
+
+def missing(project: Project, files: list[str]) -> list[Note]:
+    node = shutil.which("node")
+    if not node:
+        message = "Node is not on PATH, so no converted plugin can run."
+        return [fault("interpreter-missing", message, "Install Node 20 or later.", "node")]
+    home = project.path(".hookshift")
+    needy = [file for file in files if not _has_jiti(home, project.path(file).parent)]
+    strips_types = bool(needy) and _strips_types(node)
+    needy = [project.shown(file) for file in needy if not _loads_alone(project, file, strips_types)]
+    if not needy:
+        return []
+    message = f"This Node needs jiti to load {series(needy)}. Until it is installed, those hooks fail."
+    return [fault("interpreter-missing", message, f"Run npm install --prefix {project.shown('.hookshift')}", "jiti")]
+
+
+def _has_jiti(*starts: Path) -> bool:
+    return any((folder / "node_modules/jiti").is_dir() for start in starts for folder in (start, *start.parents))
+
+
+def _strips_types(node: str) -> bool:
+    try:
+        asked = subprocess.run(
+            [node, "-p", "process.features.typescript"], capture_output=True, timeout=20, check=False
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return asked.stdout.strip() in (b"strip", b"transform")
+
+
+def _loads_alone(project: Project, file: str, strips_types: bool) -> bool:
+    """True only where that is plain to see."""
+    text = project.text(file)
+    if text is None or (file.endswith("ts") and not strips_types):
+        return False
+    module = Module(text)
+    packages = (folder / "package.json" for folder in project.path(file).parents)
+    nearest = next((package for package in packages if package.is_file()), None)
+    return not (
+        module.of_type(*_NEEDS_COMPILING)
+        or any(not each.module.startswith("node:") for each in module.imports())
+        or any(module.uses(name) for name in ("require", "__dirname", "__filename"))
+        or (nearest and b'"commonjs"' in nearest.read_bytes())
+    )

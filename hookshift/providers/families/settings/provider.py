@@ -1,0 +1,180 @@
+"""Agents that keep command hooks in a JSON or TOML settings file."""
+
+from __future__ import annotations
+
+import bisect
+import re
+import shlex
+from pathlib import PurePosixPath
+from typing import Any
+
+from ....bridge.text.values import dig, mapping, present
+from ....bridge.wire.base import Wire
+from ....canonical.decision import DENY, Answer, Decision
+from ....canonical.event import BEFORE_PROMPT, BEFORE_TOOL, STOP_EVENTS, TOOL_EVENTS, Event
+from ....canonical.hook import Hook
+from ....formats import toml_text
+from ....formats.jsonc import Document, Path
+from ....formats.text import series
+from ...base import windows
+from ...base.project import Project
+from ...base.provider import Reading, fault
+from ...base.registration import BROKEN, Entry, JsonItem, Registration, Request, TomlItem
+from .handlers import HandlerFormat
+from .reader import EventMapReader
+
+JUDGED_EVENTS = (*TOOL_EVENTS, BEFORE_PROMPT, *STOP_EVENTS)  # where a model's verdict can stand in for a script's
+
+
+def unconfirmed_gap(wire: Wire) -> str:
+    names = series([tool.name for tool in wire.tools if tool.unconfirmed])
+    return f"The arguments of {names} are not confirmed, so a guard refuses such a call unless it can read them."
+
+
+class SettingsProvider(HandlerFormat):
+    takes_plain_entries = True
+    refuses: tuple[str, ...] = ()  # the liberties with JSON for which it drops a file
+    off_switch: tuple[Path, bool] | None = None
+    mcp_filter: str | None = None  # a regex for every MCP tool
+    seed = "{}"
+    fallback = "exit 1"  # shows a failure without blocking
+    starts_in_root = True
+    windows_key: str | None = None  # without one, a handler has one command for all systems
+
+    # Reading
+
+    def read(self, project: Project, file: str, text: str | None = None) -> Reading:
+        text = project.text(file) or "" if text is None else text
+        shown = project.shown(file)
+        if file.endswith(".toml"):
+            data, reader = toml_text.load(text, shown), EventMapReader(self, file, shown, lambda at: None)
+        else:
+            document = Document(text, shown)
+            data, reader = document.root.value, self.json_reader(document, file)
+        self.read_settings(reader, data)
+        switch = self.switch_in(file)
+        if switch and dig(data, *switch[0]) is switch[1]:
+            key = ".".join(map(str, switch[0]))
+            message = f"{shown}: {key} switches {self.title}'s hooks off."
+            reader.reading.notes.append(fault("hooks-off", message, f"Remove {key}.", file))
+        folder = self.working_folder(project, file)
+        if folder:
+            reader.reading.found = [each.with_hook(cwd=folder) for each in reader.reading.found]
+        return reader.reading
+
+    def switch_in(self, file: str) -> tuple[Path, bool] | None:
+        return self.off_switch
+
+    def working_folder(self, project: Project, file: str) -> str | None:
+        """Where the hooks of this file run, if not in the project's root."""
+        return None
+
+    def json_reader(self, document: Document, file: str) -> EventMapReader:
+        line_ends = [found.start() for found in re.finditer("\n", document.text)]
+
+        def line_of(at: Path) -> int | None:
+            node = document.find(at)
+            return bisect.bisect(line_ends, node.lead) + 1 if node else None
+
+        reader = EventMapReader(self, file, document.file, line_of)
+        for liberty, offset in document.liberties.items():
+            if liberty in self.refuses:
+                reader.refuse_file(f"{document.file}:{document.line(offset)}", liberty)
+        return reader
+
+    def read_settings(self, reader: EventMapReader, data: Any) -> None:
+        if isinstance(data, dict):
+            at = self.events_at(reader.file)
+            reader.read_events(dig(data, *at), at)
+        else:
+            reader.complain((), "the file does not hold an object")
+
+    def events_at(self, file: str) -> tuple[str, ...]:
+        return ("hooks",)
+
+    # Writing
+
+    def register(self, request: Request) -> list[Registration]:
+        registrations: list[Registration] = []
+        for entry in request.entries:
+            handler = self.bridge_handler(request, entry)
+            registrations.append(self.item(request, entry.native, self.entry_filter(entry), handler))
+        for plain in request.plain:
+            registrations.append(self.item(request, plain.native, plain.matcher, self.plain_handler(plain.hook)))
+        return registrations
+
+    def entry_filter(self, entry: Entry) -> str | None:
+        return self.tool_filter(entry.tools, entry.mcp)
+
+    def target_file(self, project: Project, native: str) -> str:
+        return self.places[project.scope][0]
+
+    def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Registration:
+        file = self.target_file(request.project, native)
+        value = {**present(matcher=matcher), **({"hooks": [handler]} if self.is_grouped(native) else handler)}
+        at = (*self.events_at(file), native)
+        return (
+            TomlItem(file, at, value) if PurePosixPath(file).suffix == ".toml" else JsonItem(file, at, value, self.seed)
+        )
+
+    def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
+        handler = self.plain_handler(Hook("", "", run=self.entry_command(request, entry), timeout=entry.seconds))
+        if request.windows and self.windows_key:
+            handler[self.windows_key] = self.powershell_command(request, entry)
+        return handler
+
+    def key_of(self, field: str) -> str:
+        return next(key for key, name in self.fields.items() if name == field)
+
+    def plain_handler(self, hook: Hook) -> dict[str, Any]:
+        blank = Hook("", "", type="")
+        handler = {
+            self.key_of(name): getattr(hook, name)
+            for name in self.fields.values()
+            if name not in ("name", "matcher") and getattr(hook, name) != getattr(blank, name)
+        }
+        if hook.timeout and "timeout" in self.fields.values():
+            handler[self.key_of("timeout")] = -int(-hook.timeout * self.timeout_unit // 1)
+        own = {key: value for key, value in hook.extra.items() if hook.agent == self.name and key != "provider_data"}
+        return {**mapping(hook.extra, "provider_data", self.name), **handler, **own}
+
+    def starter(self, request: Request) -> str:
+        return request.starter
+
+    def command(self, request: Request, entry: Entry) -> str:
+        start = f"python3 -I -S {self.starter(request)} {self.name} {entry.native}"
+        start = start if self.starts_in_root else request.find_project + start
+        otherwise = self.fallback
+        if entry.closed:
+            denial = self.broken_denial(entry)
+            otherwise = (
+                f"echo {shlex.quote(BROKEN)} >&2; exit 2" if denial.code else f"echo {shlex.quote(denial.stdout)}"
+            )
+        relays = "".join(f"{ours}) exit {theirs};; " for ours, theirs in self.wire.relayed_codes.items())
+        text = f"{start}; case $? in 0) ;; {relays}*) {otherwise};; esac" if relays else f"{start} || {otherwise}"
+        return f"{{ {text}; }}" if request.needs_one_command else text
+
+    def entry_command(self, request: Request, entry: Entry) -> str:
+        """The text under the handler's usual key, which without a `windows_key` has to serve Windows too."""
+        posix = self.command(request, entry)
+        is_shared = request.windows and not self.windows_key
+        return self._windows_start(request, entry).in_any_shell(posix) if is_shared else posix
+
+    def powershell_command(self, request: Request, entry: Entry) -> str:
+        return self._windows_start(request, entry).powershell()
+
+    def _windows_start(self, request: Request, entry: Entry) -> windows.Start:
+        failure = self.broken_denial(entry) if entry.closed else windows.effect_of(self.fallback)
+        failure = Answer(stderr=BROKEN, code=2) if entry.closed and failure.code else failure
+        variable = next(iter(self.wire.project_variables), "")
+        return windows.Start(request, f"{self.name} {entry.native}", self.wire.relayed_codes, failure, variable)
+
+    def broken_denial(self, entry: Entry) -> Answer:
+        """What a closed entry says by itself when the bridge cannot run."""
+        return self.wire.write_answer(Event(BEFORE_TOOL, native=entry.native), Decision(DENY, reason=BROKEN))
+
+    def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
+        if tools is None or (mcp and not self.mcp_filter):
+            return None
+        choices = [name.replace(".", r"\.") for name in tools] + ([self.mcp_filter] if mcp and self.mcp_filter else [])
+        return f"^({'|'.join(choices)})$" if choices else None

@@ -1,0 +1,123 @@
+"""A page for a terminal. It needs no colour, and users' text cannot steer it."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from string import ascii_letters
+
+from rich.cells import cell_len, set_cell_size
+
+from ..canonical.note import Note
+from ..formats.text import one_line
+from .page import ANSWER_PATTERNS, FEW, HEADING, MARKS, Page, Row, findings, said, standing_of, subject_of
+
+Paint = Callable[[str, str], str]  # text, and its standing or HEADING
+_KEYS = ascii_letters.swapcase()
+_WORD = max(map(len, ANSWER_PATTERNS.values()))
+_LEAST_LABEL, _MOST_COMMAND_LINES = 24, 3
+
+
+def as_text(page: Page, width: int, paint: Paint) -> str:
+    return "".join(f"{line.rstrip()}\n" for line in _Text(page, width, paint).lines())
+
+
+class _Text:
+    def __init__(self, page: Page, width: int, paint: Paint) -> None:
+        self.page, self.width, self.paint = page, width, paint
+        self.wide = [max(len(column.name), _WORD) + 2 for column in page.columns]
+        # Where names and words do not fit, each column gets a letter and each cell a mark.
+        self.is_lettered = _LEAST_LABEL + sum(self.wide) > width
+
+    def lines(self) -> Iterator[str]:
+        page = self.page
+        yield from self._wrapped(page.summary)
+        yield ""
+        yield "   ".join(self.paint(f"{MARKS[each]} {ANSWER_PATTERNS[each]}", each) for each in page.legend)
+        yield ""
+        yield from self._agents()
+        yield ""
+        yield from self._grid()
+        for row in page.rows:
+            yield from self._details(row)
+        for column in page.columns if len(page.columns) <= FEW else ():
+            yield from self._section(f"Notes for {column.title}", column.notes)
+        yield from self._section("Notes", page.notes)
+
+    def _agents(self) -> Iterator[str]:
+        columns = self.page.columns
+        name = max(len(column.name) for column in columns) + 2
+        size = max((len(str(count)) for column in columns for count in column.counts.values()), default=0) + 2
+        heads = "".join(MARKS[standing].rjust(size) for standing in columns[0].counts)
+        title = "best first" if self.page.is_ranked and len(columns) > 1 else "agent"
+        name = max(name, len(title))
+        yield self.paint(f"{'   ' * self.is_lettered}{title.ljust(name)}{heads}  evidence", HEADING)
+        for key, column in zip(_KEYS, columns, strict=False):
+            counts = "".join(
+                self.paint(str(count).rjust(size), standing if count else "")
+                for standing, count in column.counts.items()
+            )
+            yield f"{f'{key}  ' * self.is_lettered}{column.name.ljust(name)}{counts}  {column.evidence}"
+
+    def _grid(self) -> Iterator[str]:
+        page = self.page
+        sizes = [2] * len(page.columns) if self.is_lettered else self.wide
+        labels = [one_line("  " * bool(row.parent) + row.label) for row in page.rows]
+        room = min(max(map(cell_len, [page.noun, *labels])), max(self.width - sum(sizes) - 2, 12))
+        heads = _KEYS if self.is_lettered else [column.name for column in page.columns]
+        heading = page.noun.ljust(room + 2) + "".join(map(str.ljust, heads, sizes))
+        yield self.paint(heading.rstrip(), HEADING)
+        above = ""
+        for row, label in zip(page.rows, labels, strict=True):
+            if row.parent not in ("", above):
+                yield row.parent
+            above = row.parent or row.label
+            shown = MARKS if self.is_lettered else ANSWER_PATTERNS
+            cells = [
+                self.paint(shown[cell.standing], cell.standing) + " " * (size - len(shown[cell.standing]))
+                for cell, size in zip(row.cells, sizes, strict=False)
+            ]
+            yield f"{_fitted(label, room)}  {''.join(cells) or row.remark.partition(':')[0]}"
+
+    def _details(self, row: Row) -> Iterator[str]:
+        found = list(findings(self.page, row))
+        if not (found or row.notes or row.command or ":" in row.remark):
+            return
+        yield ""
+        yield from (self.paint(line, HEADING) for line in self._wrapped(row.title))
+        yield from self._wrapped(row.about or row.remark, "  ")
+        yield from self._wrapped(row.command, "  $ ", _MOST_COMMAND_LINES)
+        for note in row.notes:
+            yield from self._note(note)
+        for subject, group in groupby(found, lambda finding: finding.subject):
+            yield from self._wrapped(subject, "  ")
+            for each in group:
+                agents = each.agents if len(self.page.columns) > 1 else ""
+                yield from self._labelled(each.standing, ": ".join(filter(None, (agents, each.text))))
+
+    def _section(self, title: str, notes: list[Note]) -> Iterator[str]:
+        yield from ("", self.paint(title, HEADING)) if notes else ()
+        for note in notes:
+            yield from self._note(note)
+
+    def _note(self, note: Note) -> Iterator[str]:
+        subject = subject_of(note)
+        return self._labelled(standing_of(note), said(note) if subject in note.message else f"{subject}: {said(note)}")
+
+    def _labelled(self, standing: str, text: str) -> Iterator[str]:
+        margin = _WORD + 5
+        first, *rest = self._wrapped(text, " " * margin) or [""]
+        yield f"    {self.paint(ANSWER_PATTERNS[standing].ljust(_WORD), standing)} {first[margin:]}"
+        yield from rest
+
+    def _wrapped(self, text: str, lead: str = "", most: int | None = None) -> list[str]:
+        wrapper = textwrap.TextWrapper(self.width, lead, " " * len(lead), break_on_hyphens=False, max_lines=most)
+        return wrapper.wrap(one_line(text))
+
+
+def _fitted(label: str, room: int) -> str:
+    """Paths differ at their end, so that is kept."""
+    if cell_len(label) > room:
+        label = "..." + set_cell_size(label[::-1], room - 3)[::-1]
+    return set_cell_size(label, room)

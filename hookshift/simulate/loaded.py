@@ -1,0 +1,43 @@
+"""The hooks that an agent would load from its files as they are on disk, whoever wrote them."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+
+from ..canonical.note import Note
+from ..providers.base.project import Project
+from ..providers.base.provider import Found, Provider, Reading
+from ..providers.catalogue import AGENTS
+from ..providers.registry import provider
+
+_SWITCHED_OFF = "hooks-off"
+_DROPS_THE_FILE = "file-dropped"
+_DROPS_THE_HOOK = ("bad-entry", "unknown-event", "dead-matcher")
+
+
+def loaded(project: Project, agent: Provider) -> Reading:
+    """Its notes say why a hook is missing from it, or may be on some host."""
+    others = [name for name, scopes in agent.also_loads.items() if project.scope in scopes and name in AGENTS]
+    owners: dict[str, Provider] = {}
+    for owner in (agent, *map(provider, others)):
+        owners = dict.fromkeys(owner.files(project), owner) | owners
+    whole = Reading()
+    for file, owner in owners.items():
+        reading = owner.read(project, file)
+        whole.notes += [*reading.notes, *(note for each in reading.found for note in each.notes)]
+        if not _has(reading.notes, _DROPS_THE_FILE):
+            whole.found += [each for each in reading.found if _runs(owner, each)]
+    notes = [replace(note, target=agent.name) for note in dict.fromkeys(whole.notes)]
+    return Reading([] if _has(notes, _SWITCHED_OFF) else whole.found, notes)
+
+
+def _has(notes: list[Note], *codes: str) -> bool:
+    return any(note.code in codes for note in notes)
+
+
+def _runs(owner: Provider, found: Found) -> bool:
+    is_set_aside = owner.aside(found.file) in found.at
+    is_for_windows = found.is_bridge and found.file.endswith(".ps1") and os.name != "nt"
+    is_faulty = _has(list(found.notes), *_DROPS_THE_HOOK)
+    return found.hook.enabled and not (is_set_aside or is_for_windows or is_faulty or found.hook.only_in)

@@ -1,0 +1,148 @@
+"""Tells for each hook, ours or not, whether it will really fire. It runs nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from shutil import which
+
+from ..canonical.errors import HookshiftError
+from ..canonical.hook import Hook
+from ..canonical.note import ACTION, Note
+from ..convert.assess import hook_notes
+from ..convert.plan.planner import Plan, Planner
+from ..convert.plan.target_plan import TargetPlan
+from ..convert.scripts.hook_code import code_of
+from ..convert.sources import discover
+from ..providers.base.project import Project
+from ..providers.base.provider import Found, Provider, Reading, fault
+from ..providers.registry import agents_in_use, provider
+from .installation import Installation
+from .interpreters import missing_interpreters, slow_python
+
+# What a hook's text can show that keeps it from doing its job in its own agent.
+_TEXT_FAULTS = ("dead-matcher", "input-variable", "old-vocabulary")
+
+
+@dataclass
+class Row:
+    agent: str
+    hook: Hook
+    file: str
+    managed: bool  # installed from the manifest
+    problems: list[Note]
+
+
+@dataclass
+class Status:
+    agents: dict[str, bool] = field(default_factory=dict)  # each one found, and whether its program is on PATH
+    rows: list[Row] = field(default_factory=list)
+    faults: list[Note] = field(default_factory=list)  # of files and entries that yield no hook
+    hints: list[Note] = field(default_factory=list)
+
+    @property
+    def is_ok(self) -> bool:
+        return not self.faults and not any(row.problems for row in self.rows)
+
+
+def status(project: Project) -> Status:
+    planner, result = Planner(project, force=True), Status()
+    try:
+        plan = planner.plan() if planner.manifest.text is not None else Plan(project)
+    except HookshiftError as error:
+        plan, planner.targets = Plan(project), []
+        result.faults.append(fault("drift", f"What is installed cannot be compared with the manifest: {error}"))
+    planned = {each.target.name: each for each in planner.targets}
+    sources = {
+        name: [file for file in files if file not in provider(name).unloaded_files(project)]
+        for name, files in discover.sources_at(project).items()
+        if provider(name).is_target
+    }
+    names = dict.fromkeys([*sources, *planned, *(each.name for each in agents_in_use(project))])
+    checks = [_AgentCheck(planner, provider(name), sources.get(name, [])) for name in names]
+    for check in checks:
+        owner = check.owner
+        result.agents[owner.name] = bool(owner.binary and which(owner.binary))
+        rows = [*check.own_rows(checks), *check.managed_rows(plan, planned.get(owner.name))]
+        said = {note for row in rows for note in row.problems}
+        result.rows += rows
+        result.faults += [replace(note, target=owner.name) for note in check.reading.notes if note not in said]
+    result.hints = list(slow_python()) if any(row.managed for row in result.rows) else []
+    return result
+
+
+class _AgentCheck:
+    def __init__(self, planner: Planner, owner: Provider, files: list[str]) -> None:
+        self.project, self.ledger, self.owner = planner.project, planner.before, owner
+        self.reading = Reading()
+        for file in files:
+            try:
+                self.reading.add(discover.read(self.project, owner, [file], self.ledger))
+            except HookshiftError as error:
+                self.reading.notes.append(
+                    fault("file-dropped", f"{error}.", "No hook there runs until it is mended.", file)
+                )
+        self.reading.notes = [note for note in self.reading.notes if note.status == ACTION]
+        # The obstacles name hooks, so each needs a name of its own.
+        self.numbered = [each.with_hook(name=str(at)) for at, each in enumerate(self.reading.found)]
+        self.obstacles = owner.obstacles(self.project, self.numbered) if self.numbered else []
+
+    def own_rows(self, checks: list[_AgentCheck]) -> Iterator[Row]:
+        for found in discover.users_hooks(self.reading):
+            if found.hook.origin and found.file in self.ledger.asides and self.ledger.has_adopted(found.hook.origin):
+                continue  # it is among the managed ones
+            hook_code = code_of(self.project, found.hook)
+            problems = [
+                *self.entry_problems(found),
+                *(
+                    note
+                    for note in hook_notes.text_notes(self.project, found.hook, hook_code)
+                    if note.code in _TEXT_FAULTS
+                ),
+                *hook_notes.missing_scripts(found.hook, hook_code),
+                *missing_interpreters(found.hook, hook_code),
+                *self._twins(found, checks),
+            ]
+            if not found.hook.enabled:
+                problems.append(fault("hooks-off", "This hook is switched off.", "Switch it on, or remove it."))
+            yield Row(self.owner.name, found.hook, self._place(found), False, problems)
+
+    def entry_problems(self, found: Found) -> list[Note]:
+        number = str(next(at for at, each in enumerate(self.reading.found) if each is found))
+        is_displaced = found.file in self.ledger.asides and not found.is_bridge
+        whole_file = ("file-dropped", found.file)
+        return [
+            *(
+                note
+                for note in found.notes
+                if note.status == ACTION and not (is_displaced and note.code == "never-loaded")
+            ),
+            *(note for note in self.reading.notes if note.code == "hooks-off" or (note.code, note.field) == whole_file),
+            *(replace(note, hook=None) for note in self.obstacles if note.hook in (None, number)),
+        ]
+
+    def managed_rows(self, plan: Plan, planned: TargetPlan | None) -> Iterator[Row]:
+        entries = [each for each in self.reading.found if each.is_bridge]
+        installation = Installation(plan, self.owner, planned, entries)
+        for placement in (each for each in planned.placements if each.is_placed) if planned else ():
+            hook, own = placement.hook, installation.entries_for(placement)
+            hook_code = code_of(self.project, hook)
+            problems = [
+                *installation.problems(placement),
+                *(note for entry in own for note in self.entry_problems(entry)),
+                *missing_interpreters(hook, hook_code),
+            ]
+            yield Row(self.owner.name, hook, self._place(own[0]) if own else "", True, list(dict.fromkeys(problems)))
+        for entry in installation.strays():
+            yield Row(self.owner.name, entry.hook, self._place(entry), True, [installation.stray_problem()])
+
+    def _twins(self, found: Found, checks: list[_AgentCheck]) -> Iterator[Note]:
+        """The same command in another agent's file that this agent loads too."""
+        for other in (each for each in checks if self.project.scope in self.owner.also_loads.get(each.owner.name, ())):
+            for twin in discover.users_hooks(other.reading):
+                if (twin.hook.event, twin.hook.run) == (found.hook.event, found.hook.run) and twin.hook.run:
+                    message = f"It fires twice: {self.owner.title} also runs it from {other._place(twin)}."
+                    yield fault("fires-twice", message, "Remove one of the two.")
+
+    def _place(self, found: Found) -> str:
+        return self.project.shown(found.file) + (f":{found.line}" if found.line else "")

@@ -1,0 +1,108 @@
+"""Compares what is installed in one agent with what the manifest asks for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from shutil import which
+
+from ..canonical.note import Note
+from ..convert.edit import layout
+from ..convert.edit.pending import Change, Content
+from ..convert.place.placement import Placement
+from ..convert.plan.bundle import bridge_package
+from ..convert.plan.notes_text import COMMENT_HEADING
+from ..convert.plan.planner import Plan
+from ..convert.plan.target_plan import TargetPlan
+from ..providers.base.provider import Found, Provider, fault, native_of
+from ..providers.base.registration import STARTER
+
+_SYNC = "Run hookshift sync."
+_MACHINE_FAULTS = ("script-missing", "interpreter-missing", "fires-twice")
+
+
+class Installation:
+    def __init__(self, plan: Plan, owner: Provider, planned: TargetPlan | None, entries: list[Found]) -> None:
+        self.plan, self.owner, self.planned, self.entries = plan, owner, planned, entries
+        self.changes = {change.file: change for change in plan.changes if _matters(change)}
+        self.bridge_problems = list(self._bridge_problems())
+
+    def entries_for(self, placement: Placement) -> list[Found]:
+        return [entry for entry in self.entries if self._native(entry) in _natives(placement)]
+
+    def strays(self) -> list[Found]:
+        wanted = {entry.native for entry in self.planned.routes.entries()} if self.planned else set()
+        wanted |= {native for each in self.planned.placements for native in _natives(each)} if self.planned else set()
+        return [entry for entry in self.entries if self._native(entry) not in wanted]
+
+    def stray_problem(self) -> Note:
+        remedy = "Run hookshift sync, or hookshift uninstall."
+        if not self.plan.project.path(STARTER).exists():
+            return fault("not-installed", "This entry starts a bridge that is not there.", remedy)
+        return fault("drift", "The manifest has no hook for this entry.", remedy)
+
+    def problems(self, placement: Placement) -> Iterator[Note]:
+        hook, entries = placement.hook, self.entries_for(placement)
+        pack = hook.origin and layout.pack_holding(hook.origin.file)
+        absent = [
+            note
+            for note in self.plan.notes
+            if note.code == "pack-missing" and layout.pack_folder(note.field or "") == pack
+        ]
+        yield from absent
+        for note in self.plan.notes if not absent else ():
+            if (
+                note.code in _MACHINE_FAULTS
+                and note.target in (None, self.owner.name)
+                and self._is_about(note, placement)
+            ):
+                yield note
+        if missing := sorted(_natives(placement) - {self._native(entry) for entry in entries}):
+            yield fault("not-installed", f"{self.owner.title} has no entry of ours for {missing[0]}.", _SYNC)
+        elif placement.is_bridged and self.bridge_problems:
+            yield from self.bridge_problems
+        else:
+            files = dict.fromkeys([layout.routes_file(self.owner.name), *(entry.file for entry in entries)])
+            for file in (file for file in files if file in self.changes):
+                yield fault("drift", f"{self.plan.project.shown(file)} differs from what the manifest says.", _SYNC)
+
+    def _is_about(self, note: Note, placement: Placement) -> bool:
+        """A note without a hook says what every plugin needs."""
+        return note.hook == placement.hook.name or (note.hook is None and placement.hook.type == "plugin")
+
+    def _bridge_problems(self) -> Iterator[Note]:
+        project = self.plan.project
+        starter = project.text(STARTER)
+        own = (
+            STARTER,
+            layout.routes_file(self.owner.name),
+            f"{layout.FOLDER}/{bridge_package()}/",
+            f"{layout.FOLDER}/id-",
+        )
+        broken = [change for file, change in self.changes.items() if file.startswith(own)]
+        if starter and bridge_package() not in starter:
+            yield fault("bridge-outdated", "The bridge was written by another version of hookshift.", _SYNC)
+        elif gone := [change.file for change in broken if change.old is None]:
+            yield fault("not-installed", f"{project.shown(gone[0])} is missing, so the bridge cannot run.", _SYNC)
+        elif edited := [change.file for change in broken if change.file.endswith(".py")]:
+            yield fault("drift", f"{project.shown(edited[0])} has been edited.", "Run hookshift sync --force.")
+        if not (which("python3") or which("python")):
+            yield fault(
+                "interpreter-missing", "python3 is not on PATH, so the bridge cannot run.", "Install Python 3.9+."
+            )
+
+    def _native(self, entry: Found) -> str:
+        return native_of(self.owner.wire, entry.hook)
+
+
+def _natives(placement: Placement) -> set[str]:
+    return set(placement.natives) if placement.is_bridged else {entry.native for entry in placement.plain}
+
+
+def _matters(change: Change) -> bool:
+    """The notes at the end of a generated file follow the scripts' text, and change nothing."""
+
+    def effective(content: Content | None) -> object:
+        code = content.text.partition(COMMENT_HEADING)[0].rstrip("#/ \r\n") if content else None
+        return content and (content.mode, code)
+
+    return effective(change.old) != effective(change.new)
