@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+import dataclasses
 from typing import Any
 
 TRANSLATED = "translated"
@@ -57,9 +57,14 @@ CODES = {
     "nested-project": "The project lies inside a bigger repository that the agent will not look into.",
     "slow-python": "`python3` is a version manager's shim, which slows every hook call.",
 }
+# The message of such a note starts from the file or pack that it is about.
+_NAMING_THEIR_PLACE = (
+    *("bad-entry", "file-dropped", "hooks-off", "never-loaded", "unknown-event", "plugin-feature"),
+    *("local-skipped", "displaced", "pack-missing", "source-vanished"),
+)
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Note:
     code: str
     status: str
@@ -69,10 +74,21 @@ class Note:
     target: str | None = None
     remedy: str | None = None
     guard_lost: bool = False
+    # The hook may use the feature, and its text does not show whether it does. This is no part of the public API.
+    is_guess: bool = dataclasses.field(default=False, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.code not in CODES:
             raise ValueError(f"{self.code} is not a note code")
 
+    @property
+    def subject(self) -> str:
+        """What to say before the message, so that a reader knows what it is about."""
+        if not self.hook and self.code in _NAMING_THEIR_PLACE:
+            return ""
+        return ", ".join(filter(None, (self.hook, self.field)))
+
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        data = dataclasses.asdict(self)
+        del data["is_guess"]
+        return data

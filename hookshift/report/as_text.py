@@ -10,8 +10,9 @@ from string import ascii_letters
 from rich.cells import cell_len, set_cell_size
 
 from ..canonical.note import Note
+from ..convert.plan.notes_text import sentence
 from ..formats.text import one_line
-from .page import ANSWER_PATTERNS, FEW, HEADING, MARKS, Page, Row, findings, said, standing_of, subject_of
+from .page import ANSWER_PATTERNS, FEW, HEADING, MARKS, Page, Row, findings, standing_of
 
 Paint = Callable[[str, str], str]  # text, and its standing or HEADING
 _KEYS = ascii_letters.swapcase()
@@ -102,8 +103,7 @@ class _Text:
             yield from self._note(note)
 
     def _note(self, note: Note) -> Iterator[str]:
-        subject = subject_of(note)
-        return self._labelled(standing_of(note), said(note) if subject in note.message else f"{subject}: {said(note)}")
+        return self._labelled(standing_of(note), sentence(note))
 
     def _labelled(self, standing: str, text: str) -> Iterator[str]:
         margin = _WORD + 5

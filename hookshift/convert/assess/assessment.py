@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...bridge.text.values import mapping
 from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
-from ...canonical.capability import FIRES
+from ...canonical.capability import FIRES, Caveat
 from ...canonical.decision import CONTEXT, DENY, REPLACE, REWRITE, STOP
 from ...canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ...formats.text import series
@@ -20,8 +20,8 @@ from ..scripts.hook_code import HookCode
 from . import features, matching, unbridged
 from .built_in_notes import journal_notes, rule_notes
 from .features import Use
-from .hook_in_target import HookInTarget
-from .outcomes import MAY_USE, EffectOutcome, caveats_for, does, event_remedy, lead, outcome_of, status_under, worst
+from .hook_in_target import HookInTarget, as_guess
+from .outcomes import EffectOutcome, caveats_for, does, event_remedy, lead, outcome_of, status_under, worst
 
 _CARRIED = ("if", "args", "run_on", "cwd", "env", "once", "on_failure", "on_timeout", "loop_limit", "plugin_root")
 _LABELS = ("description", "comment", "id", "name", "event")
@@ -31,6 +31,14 @@ _SHORT_WAIT = 10  # seconds, which a hook that sets no timeout may well need
 def assess(placement: Placement, hook_code: HookCode, *, complete: bool = False) -> list[Note]:
     """Unless `complete`, it leaves out the routine: events, settings and possible answers that simply carry over."""
     return Assessment(placement, features.traits_of(placement.hook, hook_code), complete).notes()
+
+
+def _limit_text(caveat: Caveat, reported: set[str]) -> str:
+    """A hook may stand for several events, of which the caveat concerns only some."""
+    concerned = reported & set(caveat.events)
+    if concerned and concerned != reported:
+        return f"for {series(sorted(concerned))} {caveat.text}"
+    return caveat.text
 
 
 class Assessment(HookInTarget):
@@ -43,12 +51,12 @@ class Assessment(HookInTarget):
         if self.is_defeated:
             return NOT_PORTABLE, notes
         # Any unread program may read any field, and `convert` does not hold that against it.
-        counted = [note for note in notes if not (note.code == "payload-field" and note.message.startswith(MAY_USE))]
+        counted = [note for note in notes if not (note.code == "payload-field" and note.is_guess)]
         differs = any(note.status in (APPROXIMATED, NOT_PORTABLE) for note in counted)
         return APPROXIMATED if differs else TRANSLATED, notes
 
     def _with_doubt(self, note: Note) -> Note:
-        if note.message.startswith(MAY_USE) or features.is_guard(self.hook, [use for use in self.uses if use.certain]):
+        if note.is_guess or features.is_guard(self.hook, [use for use in self.uses if use.certain]):
             return note
         return replace(note, message=f"{note.message} It counts as a guard, since its text cannot rule that out.")
 
@@ -113,9 +121,7 @@ class Assessment(HookInTarget):
         found = [
             each for each in caveats_for(placement, FIRES, self.surface) if each.reading in ("", *self.traits.fields)
         ]
-        # A hook may stand for several events, of which a caveat concerns one.
-        scopes = [series(sorted(reported & set(each.events))) * bool(reported - set(each.events)) for each in found]
-        limits = [f"for {scope} {each.text}" if scope else each.text for scope, each in zip(scopes, found, strict=True)]
+        limits = [_limit_text(each, reported) for each in found]
         limits += [
             "it does not fire when the tool itself fails" if name == ev.TOOL_FAILURE else f"it does not fire on {name}"
             for name in absent
@@ -171,13 +177,15 @@ class Assessment(HookInTarget):
             if use.pattern.own_on:
                 yield self._own_answer(use.pattern)
             elif use.certain or (outcomes and (self.complete or status != TRANSLATED)):
-                remedy = next((each.remedy for each in outcomes.values() if each.remedy), None)
-                guarding = features.guarding(self.hook, use)
-                holding = (DENY, STOP, REWRITE, REPLACE, *guarding)
-                lost = (
-                    self.is_guard and bool(guarding) and all(outcomes[each].becomes not in holding for each in guarding)
-                )
-                yield self.note("answer", status, self._answer_text(use, outcomes), use.pattern.field, remedy, lost)
+                yield self._answer_note(use, status, outcomes)
+
+    def _answer_note(self, use: Use, status: str, outcomes: dict[str, EffectOutcome]) -> Note:
+        remedy = next((each.remedy for each in outcomes.values() if each.remedy), None)
+        guarding = features.guarding(self.hook, use)
+        holding = (DENY, STOP, REWRITE, REPLACE, *guarding)
+        lost = self.is_guard and bool(guarding) and all(outcomes[each].becomes not in holding for each in guarding)
+        message = self._answer_text(use, outcomes)
+        return self.note("answer", status, message, use.pattern.field, remedy, lost, is_guess=not use.certain)
 
     def _own_answer(self, pattern: AnswerPattern) -> Note:
         if self.source is not self.target:
@@ -203,19 +211,20 @@ class Assessment(HookInTarget):
     def _answer_text(self, use: Use, outcomes: dict[str, EffectOutcome]) -> str:
         if not outcomes:
             reason = "nothing waits for this hook's verdict" if use.effects else "it means nothing on this event"
-            return (
-                f"It has no effect, as before: {reason}." if use.pattern.stdout or use.effects else use.pattern.remark
-            )
-        substitutes = {
-            each.becomes for effect, each in outcomes.items() if each.becomes != effect
-        }  # said once is enough
-        texts = [
-            each.text for effect, each in outcomes.items() if effect not in substitutes or each.status != TRANSLATED
-        ]
-        sentences = ". It also ".join(texts).replace("It also no longer", "It no longer")
+            if use.pattern.stdout or use.effects:
+                return f"It has no effect, as before: {reason}."
+            return use.pattern.remark
+        substitutes = {each.becomes for effect, each in outcomes.items() if each.becomes != effect}
+        sentences: list[str] = []
+        for effect, outcome in outcomes.items():
+            if effect in substitutes and outcome.status == TRANSLATED:
+                continue  # the sentence on the effect that it stands in for has said so
+            opening = "It also" if outcome.becomes == effect else "It"
+            sentences.append(f"{opening if sentences else lead(use)} {outcome.text}.")
         # A remark says what more the answer did in its own agent.
-        is_news = STOP not in outcomes and self.source is not self.target
-        return f"{lead(use)} {sentences}. {use.pattern.remark if is_news else ''}".strip()
+        if use.pattern.remark and STOP not in outcomes and self.source is not self.target:
+            sentences.append(use.pattern.remark)
+        return " ".join(sentences)
 
     def _payload_fields(self) -> Iterator[Note]:
         supplied = self.source.capabilities.supplies
@@ -223,5 +232,4 @@ class Assessment(HookInTarget):
             if name in self.traits.fields:
                 yield self.payload_note(name, key)
             elif self.traits.opaque and self.complete and self.hook.event in supplied.get(name, ()):
-                note = self.payload_note(name, key)
-                yield replace(note, message=f"{MAY_USE} {note.message}", remedy=None)
+                yield as_guess(replace(self.payload_note(name, key), remedy=None))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
@@ -14,7 +16,7 @@ from .outcomes import caveats_for, status_under
 
 
 class HookInTarget:
-    """`surface` narrows it to one of the target's engines."""
+    """`surface` narrows it to one of the target's surfaces, such as its CLI or its editor extension."""
 
     def __init__(self, placement: Placement, traits: Traits, complete: bool, surface: str = "") -> None:
         self.placement, self.traits, self.complete, self.surface = placement, traits, complete, surface
@@ -24,11 +26,21 @@ class HookInTarget:
         self.is_defeated = False
 
     def note(
-        self, code: str, status: str, message: str, field: str, remedy: str | None = None, lost: bool = False
+        self,
+        code: str,
+        status: str,
+        message: str,
+        field: str,
+        remedy: str | None = None,
+        lost: bool = False,
+        *,
+        is_guess: bool = False,
     ) -> Note:
         """`lost` says that the hook can no longer do its job, which for a guard is a lost guard."""
         self.is_defeated = self.is_defeated or lost
-        return Note(code, status, message, field, self.hook.name, self.target.name, remedy, lost and self.is_guard)
+        guard_lost = lost and self.is_guard
+        note = Note(code, status, message, field, self.hook.name, self.target.name, remedy, guard_lost)
+        return as_guess(note) if is_guess else note
 
     def payload_note(self, name: str, key: str) -> Note:
         title, events = self.target.title, {event.name for event in self.placement.events()}
@@ -43,6 +55,11 @@ class HookInTarget:
             remedy = "A script that parses it finds nothing; use the payload's own fields."
             return self.note("payload-field", APPROXIMATED, message, key, remedy)
         return self.note("payload-field", TRANSLATED, f"It is filled from what {title} reports.", key)
+
+
+def as_guess(note: Note) -> Note:
+    """For a feature that the hook's text neither shows nor rules out."""
+    return replace(note, message=f"The hook may use this. {note.message}", is_guess=True)
 
 
 def is_dead(placement: Placement) -> bool:

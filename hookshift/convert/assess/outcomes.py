@@ -16,8 +16,6 @@ from ...providers.registry import provider
 from ..place.placement import Placement
 from .features import MESSAGE, Use
 
-MAY_USE = "The hook may use this."
-
 _SAMPLES = {
     **{verdict: Decision(verdict, reason="why") for verdict in (DENY, ASK)},
     ALLOW: Decision(ALLOW),
@@ -60,16 +58,18 @@ class EffectOutcome(NamedTuple):
 
 
 def lead(use: Use) -> str:
-    return "It" if use.certain else f"{MAY_USE} If so, it"
+    """How a sentence on this answer starts. Where the use is a guess, the note has said so first."""
+    return "It" if use.certain else "If so, it"
 
 
 def does(effect: str, event: str) -> str:
-    text = _DOES[effect].format(_OBJECTS.get(event, "call"))
-    return text.replace("result", "model's reply") if event == ev.AFTER_MODEL else text
+    if (effect, event) == (REPLACE, ev.AFTER_MODEL):
+        return "replaces the model's reply"
+    return _DOES[effect].format(_OBJECTS.get(event, "call"))
 
 
 def outcome_of(placement: Placement, effect: str, surface: str = "") -> EffectOutcome:
-    """The worst that becomes of it on any of the target's events. `surface` narrows that to one of its engines."""
+    """The worst that becomes of it on any of the target's events. `surface` narrows that to one of its surfaces."""
     events = placement.events()
     return worst([_outcome_on(placement, event, effect, surface) for event in events if event.name == events[0].name])
 
@@ -86,17 +86,14 @@ def _outcome_on(placement: Placement, event: Event, effect: str, surface: str) -
     becomes = next((each for each in (effect, DENY, STOP, CONTEXT) if each in sent), None)
     if becomes is None:
         text = f"no longer {doing}: {target.title} has no such answer on this event"
-        return EffectOutcome(NOT_PORTABLE, text, None, _by_partner(target, event.name, effect) or _REMEDIES.get(effect))
+        return EffectOutcome(NOT_PORTABLE, text, None, _effect_remedy(target, event.name, effect))
     if becomes != effect:
         instead = "gives the model its reason" if (effect, becomes) == (STOP, CONTEXT) else does(becomes, event.name)
         text = f"no longer {doing}, which {target.title} cannot do dependably; it {instead} instead"
-        return EffectOutcome(
-            APPROXIMATED, text, becomes, _by_partner(target, event.name, effect) or _REMEDIES.get(effect)
-        )
+        return EffectOutcome(APPROXIMATED, text, becomes, _effect_remedy(target, event.name, effect))
     if found := caveats_for(placement, effect, surface):
         limits = "; ".join(each.text for each in found)
-        names_agent = any(word in limits for word in target.title.split() if word.istitle() or word == target.title)
-        text = f"{doing}, but {limits}" if names_agent else f"{doing}, but in {target.title} {limits}"
+        text = f"{doing}, but {limits}"
         return EffectOutcome(status_under(found, surface), text, effect, found[0].remedy or None)
     return EffectOutcome(TRANSLATED, doing, effect)
 
@@ -120,12 +117,18 @@ def caveats_for(placement: Placement, effect: str, surface: str = "") -> list[Ca
 
 
 def status_under(found: list[Caveat], surface: str) -> str:
-    """What is absent on one engine still works on another, so only that engine's own status is not portable."""
-    return NOT_PORTABLE if surface and any(each.absent for each in found) else APPROXIMATED if found else TRANSLATED
+    """What is absent on one surface still works on another, so only that surface's own status is not portable."""
+    if surface and any(each.absent for each in found):
+        return NOT_PORTABLE
+    return APPROXIMATED if found else TRANSLATED
 
 
 def event_remedy(target: Provider, event: str) -> str | None:
     return _by_partner(target, event, None) or _REMEDIES.get(event)
+
+
+def _effect_remedy(target: Provider, event: str, effect: str) -> str | None:
+    return _by_partner(target, event, effect) or _REMEDIES.get(effect)
 
 
 def _by_partner(target: Provider, event: str, effect: str | None) -> str | None:

@@ -18,7 +18,7 @@ from ..place.matched_tools import sample_event
 from ..place.placement import NATIVE_TYPES
 from . import features
 from .hook_in_target import HookInTarget
-from .outcomes import MAY_USE, does, lead
+from .outcomes import does, lead
 
 REMEDY = "Convert without --no-bridge."
 _SETTINGS = ("condition", "args", "cwd", "env", "once", "background", "shell", "plugin_root", "project_dir")
@@ -41,7 +41,9 @@ def differences(of: HookInTarget) -> Iterator[Note]:
 
 def _ignored_settings(of: HookInTarget, names: tuple[str, ...]) -> Iterator[Note]:
     is_native = of.hook.type in NATIVE_TYPES
-    remedy = "Rewrite it as a command." if is_native else REMEDY if of.placement.native else None
+    remedy = REMEDY if of.placement.native else None
+    if is_native:
+        remedy = "Rewrite it as a command."
     taken = getattr(of.target, "fields", {}).values()
     for name in (name for name in names if getattr(of.hook, name) and name not in taken):
         message = f"{of.target.title}'s entries have no such setting, so it is ignored."
@@ -56,10 +58,10 @@ def _answers(of: HookInTarget) -> Iterator[Note]:
             lost = bool(features.guarding(of.hook, use) & set(missing)) and DENY not in honoured
             doings = series([does(effect, of.hook.event) for effect in missing], "or")
             message = f"{lead(use)} no longer {doings}: {of.target.title} does not read this answer that way."
-            yield of.note("protocol", NOT_PORTABLE, message, use.pattern.field, REMEDY, lost)
+            yield of.note("protocol", NOT_PORTABLE, message, use.pattern.field, REMEDY, lost, is_guess=not use.certain)
         elif extra := [effect for effect in honoured if effect not in use.effects]:
             message = f"{lead(use)} now also {series([does(effect, of.hook.event) for effect in extra])}."
-            yield of.note("protocol", APPROXIMATED, message, use.pattern.field, REMEDY)
+            yield of.note("protocol", APPROXIMATED, message, use.pattern.field, REMEDY, is_guess=not use.certain)
         elif use.certain:
             yield of.note("answer", TRANSLATED, f"{of.target.title} reads it the same way.", use.pattern.field)
 
@@ -75,7 +77,8 @@ def _input(of: HookInTarget) -> Iterator[Note]:
         sent = sample_event(target, of.placement.plain[0].native, kind)
         payload, given = source.write_event(own), {*_keys(target.write_event(sent)), *target.environment(sent)}
         vital = {*_leading_to(payload, "sample"), *_leading_to(payload, own.tool_name)}
-        vital |= {source.event_keys.get(own.name, {}).get("prompt", "")} if own.name == BEFORE_PROMPT else set()
+        if own.name == BEFORE_PROMPT:
+            vital.add(source.event_keys.get(own.name, {}).get("prompt", ""))
         keys = {key: key in vital for key in sorted(set(_keys(payload)) - given)}
         used += [key for key in keys if features.reads_key(code, key)]
         for name in (name for name in (*source.environment(own), *source.plugin_variables) if name not in given):
@@ -86,8 +89,9 @@ def _input(of: HookInTarget) -> Iterator[Note]:
         if own.tool_name != sent.tool_name:
             keys[own.tool_name] = True
             # A script that knows both names needs no translation.
-            knows = [features.names_tool(code, event.tool_name) for event in (own, sent)]
-            used += [own.tool_name] if knows == [True, False] else []
+            knows_own, knows_sent = (features.names_tool(code, event.tool_name) for event in (own, sent))
+            if knows_own and not knows_sent:
+                used.append(own.tool_name)
         absent |= {name: is_vital or absent.get(name, False) for name, is_vital in keys.items()}
     optional = features.payload_keys(of.hook).values()
     for name in (name for name in dict.fromkeys(used) if name not in optional):
@@ -95,8 +99,8 @@ def _input(of: HookInTarget) -> Iterator[Note]:
         yield of.note("protocol", NOT_PORTABLE, message, name, REMEDY, lost=absent[name])
     unknown = [name for name, is_vital in absent.items() if is_vital and name not in used]
     if unknown and of.traits.opaque:
-        message = f"{MAY_USE} {title} does not send {series(unknown, 'or')}."
-        yield of.note("protocol", APPROXIMATED, message, "payload", REMEDY, lost=True)
+        message = f"{title} does not send {series(unknown, 'or')}."
+        yield of.note("protocol", APPROXIMATED, message, "payload", REMEDY, lost=True, is_guess=True)
 
 
 def _optional_fields(of: HookInTarget) -> Iterator[Note]:
@@ -111,7 +115,9 @@ def _optional_fields(of: HookInTarget) -> Iterator[Note]:
 
 def _leading_to(value: Any, text: str) -> Iterator[str]:
     """The keys on the way to each place where a payload holds this text."""
-    for key, inner in value.items() if isinstance(value, dict) and text else ():
+    if not (isinstance(value, dict) and text):
+        return
+    for key, inner in value.items():
         if text in str(inner):
             yield key
             for item in inner if isinstance(inner, list) else [inner]:
@@ -121,5 +127,7 @@ def _leading_to(value: Any, text: str) -> Iterator[str]:
 def _keys(value: Any) -> Iterator[str]:
     if isinstance(value, dict):
         yield from value
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from _keys(inner)
+        yield from _keys(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _keys(item)

@@ -18,17 +18,13 @@ def by_target(notes: list[Note]) -> dict[str, list[Note]]:
     return groups
 
 
-def subject(note: Note) -> str:
-    names_file = note.field and note.field in note.message and not note.hook
-    return ", ".join(filter(None, (note.hook, None if names_file else note.field)))
-
-
 def standing(note: Note) -> str:
     return "GUARD LOST" if note.guard_lost else note.status
 
 
 def sentence(note: Note) -> str:
-    return " ".join(filter(None, (subject(note) and f"{subject(note)}:", note.message, note.remedy)))
+    text = " ".join(filter(None, (note.message, note.remedy)))
+    return f"{note.subject}: {text}" if note.subject else text
 
 
 def notes_file(notes: list[Note]) -> str:
