@@ -83,7 +83,7 @@ def about(agent: Provider) -> list[str]:
         events = ", ".join(f"`{event}`" for event in caveat.events)
         limits.append(f"{events}{'' if caveat.effect == FIRES else f' ({caveat.effect})'}: {caveat.text}.")
     limits += [f"It waits {seconds:g} s for {f'`{on}`' if on else 'a hook'}." for on, seconds in facts.max_wait.items()]
-    limits += [*facts.gaps, *facts.project_gaps, *facts.steps]
+    limits += [*agent.gaps, *facts.project_gaps, *facts.steps]
     return lines + [""] * bool(limits) + [f"- {limit}" for limit in limits]
 
 

@@ -18,6 +18,7 @@ REPLACE = "replace"
 STOP = "stop"
 CONTINUE = "continue"
 EFFECTS = (DENY, ASK, ALLOW, CONTEXT, REWRITE, REPLACE, STOP, CONTINUE)
+MESSAGE = "message"  # text for the user: no effect on the run, and not every agent shows it
 
 
 class Answer:

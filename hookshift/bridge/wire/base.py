@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from ...canonical.decision import DENY, PASS, Answer, Decision
-from ...canonical.event import AFTER_TOOL, RESULT_EVENTS, TOOL_EVENTS, TOOL_FAILURE, Event
+from ...canonical.decision import Answer, Decision
+from ...canonical.event import AFTER_TOOL, RESULT_EVENTS, SESSION_START, TOOL_EVENTS, TOOL_FAILURE, Event
 from ...canonical.tool import SHELL
-from ..text.fastjson import dumps
-from ..text.values import dig, put, text_of
-from .tools import Vocabulary
+from ..clock import iso_now
+from ..text.values import dig, put, string, text_of
+from .answers import Answers
+from .matchers import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    Json = dict[str, Any]
-
-REFUSED = 9
-GO_ON = "A hook asked you to continue."  # for a stop hook that gives no reason
+Json = dict[str, "Any"]
 
 
 class On:
@@ -44,7 +42,7 @@ class On:
         self.entry = entry
 
 
-class Wire(Vocabulary):
+class Wire(Answers):
     agent = ""
     events: dict[str, On] = {}
     # Event field -> payload key, dotted where it is nested: on every event, and on each canonical event.
@@ -52,19 +50,23 @@ class Wire(Vocabulary):
     event_keys: dict[str, dict[str, str]] = {}
     name_key = "hook_event_name"
     result_key = "tool_response"
+    roots_key = ""  # lists the workspace's folders, where the payload has no working folder
+    time_key = ""  # holds the time, in ISO form
+    error_key = ""  # holds the text of a tool's failure, where one event reports both success and failure
+    fixed_keys: dict[str, Json] = {}  # canonical event -> the keys that always have one value there
     causes: dict[str, str] = {}  # native -> canonical, where they differ
 
     shell = "/bin/sh"
     project_variables: tuple[str, ...] = ()
     session_variables: tuple[str, ...] = ()
+    event_variables: dict[str, str] = {}  # variable -> the Event field that it holds
     plugin_variables: tuple[str, ...] = ()
     default_timeout = 60.0
     loop_limit = 8
     exit_is_success = False  # a command that exits non-zero counts as a tool that succeeded
     shows_messages = True  # an answer can carry text for the user
+    matcher = Regex()
     matched_fields: dict[str, str] = {}  # what a matcher is tested against, on events without a tool
-    # The bridge's exit code -> the one that the entry's text hands on. Python itself exits 1 or 2 when it fails.
-    relayed_codes: dict[int, int] = {}
 
     # As the target: read the agent's event, and answer it.
 
@@ -73,7 +75,11 @@ class Wire(Vocabulary):
         return False
 
     def stated_root(self, payload: Json) -> str:
-        return ""
+        if not self.roots_key:
+            return ""
+        from ..text.paths import slashed
+
+        return slashed(string(payload, self.roots_key, 0))
 
     def claims_made(self, event: Event) -> dict[str, str]:
         """What this event tells the agent's other hook mechanism about us running here. An empty value withdraws."""
@@ -89,10 +95,14 @@ class Wire(Vocabulary):
             value, blank = dig(payload, *key.split(".")), getattr(Event, field)
             if value is not None and (blank is None or isinstance(value, type(blank))):
                 setattr(event, field, value)
-        event.cwd = event.cwd or root
+        event.cwd = event.cwd or (self.roots_key and self.stated_root(payload)) or root
         event.cause = self.causes.get(event.cause, event.cause)
+        if event.name == SESSION_START and "cause" not in self._keys(event):
+            event.cause = "start"
         if event.name in RESULT_EVENTS:
             event.result = event.result or text_of(dig(payload, *self.result_key.split(".")))
+            if self.error_key and (error := string(payload, *self.error_key.split("."))):
+                event.name, event.result = TOOL_FAILURE, error
         self.refine(event, payload)
         if event.name in TOOL_EVENTS:
             if not event.tool_name:
@@ -112,12 +122,6 @@ class Wire(Vocabulary):
     def effects(self, event: Event) -> frozenset[str]:
         return self.events[event.native].can
 
-    def write_answer(self, event: Event, decision: Decision) -> Answer:
-        return Answer(dumps(self.output(event, decision)))
-
-    def output(self, event: Event, decision: Decision) -> Json:
-        raise NotImplementedError
-
     # As the source: show a hook the event as its own agent would, and read what it says.
 
     def understands(self, target: Wire, event: Event, native: str) -> bool:
@@ -134,9 +138,16 @@ class Wire(Vocabulary):
         payload = {key: values[field] for field, key in self.keys.items() if values[field]}
         if self.name_key:
             payload[self.name_key] = event.native
+        if self.time_key:
+            payload[self.time_key] = iso_now()
+        if self.roots_key:
+            payload[self.roots_key] = [event.root]
         for field, key in own.items():
             payload = put(payload, tuple(key.split(".")), values[field])
-        return {**payload, **self.more_payload(event)}
+        payload |= self.fixed_keys.get(event.name, {}) | self.more_payload(event)
+        if self.error_key and event.name == TOOL_FAILURE:
+            payload = put(payload, tuple(self.error_key.split(".")), event.result)
+        return payload
 
     def more_payload(self, event: Event) -> Json:
         return {}
@@ -146,15 +157,15 @@ class Wire(Vocabulary):
 
     def subject(self, event: Event) -> str | None:
         """What the matcher is tested against; None where the agent ignores it."""
+        if self.matcher.is_ignored:
+            return None
         if event.name in TOOL_EVENTS:
             return event.tool_name
         field = self.matched_fields.get(event.name)
         return None if field is None else self.native_cause(event) if field == "cause" else getattr(event, field)
 
     def matches(self, matcher: str, subject: str, native: str) -> bool:
-        from ..text.patterns import search
-
-        return matcher in ("", "*") or search(matcher, subject)
+        return self.matcher.matches(matcher, self.names_with_aliases(subject))
 
     def holds(self, condition: str, event: Event) -> bool:
         """Tests the handler's `if`."""
@@ -171,7 +182,11 @@ class Wire(Vocabulary):
         return [self.shell, "-c", run]
 
     def environment(self, event: Event) -> dict[str, str]:
-        return dict.fromkeys(self.project_variables, event.root) | dict.fromkeys(self.session_variables, event.session)
+        variables = {
+            name: getattr(event, field) for name, field in self.event_variables.items() if getattr(event, field)
+        }
+        variables |= dict.fromkeys(self.project_variables, event.root)
+        return variables | dict.fromkeys(self.session_variables, event.session)
 
     def parse_answer(self, event: Event, answer: Answer) -> Decision:
         """What the agent would make of this answer."""
@@ -180,18 +195,5 @@ class Wire(Vocabulary):
         on = self.events[event.native]
         return self.decide(event, answer).only(on.can | on.reads)
 
-    def decide(self, event: Event, answer: Answer) -> Decision:
-        raise NotImplementedError
-
     def _keys(self, event: Event) -> dict[str, str]:
         return {**self.keys, **self.event_keys.get(self.events[event.native].names[0], {})}
-
-
-def refusal(decision: Decision) -> Answer:
-    """A denial by exit code, for a wire whose `relayed_codes` hold `REFUSED`."""
-    return Answer(stderr=decision.reason, code=REFUSED)
-
-
-def crashed(answer: Answer, *, denies: bool = False) -> Decision:
-    detail = answer.stderr.strip()[-300:]
-    return Decision(DENY if denies else PASS, failure=f"exited with {answer.code}" + (f": {detail}" if detail else ""))

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from ...canonical import event as ev
-from ...canonical.decision import ALLOW, ASK, DENY, PASS, Answer, Decision, lines
-from ..text.values import json_object, mapping, present, string, text_of
-from .base import GO_ON, Wire, crashed
+from ...canonical.decision import ALLOW, ASK, DENY, Decision
+from .answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, all_events_but
+from .base import Wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ...canonical.event import Event
+    from .answers import AnswerTable, Spelling
     from .base import Json
 
 OWN = "hookSpecificOutput"
@@ -20,10 +21,51 @@ CALL_KEYS = {**TOOL_KEYS, "call_id": "tool_use_id"}
 _STOP_KEYS = {"repeated": "stop_hook_active", "reply": "last_assistant_message"}
 
 
-def without(data: Json, *keys: str) -> Json:
-    """An answer less the keys that an agent ignores, at the top and in its nested part."""
-    kept = {key: value for key, value in data.items() if key not in keys}
-    return {**kept, OWN: {key: value for key, value in mapping(data, OWN).items() if key not in keys}}
+# The events on which to block is to refuse. After a tool it speaks to the model, and at a stop it continues the turn.
+GATES = all_events_but(*ev.RESULT_EVENTS, *ev.STOP_EVENTS)
+
+BLOCK = Keys({"decision": "block"}, text="reason")
+NESTED_BLOCK = Keys({f"{OWN}.decision": "block"}, text=f"{OWN}.reason")
+DECISION_DENY = Keys({"decision": "deny"}, text="reason")
+APPROVE = Keys({"decision": "approve"})
+HALT = Keys({"continue": False}, text="stopReason")
+PERMISSION_DENY, PERMISSION_ASK, PERMISSION_ALLOW = (
+    Keys({f"{OWN}.permissionDecision": verdict}, text=f"{OWN}.permissionDecisionReason")
+    for verdict in (DENY, ASK, ALLOW)
+)
+NEW_INPUT = Keys(text=f"{OWN}.updatedInput")
+ADDED_CONTEXT = Keys(text=f"{OWN}.additionalContext")
+SYSTEM_MESSAGE = Keys(text="systemMessage")
+
+_REQUEST = f"{OWN}.decision"
+REQUEST_DENY = Keys({f"{_REQUEST}.behavior": DENY}, text=f"{_REQUEST}.message")
+REQUEST_ALLOW = Keys({f"{_REQUEST}.behavior": ALLOW})
+# The answers to a permission request. Only a denial can interrupt.
+_REQUEST_ROWS: AnswerTable = {
+    REQUEST_DENY: (TwoWay("deny", ev.PERMISSION),),
+    REQUEST_ALLOW: (TwoWay("allow", ev.PERMISSION),),
+    Keys(text=f"{_REQUEST}.updatedInput"): (TwoWay("rewrite", ev.PERMISSION),),
+    Keys({f"{_REQUEST}.interrupt": True}, text=f"{_REQUEST}.message", beside=REQUEST_DENY.when): (
+        TwoWay("stop", ev.PERMISSION),
+    ),
+}
+
+
+def blocking(after_a_tool: str = "context") -> tuple[TwoWay, ...]:
+    """The read-only rows of a spelling that blocks."""
+    return ReadOnly("deny", *GATES), ReadOnly("continue", *ev.STOP_EVENTS), ReadOnly(after_a_tool, *ev.RESULT_EVENTS)
+
+
+def ignored(*spellings: Spelling) -> AnswerTable:
+    """For a relative to which these mean nothing."""
+    return dict.fromkeys(spellings, ())
+
+
+# Before a tool, the family has a newer way to refuse.
+WRITTEN_BLOCK = (
+    TwoWay("deny", *(name for name in GATES if name not in ev.TOOL_EVENTS)),
+    TwoWay("continue", *ev.STOP_EVENTS),
+)
 
 
 class ClaudeFamily(Wire):
@@ -57,9 +99,20 @@ class ClaudeFamily(Wire):
         **dict.fromkeys((ev.SUBAGENT_START, ev.SUBAGENT_STOP), "subagent_type"),
         ev.NOTIFICATION: "cause",
     }
-    plain_context: tuple[str, ...] = (ev.SESSION_START, ev.BEFORE_PROMPT)  # where plain stdout is context
-    block_replaces_result = False
-    rewrite_key = "updatedInput"
+    answers = {
+        EXIT_2: blocking(),
+        PLAIN_TEXT: (ReadOnly("context", ev.SESSION_START, ev.BEFORE_PROMPT),),
+        SYSTEM_MESSAGE: (TwoWay("message"),),
+        BLOCK: (*WRITTEN_BLOCK, *blocking()),
+        HALT: (TwoWay("stop"), ReadOnly("deny", ev.BEFORE_PROMPT)),
+        ADDED_CONTEXT: (TwoWay("context"),),
+        PERMISSION_DENY: (TwoWay("deny", ev.BEFORE_TOOL),),
+        PERMISSION_ASK: (TwoWay("ask", ev.BEFORE_TOOL),),
+        PERMISSION_ALLOW: (TwoWay("allow", ev.BEFORE_TOOL),),
+        NEW_INPUT: (TwoWay("rewrite", ev.BEFORE_TOOL), ReadOnly("rewrite", ev.PERMISSION)),
+        **_REQUEST_ROWS,
+    }
+    reads_json_after_failure = True
 
     def more_payload(self, event: Event) -> Json:
         reports_result = self.events[event.native].names[0] == ev.AFTER_TOOL
@@ -68,73 +121,10 @@ class ClaudeFamily(Wire):
     def response(self, event: Event) -> Any:
         return event.result
 
-    def decide(self, event: Event, answer: Answer) -> Decision:
-        if answer.code == 2:
-            return self.blocked(event, answer.stderr.strip())
-        data = json_object(answer.stdout)
-        return self.undecided(event, answer) if data is None else self.decide_json(event, data)
-
-    def undecided(self, event: Event, answer: Answer) -> Decision:
-        if answer.code:
-            return crashed(answer)
-        return Decision(context=answer.stdout.strip() if event.name in self.plain_context else "")
-
-    def blocked(self, event: Event, reason: str) -> Decision:
-        """What exit 2, or a `decision` that blocks, means on this event."""
-        if event.name in ev.STOP_EVENTS:
-            return Decision(follow_up=reason or GO_ON)
-        if event.name in ev.RESULT_EVENTS:
-            return Decision(result=reason) if self.block_replaces_result else Decision(context=reason)
-        return Decision(DENY, reason=reason)
-
-    def blocks(self, event: Event, data: Json) -> bool:
-        return data.get("decision") == "block"
-
-    def decide_json(self, event: Event, data: Json) -> Decision:
-        own = mapping(data, OWN)
-        decision = self.blocked(event, string(data, "reason")) if self.blocks(event, data) else Decision()
-        if event.name == ev.PERMISSION:
-            verdict, reason = string(own, "decision", "behavior"), string(own, "decision", "message")
-            own = {**own, **mapping(own, "decision")}
-            decision.stop = own.get("interrupt") is True
-        else:
-            verdict, reason = string(own, "permissionDecision"), string(own, "permissionDecisionReason")
-        if event.name in ev.TOOL_EVENTS and verdict in (ALLOW, ASK, DENY) and decision.verdict != DENY:
-            decision = decision.but(verdict=verdict, reason=reason)
-        if event.name in ev.TOOL_EVENTS and isinstance(own.get(self.rewrite_key), dict):
-            decision.rewrite = {**(mapping(event.tool_input) if self.merges_rewrites else {}), **own[self.rewrite_key]}
-        decision.context = lines(decision.context, text_of(own.get("additionalContext")))
-        decision.message = string(data, "systemMessage")
-        if data.get("continue") is False:
-            decision = self.halted(event, decision, string(data, "stopReason"))
-        return decision
-
-    def halted(self, event: Event, decision: Decision, reason: str) -> Decision:
-        """What `continue: false` adds."""
-        verdict = DENY if event.name == ev.BEFORE_PROMPT else decision.verdict
-        return decision.but(verdict=verdict, stop=True, follow_up="", reason=decision.reason or reason)
-
     def output(self, event: Event, decision: Decision) -> Json:
-        if event.name == ev.PERMISSION and decision.stop:
-            decision = decision.but(verdict=DENY)  # only a denial can interrupt
-        top: Json = present(systemMessage=decision.message)
-        own = self.own_output(event, decision)
-        if decision.follow_up or (decision.verdict == DENY and event.name not in ev.TOOL_EVENTS):
-            top.update(decision="block", reason=decision.follow_up or decision.reason)
-        if decision.result is not None and self.block_replaces_result:
-            top.update(decision="block", reason=(decision.result.strip() and decision.result) or "(no output)")
-        if decision.stop:
-            top.update({"continue": False, "stopReason": decision.reason})
-        return {**top, OWN: {"hookEventName": event.native, **own}} if own else top
+        output = super().output(event, decision)
+        return {**output, OWN: {"hookEventName": event.native, **output[OWN]}} if OWN in output else output
 
-    def own_output(self, event: Event, decision: Decision) -> Json:
-        own = present(additionalContext=decision.context)
-        rewrite = present(**{self.rewrite_key: decision.rewrite})
-        if event.name == ev.PERMISSION and decision.verdict != PASS:
-            details = {"message": decision.reason} if decision.verdict == DENY else rewrite
-            own["decision"] = {"behavior": decision.verdict, **details, **present(interrupt=decision.stop or None)}
-        elif event.name == ev.BEFORE_TOOL:
-            if decision.verdict != PASS:
-                own.update(present(permissionDecision=decision.verdict, permissionDecisionReason=decision.reason))
-            own.update(rewrite)
-        return own
+
+# The payload keys of a relative that gives a tool call no id.
+WITHOUT_CALL_IDS = {**ClaudeFamily.event_keys, ev.BEFORE_TOOL: TOOL_KEYS, ev.AFTER_TOOL: TOOL_KEYS}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...canonical.tool import CHANGE_KINDS, DELETE, MCP, OTHER, WRITE, ToolCall
-from ..text.values import dig, mapping, parsed, put
+from ..text.values import dig, mapping, parsed, put, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ class Tool:
 
     Other spellings that the agent accepts follow after spaces. `fixed` fills keys that only this agent has.
     Of several tools of one kind, a hook is shown the one of the same `variant`, else the first.
+    `aliases` are other names for it in a matcher, with spaces between them.
     `unconfirmed` keys are in no recording or documentation, so a call that lacks one of them is unreadable.
     """
 
@@ -34,7 +35,7 @@ class Tool:
         kind: str,
         *,
         variant: str = "",
-        aliases: tuple[str, ...] = (),
+        aliases: str = "",
         fixed: dict[str, Any] | None = None,
         unconfirmed: bool = False,
         **keys: str,
@@ -42,7 +43,7 @@ class Tool:
         self.name = name
         self.kind = kind
         self.variant = variant
-        self.aliases = aliases
+        self.aliases = tuple(aliases.split())
         self.fixed = fixed or {}
         self.unconfirmed = unconfirmed
         self.keys = keys
@@ -115,7 +116,7 @@ def _slot(key: str, index: int) -> tuple[str | int, ...]:
     return (head, index, rest[1:]) if rest else (head, index)
 
 
-def patch_tools(name: str, key: str, aliases: tuple[str, ...] = ()) -> tuple[Tool, ...]:
+def patch_tools(name: str, key: str, aliases: str = "") -> tuple[Tool, ...]:
     """One tool that writes, edits and deletes, with the patch text under `key`, or bare."""
     return tuple(Tool(name, kind, aliases=aliases, patch=key) for kind in CHANGE_KINDS)
 
@@ -125,12 +126,31 @@ def other_tools(names: str) -> tuple[Tool, ...]:
     return tuple(Tool(name, OTHER) for name in names.split())
 
 
+class McpGateway:
+    """One tool through which the model calls any MCP tool. `server`, `tool` and `arguments` are its keys."""
+
+    def __init__(self, name: str, *, server: str, tool: str, arguments: str) -> None:
+        self.name = name
+        self.server = server
+        self.tool = tool
+        self.arguments = arguments
+
+    def parse_input(self, given: Any) -> ToolCall:
+        server, name = string(given, self.server), string(given, self.tool)
+        made = ToolCall if server and name else UnreadableCall
+        return made(MCP, parsed(dig(given, self.arguments)) or {}, server=server, name=name)
+
+    def write_input(self, call: ToolCall) -> dict[str, Any]:
+        return {self.server: call.server, self.tool: call.name, self.arguments: call.args}
+
+
 class Vocabulary:
     """The tool half of a wire."""
 
     tools: tuple[Tool, ...] = ()
     mcp_prefix = "mcp__"
     mcp_separator = "__"
+    mcp_gateway: McpGateway | None = None
     merges_rewrites = False  # a rewritten input is laid over the old one, and does not replace it
 
     def path_base(self, event: Event) -> str:
@@ -153,6 +173,8 @@ class Vocabulary:
         return next((tool for tool in same if tool.variant == call.variant), same[0] if same else None)
 
     def parse_calls(self, event: Event) -> list[ToolCall]:
+        if self.mcp_gateway and event.tool_name == self.mcp_gateway.name:
+            return [self.mcp_gateway.parse_input(event.tool_input)]
         tool = self.tool_named(event.tool_name)
         if tool:
             return tool.parse_input(event.tool_input, event.cwd)
@@ -179,6 +201,8 @@ class Vocabulary:
 
     def rewritten(self, event: Event, changes: dict[int, Any]) -> Any:
         """The native input with these calls' arguments changed; None when they cannot be put back."""
+        if self.mcp_gateway and event.tool_name == self.mcp_gateway.name:
+            return {**event.tool_input, self.mcp_gateway.arguments: changes[0]}
         tool = self.tool_named(event.tool_name)
         if event.calls[0].kind in (MCP, OTHER):
             loses_keys = self.merges_rewrites and mapping(event.calls[0].args).keys() - mapping(changes[0]).keys()

@@ -44,8 +44,7 @@ def _ignored_settings(of: HookInTarget, names: tuple[str, ...]) -> Iterator[Note
     remedy = REMEDY if of.placement.native else None
     if is_native:
         remedy = "Rewrite it as a command."
-    taken = getattr(of.target, "fields", {}).values()
-    for name in (name for name in names if getattr(of.hook, name) and name not in taken):
+    for name in (name for name in names if getattr(of.hook, name) and not of.target.has_setting(name)):
         message = f"{of.target.title}'s entries have no such setting, so it is ignored."
         lost = not is_native and name in ("args", "cwd", "plugin_root", "project_dir")
         yield of.note("protocol", NOT_PORTABLE, message, KEY_OF[name], remedy, lost)

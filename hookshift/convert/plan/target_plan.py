@@ -138,7 +138,7 @@ def firing_twice(project: Project, hook: Hook, holder: str, target: Provider) ->
 
 def target_notes(project: Project, target: Provider) -> list[Note]:
     capabilities = target.capabilities
-    gaps = (*capabilities.gaps, *(capabilities.project_gaps if project.scope == PROJECT else ()))
+    gaps = (*target.gaps, *(capabilities.project_gaps if project.scope == PROJECT else ()))
     unproven = () if capabilities.version else (f"{target.title} is supported from documentation, not run.",)
     # No conversion can close a gap, so it is the user's to mind, and --strict can still be met.
     notes = [Note("target-gap", ACTION, text, target=target.name) for text in (*unproven, *gaps)]

@@ -15,6 +15,7 @@ from ...canonical.decision import Answer
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, Note
 from ...formats.jsonc import Path
+from ...formats.text import series
 from .project import Project
 from .registration import OwnedFile, Registration, Request, starts_bridge
 
@@ -111,6 +112,19 @@ class Provider:
     def label(self) -> str:
         return self.title if self.capabilities.version else f"{self.title} ({self.capabilities.evidence})"
 
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        """What no entry can close: those that it declares, and one that follows from its tools."""
+        names = series([tool.name for tool in self.wire.tools if tool.unconfirmed])
+        if not names:
+            return self.capabilities.gaps
+        gap = f"The arguments of {names} are not confirmed, so a guard refuses such a call unless it can read them."
+        return (*self.capabilities.gaps, gap)
+
+    def has_setting(self, name: str) -> bool:
+        """Whether its plain entries have a key for this field of `Hook`."""
+        return False
+
     def files(self, project: Project) -> list[str]:
         patterns = (*self.places.get(project.scope, ()), *self.local_places)
         return list(dict.fromkeys(name for pattern in patterns for name in project.matching(pattern)))
@@ -169,10 +183,7 @@ class Provider:
 
     def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
         """The names in a matcher that is only a list of them, and whether it matches whole names alone."""
-        from ...bridge.text.patterns import alternatives, is_anchored
-
-        names = alternatives(matcher)
-        return (names, is_anchored(matcher)) if names else None
+        return self.wire.matcher.names_in(matcher)
 
     def event_fields(self, native: str) -> dict[str, str | None]:
         """The manifest's `event` and `source_event` for a native event."""

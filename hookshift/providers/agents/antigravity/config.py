@@ -3,7 +3,6 @@ from __future__ import annotations
 import posixpath
 from typing import Any
 
-from ....bridge.text.patterns import is_word
 from ....bridge.text.values import mapping
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
@@ -12,9 +11,9 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern
 from ...base.registration import JsonItem, Registration, Request
 from ...families.claude_patterns import decision
-from ...families.settings.provider import SettingsProvider, unconfirmed_gap
+from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
-from .wire import MCP_TOOL, WIRES
+from .wire import MCP_TOOL
 
 
 class Antigravity(SettingsProvider):
@@ -35,7 +34,6 @@ class Antigravity(SettingsProvider):
         ),
         supplies=dict.fromkeys(("transcript", "model"), EVERY_EVENT),
         steps=("Trust the folder.",),
-        gaps=(unconfirmed_gap(WIRES[""]),),
     )
     answer_patterns = (
         *map(decision, ("deny", "ask", "force_ask", "auto_approve", "continue")),
@@ -46,7 +44,7 @@ class Antigravity(SettingsProvider):
     )
     other_keys = ("enabled",)
     needs_type = False
-    mcp_filter = MCP_TOOL
+    mcp_filter = MCP_TOOL.name
     starts_in_root = False
     fallback = "exit 0"  # any other exit, and any text, would deny the call
 
@@ -70,9 +68,6 @@ class Antigravity(SettingsProvider):
         item = super().item(request, native, matcher or ("*" if self.is_grouped(native) else None), handler)
         assert isinstance(item, JsonItem)
         return item._replace(at=(f"hookshift-{request.project.scope}", native))
-
-    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
-        return ([matcher], True) if is_word(matcher) else super().named_tools(matcher)
 
 
 PROVIDER = Antigravity()

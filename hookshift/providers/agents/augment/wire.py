@@ -1,18 +1,14 @@
 from __future__ import annotations
 
-from ....bridge.text.paths import slashed
-from ....bridge.text.values import json_object, mapping, present, string
-from ....bridge.wire.base import On, crashed
-from ....bridge.wire.claude_family import OWN, TOOL_KEYS, ClaudeFamily
+from ....bridge.text.paths import relative
+from ....bridge.text.values import mapping, present, string
+from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, ReadOnly, TwoWay
+from ....bridge.wire.base import Json, On
+from ....bridge.wire.claude_family import BLOCK, HALT, NESTED_BLOCK, TOOL_KEYS, ClaudeFamily, blocking
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import DENY, Answer, Decision
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
+from ....canonical.event import Event
 
 _EDITOR = "str-replace-editor"
 _MCP = "mcp:"
@@ -43,22 +39,30 @@ class Augment(ClaudeFamily):
         Tool("web-search", kind.WEB_SEARCH, unconfirmed=True, query="query"),
     )
     keys = {"session": "conversation_id"}
-    event_keys = {ev.BEFORE_TOOL: TOOL_KEYS, ev.AFTER_TOOL: TOOL_KEYS}
+    event_keys = {
+        ev.BEFORE_TOOL: TOOL_KEYS,
+        ev.AFTER_TOOL: TOOL_KEYS,
+        ev.AGENT_STOP: {"prompt": "conversation.userPrompt", "reply": "conversation.agentTextResponse"},
+    }
+    fixed_keys = {ev.AGENT_STOP: {"agent_stop_cause": "end_turn"}}
+    answers = {
+        **ClaudeFamily.answers,
+        EXIT_2: (ReadOnly("deny", ev.BEFORE_TOOL),),
+        PLAIN_TEXT: (ReadOnly("context", ev.SESSION_START),),
+        BLOCK: (ReadOnly("context", *ev.RESULT_EVENTS),),
+        NESTED_BLOCK: (TwoWay("continue", ev.AGENT_STOP), *blocking()),
+        HALT: (TwoWay("stop"), ReadOnly("deny", ev.BEFORE_TOOL)),
+    }
+    roots_key = "workspace_roots"
     result_key = "tool_output"
+    error_key = "tool_error"
     matched_fields = {}
     project_variables = ("AUGMENT_PROJECT_DIR",)
     session_variables = ("AUGMENT_CONVERSATION_ID",)
-    plain_context = (ev.SESSION_START,)
-
-    def stated_root(self, payload: Json) -> str:
-        return slashed(string(payload, "workspace_roots", 0))
+    event_variables = {"AUGMENT_HOOK_EVENT": "native", "AUGMENT_TOOL_NAME": "tool_name"}
+    reads_json_after_failure = False
 
     def refine(self, event: Event, payload: Json) -> None:
-        event.cwd = self.stated_root(payload) or event.cwd
-        event.cause = "start" if event.name == ev.SESSION_START else ""
-        event.reply = string(payload, "conversation", "agentTextResponse")
-        if string(payload, "tool_error"):
-            event.name, event.result = ev.TOOL_FAILURE, payload["tool_error"]
         if payload.get("is_mcp_tool") is True:
             server = string(payload, "mcp_server_name") or event.tool_name.rpartition("_")[2]
             name = event.tool_name.removesuffix(f"_{server}")
@@ -72,11 +76,6 @@ class Augment(ClaudeFamily):
             return [call for number in numbers for call in _edit(number).parse_input(event.tool_input, event.cwd)]
         return super().parse_calls(event)
 
-    def output(self, event: Event, decision: Decision) -> Json:
-        output = super().output(event, decision.but(follow_up=""))
-        continuing = {"hookEventName": event.native, "decision": "block", "reason": decision.follow_up}
-        return {**output, OWN: continuing} if decision.follow_up else output
-
     def path_base(self, event: Event) -> str:
         return event.root
 
@@ -84,25 +83,17 @@ class Augment(ClaudeFamily):
         return f"{call.name}_{call.server}" if call.kind == kind.MCP else super().name_of(call)
 
     def more_payload(self, event: Event) -> Json:
-        more: Json = {"workspace_roots": [event.root]}
-        if event.name == ev.AGENT_STOP:
-            more.update(
-                agent_stop_cause="end_turn", conversation={"userPrompt": event.prompt, "agentTextResponse": event.reply}
-            )
         if not event.calls:
-            return more
+            return {}
         call = event.calls[0]
-        more.update(present(is_mcp_tool=call.kind == kind.MCP, mcp_server_name=call.server))
-        if event.name == ev.TOOL_FAILURE:
-            more["tool_error"] = event.result
-        elif event.name == ev.AFTER_TOOL:
+        more = present(is_mcp_tool=call.kind == kind.MCP, mcp_server_name=call.server)
+        if event.name == ev.AFTER_TOOL:
             more["tool_output"] = event.result
-            if call.kind in _CHANGE_TYPES:
-                more["file_changes"] = [_change(call, event.root)]
+        if event.name == ev.AFTER_TOOL and call.kind in _CHANGE_TYPES:
+            path = relative(call.args.get("path", ""), event.root)
+            texts = present(content=call.args.get("content", call.args.get("new")), oldContent=call.args.get("old"))
+            more["file_changes"] = [{"path": path, "changeType": _CHANGE_TYPES[call.kind], **texts}]
         return more
-
-    def environment(self, event: Event) -> dict[str, str]:
-        return super().environment(event) | present(AUGMENT_HOOK_EVENT=event.native, AUGMENT_TOOL_NAME=event.tool_name)
 
     def subject(self, event: Event) -> str | None:
         is_mcp = bool(event.calls) and event.calls[0].kind == kind.MCP
@@ -112,31 +103,6 @@ class Augment(ClaudeFamily):
         if matcher.startswith(_MCP) and not subject.startswith(_MCP):
             return False
         return super().matches(matcher.removeprefix(_MCP), subject.removeprefix(_MCP), native)
-
-    def decide(self, event: Event, answer: Answer) -> Decision:
-        if answer.code == 2 and event.name != ev.BEFORE_TOOL:
-            return crashed(answer)
-        if answer.code not in (0, 2) and json_object(answer.stdout) is not None:
-            return crashed(answer)
-        return super().decide(event, answer)
-
-    def decide_json(self, event: Event, data: Json) -> Decision:
-        own = mapping(data, OWN)
-        source = (
-            own if event.name == ev.AGENT_STOP or "decision" in own else data if event.name in ev.RESULT_EVENTS else {}
-        )
-        return super().decide_json(event, {**data, "decision": source.get("decision"), "reason": source.get("reason")})
-
-    def halted(self, event: Event, decision: Decision, reason: str) -> Decision:
-        halted = super().halted(event, decision, reason)
-        return halted.but(verdict=DENY) if event.name == ev.BEFORE_TOOL else halted
-
-
-def _change(call: kind.ToolCall, root: str) -> Json:
-    from ....bridge.text.paths import relative
-
-    texts = present(content=call.args.get("content", call.args.get("new")), oldContent=call.args.get("old"))
-    return {"path": relative(call.args.get("path", ""), root), "changeType": _CHANGE_TYPES[call.kind], **texts}
 
 
 WIRES = {"": Augment()}

@@ -5,7 +5,6 @@ import re
 from pathlib import PurePosixPath
 from typing import Any
 
-from ....bridge.text.patterns import is_word
 from ....bridge.text.values import mapping
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
@@ -18,7 +17,13 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Reading, fault
 from ...base.registration import BROKEN, STARTER, Request
 from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
-from ...families.settings.handlers import COMMON_FIELDS
+from ...families.settings.fields import (
+    COMMON_FIELDS,
+    HTTP_FIELDS,
+    FailClosed,
+    Field,
+    same_name,
+)
 from ...families.settings.provider import JUDGED_EVENTS, SettingsProvider
 from ...families.settings.reader import EventMapReader
 from . import plugin, scoped
@@ -76,17 +81,14 @@ class ClaudeCode(SettingsProvider):
     )
     fields = {
         **COMMON_FIELDS,
-        "args": "args",
-        "if": "condition",
-        "async": "background",
-        "shell": "shell",
-        "url": "url",
-        "headers": "headers",
-        "allowedEnvVars": "allowed_env",
+        **same_name("args", "shell"),
+        "if": Field("condition"),
+        "async": Field("background"),
+        **HTTP_FIELDS,
+        "onFailure": FailClosed("block"),
     }
     refuses = (COMMENT, TRAILING_COMMA)
     off_switch = (("disableAllHooks",), True)
-    mcp_filter = "mcp__.*"
     # Copilot runs this entry too, and takes any exit but 0 for a denial.
     fallback = f"""echo '{{"systemMessage":"{BROKEN}"}}'"""
 
@@ -162,28 +164,12 @@ class ClaudeCode(SettingsProvider):
         return native in ("PreToolUse", "PermissionRequest")
 
     def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
-        if extra.pop("onFailure", None) == "block":
-            fields["on_failure"] = "block"
         if extra.get("asyncRewake") is True:
             fields["background"] = True
-
-    def plain_handler(self, hook: Hook) -> dict[str, Any]:
-        return super().plain_handler(hook) | ({"onFailure": "block"} if hook.on_failure == "block" else {})
 
     def starter(self, request: Request) -> str:
         # VS Code runs this entry too: in the workspace folder, and without the variable.
         return request.starter if request.project.scope == USER else f'"${{CLAUDE_PROJECT_DIR:-.}}/{STARTER}"'
-
-    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
-        if is_word(matcher, "- ,|"):
-            return [name.strip() for name in matcher.replace(",", "|").split("|") if name.strip()], True
-        return super().named_tools(matcher)
-
-    def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
-        # Without brackets, since Cursor splits an imported matcher on the bar.
-        if tools is None:
-            return None
-        return "|".join([*tools, *(["mcp__.*"] if mcp else [])]) or None
 
 
 PROVIDER = ClaudeCode()

@@ -1,19 +1,27 @@
 from __future__ import annotations
 
 from ....bridge.text.values import dig, mapping, number_after, put, string, text_blocks, text_of
-from ....bridge.wire.base import On
-from ....bridge.wire.claude_family import OWN, ClaudeFamily
+from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly
+from ....bridge.wire.base import Json, On
+from ....bridge.wire.claude_family import APPROVE, GATES, OWN, ClaudeFamily
+from ....bridge.wire.matchers import NamesElseRegex
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import ALLOW, DENY, PASS, Answer, Decision
+from ....canonical.decision import DENY, Answer, Decision
+from ....canonical.event import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
+
+_DEFER = Keys({f"{OWN}.permissionDecision": "defer"})
+
+
+class _Matcher(NamesElseRegex):
+    def write(self, names: list[str], regexes: list[str]) -> str | None:
+        return "|".join([*names, *regexes]) or None  # no brackets, as Cursor splits an imported matcher on the bar
 
 
 class ClaudeCode(ClaudeFamily):
@@ -37,7 +45,7 @@ class ClaudeCode(ClaudeFamily):
     tools = (
         Tool("Bash", kind.SHELL, command="command", description="description"),
         Tool("PowerShell", kind.SHELL, command="command", description="description"),
-        Tool("Monitor", kind.SHELL, variant="monitor", aliases=("Bash",), command="command"),
+        Tool("Monitor", kind.SHELL, variant="monitor", aliases="Bash", command="command"),
         Tool("Read", kind.READ, path="file_path"),
         Tool("Write", kind.WRITE, path="file_path", content="content"),
         Tool("Edit", kind.EDIT, path="file_path", old="old_string", new="new_string", fixed={"replace_all": False}),
@@ -46,8 +54,20 @@ class ClaudeCode(ClaudeFamily):
         Tool("Glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
         Tool("WebFetch", kind.WEB_FETCH, url="url", prompt="prompt"),
         Tool("WebSearch", kind.WEB_SEARCH, query="query"),
-        Tool("Agent", kind.AGENT, aliases=("Task",), description="description", prompt="prompt", type="subagent_type"),
+        Tool("Agent", kind.AGENT, aliases="Task", description="description", prompt="prompt", type="subagent_type"),
     )
+    answers = {
+        **ClaudeFamily.answers,
+        EXIT_2: (
+            ReadOnly("pass", ev.PERMISSION),
+            ReadOnly("deny", *(name for name in GATES if name != ev.PERMISSION)),
+            ReadOnly("continue", *ev.STOP_EVENTS),
+            ReadOnly("context", *ev.RESULT_EVENTS),
+        ),
+        APPROVE: (ReadOnly("allow"),),
+        _DEFER: (ReadOnly("deny", ev.BEFORE_TOOL), ReadOnly("stop", ev.BEFORE_TOOL)),
+    }
+    matcher = _Matcher("|,", "- ")
     project_variables = ("CLAUDE_PROJECT_DIR",)
     session_variables = ("CLAUDE_CODE_SESSION_ID",)
     plugin_variables = ("CLAUDE_PLUGIN_ROOT",)
@@ -68,16 +88,17 @@ class ClaudeCode(ClaudeFamily):
         shapeless = event.name == ev.AFTER_TOOL and event.payload and _text_slot(_response(event)) is None
         return super().effects(event) - ({"replace"} if shapeless else set())
 
-    def own_output(self, event: Event, decision: Decision) -> Json:
-        own = super().own_output(event, decision)
+    def output(self, event: Event, decision: Decision) -> Json:
+        output = super().output(event, decision)
         if decision.result is not None:
             # A replacement counts only in the shape of that tool's own response.
             response = _response(event)
             slot = _text_slot(response) or ()
             new = put(response, slot, text_blocks(decision.result) if slot in ((), ("content",)) else decision.result)
             key = "updatedToolOutput" if slot else "updatedMCPToolOutput"
+            own = output.setdefault(OWN, {"hookEventName": event.native})
             own[key] = {**new, "stderr": ""} if slot == ("stdout",) else new
-        return own
+        return output
 
     def response(self, event: Event) -> Any:
         call = event.calls[0]
@@ -95,36 +116,25 @@ class ClaudeCode(ClaudeFamily):
     def environment(self, event: Event) -> dict[str, str]:
         return {**super().environment(event), "CLAUDECODE": "1"}
 
-    def matches(self, matcher: str, subject: str, native: str) -> bool:
-        from ....bridge.text.patterns import is_word
-
-        if is_word(matcher, "- ,|"):
-            wanted = [name.strip() for name in matcher.replace(",", "|").split("|")]
-            return any(name in wanted for name in self.names_with_aliases(subject))
-        return super().matches(matcher, subject, native)
-
     def holds(self, condition: str, event: Event) -> bool:
         from .permission_rule import covers
 
         return event.name in ev.TOOL_EVENTS and covers(condition, event)
 
     def decide(self, event: Event, answer: Answer) -> Decision:
-        if answer.code != 2:
-            return super().decide(event, answer)
-        if event.name == ev.PERMISSION:
-            return Decision()
-        stated = super().decide(event, Answer(answer.stdout))
-        return stated if stated.verdict == DENY else self.blocked(event, answer.stderr.strip())
+        if answer.code == 2 and event.name != ev.PERMISSION:
+            stated = super().decide(event, Answer(answer.stdout))
+            if stated.verdict == DENY:  # its reason wins over stderr
+                return stated
+        return super().decide(event, answer)
 
     def decide_json(self, event: Event, data: Json) -> Decision:
         own = mapping(data, OWN)
         if (own and own.get("hookEventName") != event.native) or data.get("systemMessage", "") is None:
             return Decision(failure="gave an answer that Claude Code rejects: a null, or no matching hookEventName")
         decision = super().decide_json(event, data)
-        if event.name == ev.BEFORE_TOOL and own.get("permissionDecision") == "defer":
-            return decision.but(verdict=DENY, stop=True, reason="A hook deferred this call.")
-        if data.get("decision") == "approve" and decision.verdict == PASS:
-            decision.verdict = ALLOW
+        if event.name == ev.BEFORE_TOOL and _DEFER.is_in(data):
+            decision.reason = "A hook deferred this call."
         if event.name in ev.STOP_EVENTS and not decision.stop:
             decision.follow_up = decision.follow_up or decision.context
         replacement = own.get("updatedToolOutput", own.get("updatedMCPToolOutput"))

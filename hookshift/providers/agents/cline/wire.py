@@ -5,7 +5,9 @@ from __future__ import annotations
 from ....bridge.clock import epoch_ms, iso_now
 from ....bridge.text.fastjson import dumps
 from ....bridge.text.values import json_object, mapping, parsed, present, string
-from ....bridge.wire.base import On, Wire, crashed
+from ....bridge.wire.answers import crashed
+from ....bridge.wire.base import On, Wire
+from ....bridge.wire.matchers import Ignored
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import DENY, REWRITE, Answer, Decision, lines
@@ -52,6 +54,7 @@ class Cline(SdkVocabulary):
         "Notification": On(ev.NOTIFICATION),
     }
     tools = (*SDK_TOOLS, *CLASSIC_TOOLS)
+    matcher = Ignored()
     default_timeout = 120.0
     shows_messages = False
 
@@ -110,9 +113,6 @@ class Cline(SdkVocabulary):
         if event.name == ev.SESSION_START:
             return event.cause in (("resume",) if event.native == "TaskResume" else ("start", "clear"))
         return super().fires(event)
-
-    def subject(self, event: Event) -> str | None:
-        return None
 
     def argv(self, run: str, script: str | None) -> list[str]:
         from .script import argv

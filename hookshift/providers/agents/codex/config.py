@@ -3,11 +3,9 @@ from __future__ import annotations
 import shlex
 from typing import Any
 
-from ....bridge.text.patterns import is_word
-from ....bridge.text.values import dig, listed, mapping, present
+from ....bridge.text.values import dig, listed, mapping
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
-from ....canonical.hook import Hook
 from ....canonical.note import Note
 from ....canonical.tool import SHELL
 from ....formats import toml_text
@@ -15,7 +13,13 @@ from ....formats.jsonc import BOM, COMMENT, TRAILING_COMMA, Path
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found
 from ...families.claude_patterns import ANSWER_PATTERNS, own
-from ...families.settings.handlers import COMMON_FIELDS
+from ...families.settings.fields import (
+    COMMON_FIELDS,
+    Alias,
+    CommandFor,
+    FailClosed,
+    Field,
+)
 from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 
@@ -61,13 +65,17 @@ class Codex(SettingsProvider):
             "updatedInput", ("updatedInput",), own('"permissionDecision":"allow","updatedInput":{"command":"x"}')
         ),
     )
-    fields = {**COMMON_FIELDS, "async": "background"}
+    fields = {
+        **COMMON_FIELDS,
+        "async": Field("background"),
+        "onFailure": FailClosed("block", with_async=False),
+        "commandWindows": CommandFor("windows"),
+        "command_windows": Alias(CommandFor("windows")),
+    }
     other_keys = ("state",)
     refuses = (COMMENT, TRAILING_COMMA, BOM)
     off_switch = (("features", "hooks"), False)
-    mcp_filter = "mcp__.*"
     starts_in_root = False
-    windows_key = "commandWindows"
 
     def read_settings(self, reader: EventMapReader, data: Any) -> None:
         super().read_settings(reader, data)
@@ -86,17 +94,6 @@ class Codex(SettingsProvider):
     def flaw(self, given: dict[str, Any]) -> str:
         return "this timeout is not whole" if isinstance(given.get("timeout"), float) else super().flaw(given)
 
-    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
-        if extra.pop("onFailure", None) == "block":
-            fields["on_failure"] = "block"
-        windows = extra.pop("commandWindows", None) or extra.pop("command_windows", None)
-        if isinstance(windows, str):
-            fields["run_on"] = {"windows": windows}
-
-    def plain_handler(self, hook: Hook) -> dict[str, Any]:
-        closed = "block" if hook.on_failure == "block" and not hook.background else None
-        return super().plain_handler(hook) | present(onFailure=closed, commandWindows=hook.run_on.get("windows"))
-
     def takes_own_event(self, native: str) -> bool:
         return False  # notify is a setting of its own, not an entry
 
@@ -107,9 +104,6 @@ class Codex(SettingsProvider):
         text = project.text(CONFIG_TOML) or ""
         has_tables = "[[hooks." in text and not _has_inline_hooks(text)
         return CONFIG_TOML if has_tables else HOOKS_JSON
-
-    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
-        return (matcher.split("|"), True) if is_word(matcher, "|") else super().named_tools(matcher)
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
         from .trust import steps_to_take

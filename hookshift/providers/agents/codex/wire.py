@@ -1,19 +1,32 @@
 from __future__ import annotations
 
 from ....bridge.text.values import json_object, mapping, string, text_blocks
-from ....bridge.wire.base import On, crashed
-from ....bridge.wire.claude_family import CALL_KEYS, OWN, ClaudeFamily
+from ....bridge.wire.answers import EXIT_2, Exit, Keys, ReadOnly, TwoWay, all_events_but
+from ....bridge.wire.base import Json, On
+from ....bridge.wire.claude_family import (
+    BLOCK,
+    CALL_KEYS,
+    GATES,
+    HALT,
+    NEW_INPUT,
+    OWN,
+    PERMISSION_ALLOW,
+    WRITTEN_BLOCK,
+    ClaudeFamily,
+    blocking,
+    ignored,
+)
+from ....bridge.wire.matchers import NamesElseRegex
 from ....bridge.wire.tools import Tool, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import ALLOW, DENY, PASS, Answer, Decision
+from ....canonical.event import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
 
 _TOP_KEYS = {"continue", "stopReason", "suppressOutput", "systemMessage", "decision", "reason", OWN}
 _OWN_KEYS = {"hookEventName", "additionalContext", "permissionDecision", "permissionDecisionReason", "updatedInput"}
@@ -39,16 +52,31 @@ class Codex(ClaudeFamily):
     }
     tools = (
         Tool("Bash", kind.SHELL, command="command"),
-        *patch_tools("apply_patch", "command", aliases=("Edit", "Write")),
-        Tool("spawn_agent", kind.AGENT, aliases=("Agent",), prompt="message"),
+        *patch_tools("apply_patch", "command", aliases="Edit Write"),
+        Tool("spawn_agent", kind.AGENT, aliases="Agent", prompt="message"),
         Tool("view_image", kind.OTHER),
     )
     event_keys = {**ClaudeFamily.event_keys, ev.AFTER_TOOL: CALL_KEYS}
+    answers = {
+        **ClaudeFamily.answers,
+        **ignored(EXIT_2),
+        NEW_INPUT: (ReadOnly("rewrite", ev.PERMISSION),),
+        Exit(2, needs_text=True): blocking(after_a_tool="replace"),
+        BLOCK: (*WRITTEN_BLOCK, TwoWay("replace", *ev.RESULT_EVENTS), ReadOnly("deny", *GATES)),
+        HALT: (
+            TwoWay("stop", *all_events_but(*ev.RESULT_EVENTS)),
+            ReadOnly("deny", ev.BEFORE_PROMPT),
+            ReadOnly("replace", *ev.RESULT_EVENTS),
+        ),
+        # A rewrite counts only beside `allow`, which skips no approval here.
+        Keys(text=f"{OWN}.updatedInput", beside=PERMISSION_ALLOW.when): (TwoWay("rewrite", ev.BEFORE_TOOL),),
+    }
+    matcher = NamesElseRegex("|", flavour="rust", tries_aliases=True)
     shell = "bash"
     plugin_variables = ("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
     default_timeout = 600.0
     exit_is_success = True
-    block_replaces_result = True
+    reads_json_after_failure = False
 
     def path_base(self, event: Event) -> str:
         return event.cwd
@@ -64,39 +92,20 @@ class Codex(ClaudeFamily):
         if used:
             event.usage = {"input_tokens": used.get("input_tokens", 0), "output_tokens": used.get("output_tokens", 0)}
 
-    def output(self, event: Event, decision: Decision) -> Json:
-        # A rewrite counts only beside `allow`, which skips no approval here.
-        rewrites = decision.rewrite is not None
-        return super().output(event, decision.but(verdict=ALLOW) if rewrites else decision)
-
     def response(self, event: Event) -> Any:
         return {"content": text_blocks(event.result)} if event.calls[0].kind == kind.MCP else event.result
 
-    def matches(self, matcher: str, subject: str, native: str) -> bool:
-        from ....bridge.text.patterns import is_word, search
-
-        names = self.names_with_aliases(subject)
-        if is_word(matcher, "|"):
-            return any(name in matcher.split("|") for name in names)
-        return matcher in ("", "*") or any(search(matcher, name, flavour="rust") for name in names)
-
     def decide(self, event: Event, answer: Answer) -> Decision:
-        if answer.code == 2 and answer.stderr.strip():
-            return self.blocked(event, answer.stderr.strip())
-        if answer.code:
-            return crashed(answer)
-        data = None if answer.stdout.startswith("\ufeff") else json_object(answer.stdout)
-        if data is None:
-            looks_like_json = answer.stdout.lstrip()[:1] in ("{", "[")
-            return Decision(failure="printed broken JSON") if looks_like_json else self.undecided(event, answer)
-        decision = self.decide_json(event, data)
+        if not answer.code and answer.stdout.startswith("\ufeff"):  # Codex takes all that follows for plain text
+            return self.decide_text(event, answer.stdout.strip())
+        if not answer.code and answer.stdout.lstrip()[:1] in ("{", "[") and json_object(answer.stdout) is None:
+            return Decision(failure="printed broken JSON")
+        return super().decide(event, answer)
+
+    def decide_json(self, event: Event, data: Json) -> Decision:
+        decision = super().decide_json(event, data)
         fault = _fault(event, data, decision)
         return Decision(failure=f"gave an answer that Codex rejects: {fault}") if fault else decision
-
-    def halted(self, event: Event, decision: Decision, reason: str) -> Decision:
-        return (
-            decision.but(result=reason) if event.name in ev.RESULT_EVENTS else super().halted(event, decision, reason)
-        )
 
 
 def _fault(event: Event, data: Json, decision: Decision) -> str:

@@ -5,8 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ....bridge.text.patterns import alternatives
-from ....bridge.text.values import listed, mapping, present
+from ....bridge.text.values import listed, mapping
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.decision import ASK, Answer
@@ -19,10 +18,18 @@ from ...base.provider import EXIT_2, AnswerPattern, Found, fault
 from ...base.registration import BROKEN, Entry
 from ...base.trust import untrusted, user_json
 from ...families.claude_patterns import CONTEXT, REWRITE, decision, verdict
-from ...families.settings.provider import SettingsProvider, unconfirmed_gap
+from ...families.settings.fields import (
+    HTTP_FIELDS,
+    SECONDS,
+    Alias,
+    CommandFor,
+    Field,
+    same_name,
+)
+from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 from .simulation import SimulationWire
-from .wire import WIRES, is_pascal
+from .wire import is_pascal
 
 HOOK_FOLDERS = {PROJECT: ".github/hooks", USER: ".copilot/hooks"}
 VS_CODE_FILE = "hookshift-vscode.json"
@@ -61,7 +68,6 @@ class CopilotCli(SettingsProvider):
         start_causes=("start", "resume"),
         handler_types={"http": EVERY_EVENT, "prompt": (ev.SESSION_START,)},
         steps=("Trust the folder. Until then Copilot CLI skips project hooks, and a headless run does not say so.",),
-        gaps=(unconfirmed_gap(WIRES[""]),),
         project_gaps=("Copilot CLI loads project hooks only from the root of the git repository.",),
     )
     answer_patterns = (
@@ -83,27 +89,21 @@ class CopilotCli(SettingsProvider):
     )
     payload_keys = {"result": "toolResult"}
     fields = {
-        "type": "type",
-        "matcher": "matcher",
-        "bash": "run",
-        "command": "run",
-        "cwd": "cwd",
-        "env": "env",
-        "timeoutSec": "timeout",
-        "timeout": "timeout",
-        "url": "url",
-        "headers": "headers",
-        "allowedEnvVars": "allowed_env",
+        **same_name("type", "matcher", "cwd", "env"),
+        "bash": Field("run"),
+        "command": Alias(Field("run")),
+        "powershell": CommandFor("windows"),
+        "timeoutSec": SECONDS,
+        "timeout": Alias(SECONDS),
+        **HTTP_FIELDS,
     }
     grouped = None
     needs_type = False
     refuses = (COMMENT, TRAILING_COMMA, BOM)
     off_switch = (("disableAllHooks",), True)
-    mcp_filter = ".*-.*"
     seed = '{"version": 1}'
     # Any exit but 0 would deny the call.
     fallback = f"""echo '{{"type":"progress","message":"{BROKEN}"}}'"""
-    windows_key = "powershell"
 
     def files(self, project: Project) -> list[str]:
         return [file for file in super().files(project) if not file.endswith(VS_CODE_FILE)]
@@ -115,8 +115,6 @@ class CopilotCli(SettingsProvider):
             reader.refuse_file(reader.place(("version",)), "a version other than 1", "Write 1")
 
     def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
-        if isinstance(extra.get("powershell"), str):
-            fields["run_on"] = {"windows": extra.pop("powershell")}
         if isinstance(extra.get("exec"), str) and "run" not in fields:
             fields.update(run=extra.pop("exec"), args=[str(each) for each in listed(extra.pop("args", None))])
 
@@ -133,7 +131,7 @@ class CopilotCli(SettingsProvider):
         return notes
 
     def plain_handler(self, hook: Hook) -> dict[str, Any]:
-        handler = super().plain_handler(hook) | present(powershell=hook.run_on.get("windows"))
+        handler = super().plain_handler(hook)
         if hook.args is not None:
             handler.update(exec=handler.pop("bash"), args=hook.args)
         return handler
@@ -148,10 +146,6 @@ class CopilotCli(SettingsProvider):
         # VS Code runs this entry too, and reads only the nested form.
         flat = json.loads(super().broken_denial(entry).stdout)
         return Answer(json.dumps({**flat, "hookSpecificOutput": flat}, separators=(",", ":")))
-
-    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
-        names = alternatives(matcher)
-        return (names, True) if names else None
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
         if notes := nested(self.title, project):

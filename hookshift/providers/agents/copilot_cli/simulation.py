@@ -26,7 +26,7 @@ class SimulationWire(CopilotCli):
             more["transformedPrompt"] = f"<current_datetime>{now}</current_datetime>\n\n{event.prompt}"
         return more
 
-    def _said(self, event: ev.Event, data: Json) -> Decision:
+    def decide_json(self, event: ev.Event, data: Json) -> Decision:
         if event.native == _TRANSFORMED:
             return Decision(rewrite=string(data, "modifiedTransformedPrompt") or None)
-        return super()._said(event, data)
+        return super().decide_json(event, data)

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from ....bridge.clock import epoch_ms, iso_now
-from ....bridge.text.values import dig, json_object, mapping, number_after, parsed, present, string
-from ....bridge.wire.base import GO_ON, On, Wire, crashed
+from ....bridge.text.values import dig, json_object, number_after, parsed, present, string
+from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, TwoWay
+from ....bridge.wire.base import Json, On, Wire
+from ....bridge.wire.claude_family import ADDED_CONTEXT, BLOCK, OWN, PERMISSION_ALLOW, PERMISSION_ASK, PERMISSION_DENY
+from ....bridge.wire.matchers import Regex
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import ALLOW, ASK, DENY, PASS, Answer, Decision, lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
+from ....canonical.decision import ALLOW, ASK, DENY, Answer, Decision
+from ....canonical.event import Event
 
 _CAMEL = {
     "sessionStart": On(ev.SESSION_START, can="context"),
@@ -45,6 +44,7 @@ _SNAKE_KEYS = {
 }
 _TOOL_KEYS = {"tool_name": "toolName", "tool_input": "toolArgs"}
 _STOP_KEYS = {"transcript": "transcriptPath", "repeated": "stop_hook_active"}
+_GATES = (ev.BEFORE_TOOL, ev.PERMISSION)
 _EXIT = " completed with exit code "
 
 
@@ -61,19 +61,19 @@ class CopilotCli(Wire):
     events = {**_CAMEL, **{PASCAL_OF[camel]: _read_only(on) for camel, on in _CAMEL.items()}}
     # The first alias of a tool is its name under a PascalCase key.
     tools = (
-        Tool("bash", kind.SHELL, aliases=("Bash",), command="command", description="description"),
-        Tool("powershell", kind.SHELL, aliases=("Bash",), command="command", description="description"),
-        Tool("view", kind.READ, aliases=("Read",), path="path"),
-        Tool("create", kind.WRITE, aliases=("Write",), path="path", content="file_text"),
-        Tool("edit", kind.EDIT, aliases=("Edit",), path="path", old="old_str", new="new_str file_text"),
-        Tool("str_replace_editor", kind.EDIT, aliases=("Edit",), path="path", old="old_str", new="new_str file_text"),
-        *patch_tools("apply_patch", "", aliases=("Edit",)),
-        Tool("grep", kind.SEARCH, aliases=("Grep",), pattern="pattern", path="paths[] paths"),
-        Tool("rg", kind.SEARCH, aliases=("Grep",), pattern="pattern", path="paths[] paths"),
-        Tool("glob", kind.FIND, aliases=("Glob",), pattern="pattern", path="paths[] paths", fixed={"pattern": "*"}),
-        Tool("web_fetch", kind.WEB_FETCH, aliases=("WebFetch",), unconfirmed=True, url="url"),
-        Tool("web_search", kind.WEB_SEARCH, aliases=("WebSearch",), unconfirmed=True, query="query"),
-        Tool("task", kind.AGENT, aliases=("Agent",), description="description", prompt="prompt", type="agent_type"),
+        Tool("bash", kind.SHELL, aliases="Bash", command="command", description="description"),
+        Tool("powershell", kind.SHELL, aliases="Bash", command="command", description="description"),
+        Tool("view", kind.READ, aliases="Read", path="path"),
+        Tool("create", kind.WRITE, aliases="Write", path="path", content="file_text"),
+        Tool("edit", kind.EDIT, aliases="Edit", path="path", old="old_str", new="new_str file_text"),
+        Tool("str_replace_editor", kind.EDIT, aliases="Edit", path="path", old="old_str", new="new_str file_text"),
+        *patch_tools("apply_patch", "", aliases="Edit"),
+        Tool("grep", kind.SEARCH, aliases="Grep", pattern="pattern", path="paths[] paths"),
+        Tool("rg", kind.SEARCH, aliases="Grep", pattern="pattern", path="paths[] paths"),
+        Tool("glob", kind.FIND, aliases="Glob", pattern="pattern", path="paths[] paths", fixed={"pattern": "*"}),
+        Tool("web_fetch", kind.WEB_FETCH, aliases="WebFetch", unconfirmed=True, url="url"),
+        Tool("web_search", kind.WEB_SEARCH, aliases="WebSearch", unconfirmed=True, query="query"),
+        Tool("task", kind.AGENT, aliases="Agent", description="description", prompt="prompt", type="agent_type"),
         *other_tools("read_bash stop_bash list_bash skill sql read_agent write_agent list_agents"),
     )
     keys = {"session": "sessionId", "cwd": "cwd", "subagent": "agentId", "subagent_type": "agentType"}
@@ -92,6 +92,31 @@ class CopilotCli(Wire):
         ev.BEFORE_COMPACT: {"cause": "trigger", "transcript": "transcriptPath"},
         ev.NOTIFICATION: {"cause": "notification_type", "text": "message"},
     }
+    answers = {
+        EXIT_2: (ReadOnly("deny", *_GATES),),
+        Keys(text="additionalContext"): (TwoWay("context"),),
+        **{
+            Keys({"permissionDecision": verdict}, text="permissionDecisionReason"): (TwoWay(verdict, ev.BEFORE_TOOL),)
+            for verdict in (DENY, ASK, ALLOW)
+        },
+        Keys(text="modifiedArgs"): (TwoWay("rewrite", ev.BEFORE_TOOL),),
+        Keys({"behavior": DENY}, text="message"): (TwoWay("deny", ev.PERMISSION),),
+        Keys({"behavior": ALLOW}, text="message"): (TwoWay("allow", ev.PERMISSION),),
+        Keys({"behavior": DENY, "interrupt": True}, text="message"): (TwoWay("stop", ev.PERMISSION),),
+        BLOCK: (TwoWay("deny", ev.BEFORE_PROMPT), TwoWay("continue", *ev.STOP_EVENTS)),
+        Keys({"handled": True}, text="responseContent"): (ReadOnly("deny", ev.BEFORE_PROMPT),),
+        Keys(text="modifiedPrompt"): (TwoWay("rewrite", ev.BEFORE_PROMPT),),
+        Keys(text="modifiedResult.textResultForLlm", beside={"modifiedResult.resultType": "success"}): (
+            TwoWay("replace"),
+        ),
+        # Claude Code's forms count under the PascalCase key alone.
+        PERMISSION_DENY: (ReadOnly("deny", "PreToolUse"),),
+        PERMISSION_ASK: (ReadOnly("ask", "PreToolUse"),),
+        PERMISSION_ALLOW: (ReadOnly("allow", "PreToolUse"),),
+        ADDED_CONTEXT: (ReadOnly("context", "PreToolUse"),),
+    }
+    failure_denies = _GATES
+    matcher = Regex(whole=True)
     name_key = ""
     result_key = "toolResult.textResultForLlm"
     causes = {"new": "start", "startup": "start", "complete": "exit", "user_exit": "exit"}
@@ -137,23 +162,6 @@ class CopilotCli(Wire):
             else super().parse_calls(event)
         )
 
-    def output(self, event: Event, decision: Decision) -> Json:
-        verdict = None if decision.verdict == PASS else decision.verdict
-        if event.name == ev.PERMISSION:
-            verdict = DENY if decision.stop else verdict
-            return present(behavior=verdict, message=decision.reason, interrupt=decision.stop or None)
-        said = present(additionalContext=decision.context)
-        if event.name == ev.BEFORE_TOOL:
-            reason = decision.reason if verdict else None
-            return said | present(
-                permissionDecision=verdict, permissionDecisionReason=reason, modifiedArgs=decision.rewrite
-            )
-        if decision.follow_up or verdict == DENY:
-            said.update(decision="block", reason=decision.follow_up or decision.reason)
-        if decision.result is not None:
-            said["modifiedResult"] = {"resultType": "success", "textResultForLlm": decision.result}
-        return said if decision.rewrite is None else {**said, "modifiedPrompt": decision.rewrite}
-
     def write_event(self, event: Event) -> Json:
         payload = super().write_event(event)
         if not is_pascal(event.native) or event.name == ev.PERMISSION:
@@ -191,47 +199,34 @@ class CopilotCli(Wire):
         return super().subject(event)
 
     def matches(self, matcher: str, subject: str, native: str) -> bool:
-        from ....bridge.text.patterns import alternatives, search
+        from ....bridge.text.patterns import alternatives
 
         # Copilot lets "" and, in camel case, "*" match nothing. The reader says so; the hook is meant for every tool.
-        if matcher in ("", "*"):
-            return True
         if not is_pascal(native):
-            return search(matcher, subject, whole=True)
-        return subject in (alternatives(matcher) or ()) or search(matcher, self._pascal_name(subject), whole=True)
+            return super().matches(matcher, subject, native)
+        return subject in (alternatives(matcher) or ()) or super().matches(matcher, self._pascal_name(subject), native)
 
     def _pascal_name(self, name: str) -> str:
         return self.names_with_aliases(name)[:2][-1]
 
     def decide(self, event: Event, answer: Answer) -> Decision:
-        said = self._said(event, _answer_json(answer.stdout))
+        stated = self.decide_json(event, _answer_json(answer.stdout))
         if not answer.code:
-            return said
-        is_gate = event.name in (ev.BEFORE_TOOL, ev.PERMISSION)
-        if answer.code == 2 and is_gate:
-            return Decision(DENY, reason=(said.verdict == DENY and said.reason) or answer.stderr.strip())
-        return crashed(answer, denies=is_gate)
+            return stated
+        if answer.code == 2 and stated.verdict == DENY and stated.reason and event.name in _GATES:
+            return Decision(DENY, reason=stated.reason)
+        return super().decide(event, answer)
 
-    def _said(self, event: Event, data: Json) -> Decision:
-        if event.name == ev.PERMISSION:
-            verdict = data["behavior"] if data.get("behavior") in (ALLOW, DENY) else PASS
-            return Decision(
-                verdict, reason=string(data, "message"), stop=verdict == DENY and data.get("interrupt") is True
-            )
+    def decide_json(self, event: Event, data: Json) -> Decision:
+        decision = super().decide_json(event, data)
         if event.name == ev.BEFORE_TOOL:
-            return _before_tool(data, mapping(data, "hookSpecificOutput") if is_pascal(event.native) else {})
-        decision = Decision(context=string(data, "additionalContext"))
-        reason = string(data, "reason") if data.get("decision") == "block" else None
-        if event.name in ev.STOP_EVENTS and reason is not None:
-            decision.follow_up = reason or GO_ON
-        elif event.name in ev.RESULT_EVENTS:
-            replacement = (
-                dig(data, "modifiedResult", "textResultForLlm") if reason is None else f"Tool result blocked: {reason}"
-            )
-            decision.result = replacement if isinstance(replacement, str) else None
-        elif reason is not None or data.get("handled") is True:
-            return decision.but(verdict=DENY, reason=reason or string(data, "responseContent"))
-        return decision.but(rewrite=string(data, "modifiedPrompt") or None)
+            # The new input may be JSON in a string, or the bare text of a patch.
+            nested = dig(data, OWN, "updatedInput") if is_pascal(event.native) else None
+            rewrite = parsed(data.get("modifiedArgs", nested))
+            decision.rewrite = rewrite if isinstance(rewrite, (dict, str)) else None
+        elif event.name in ev.RESULT_EVENTS and BLOCK.is_in(data):
+            decision.result = f"Tool result blocked: {string(data, 'reason')}"
+        return decision
 
 
 def is_from_cli(payload: Json) -> bool:
@@ -244,19 +239,6 @@ def _answer_json(stdout: str) -> Json:
     if '"progress"' in stdout:
         stdout = "\n".join(line for line in stdout.split("\n") if dig(parsed(line), "type") != "progress")
     return json_object(stdout) or {}
-
-
-def _before_tool(data: Json, nested: Json) -> Decision:
-    rewrite = parsed(data.get("modifiedArgs", nested.get("updatedInput")))
-    decision = Decision(
-        context=lines(string(data, "additionalContext"), string(nested, "additionalContext")),
-        rewrite=rewrite if isinstance(rewrite, (dict, str)) else None,
-    )
-    for verdict in (DENY, ASK, ALLOW):
-        for part in (data, nested):
-            if part.get("permissionDecision") == verdict:
-                return decision.but(verdict=verdict, reason=string(part, "permissionDecisionReason"))
-    return decision
 
 
 WIRES = {"": CopilotCli()}

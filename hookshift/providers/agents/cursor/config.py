@@ -13,9 +13,13 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import EXIT_2, AnswerPattern
 from ...base.registration import Entry, Registration, Request
 from ...families.claude_patterns import verdict
-from ...families.settings.handlers import COMMON_FIELDS
-from ...families.settings.provider import JUDGED_EVENTS, SettingsProvider, unconfirmed_gap
-from .wire import MCP_PREFIX, WIRES
+from ...families.settings.fields import (
+    COMMON_FIELDS,
+    FailClosed,
+    Field,
+)
+from ...families.settings.provider import JUDGED_EVENTS, SettingsProvider
+from .wire import MCP_PREFIX
 
 HOOKS = ".cursor/hooks.json"
 # Their matcher is tested against the command, or an MCP tool's bare name, which makes it a condition.
@@ -51,10 +55,7 @@ class Cursor(SettingsProvider):
         },
         handler_types={"prompt": JUDGED_EVENTS},
         steps=("Trust the workspace; in the CLI, pass --trust.",),
-        gaps=(
-            "Cursor fires no hook for a file search by name or a web search, and some builds skip reads.",
-            unconfirmed_gap(WIRES[""]),
-        ),
+        gaps=("Cursor fires no hook for a file search by name or a web search, and some builds skip reads.",),
     )
     answer_patterns = (
         EXIT_2,
@@ -71,10 +72,9 @@ class Cursor(SettingsProvider):
         ),
     )
     payload_keys = {"result": "tool_output"}
-    fields = {**COMMON_FIELDS, "loop_limit": "loop_limit"}
+    fields = {**COMMON_FIELDS, "loop_limit": Field("loop_limit"), "failClosed": FailClosed(True)}
     grouped = False
     needs_type = False
-    mcp_filter = f"{MCP_PREFIX}.*"
     seed = '{"version": 1}'
     one_command = True
 
@@ -86,8 +86,8 @@ class Cursor(SettingsProvider):
         return super().hook_fields(native, {**given, "loop_limit": Wire.loop_limit} if is_unlimited else given)
 
     def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
-        if extra.pop("failClosed", None) is True:
-            fields.update(on_failure="block", speaks=f"{self.name}/fail-closed")
+        if fields.get("on_failure"):
+            fields["speaks"] = f"{self.name}/fail-closed"
         if native in _NARROW_EVENTS and (regex := fields.pop("matcher", "")) not in ("", "*"):
             fields["condition"] = regex
 
@@ -107,7 +107,7 @@ class Cursor(SettingsProvider):
 
     def plain_handler(self, hook: Hook) -> dict[str, Any]:
         regex = hook.condition if hook.source_event in _NARROW_EVENTS else None
-        return super().plain_handler(hook) | present(matcher=regex, failClosed=hook.on_failure == "block" or None)
+        return super().plain_handler(hook) | present(matcher=regex)
 
 
 PROVIDER = Cursor()

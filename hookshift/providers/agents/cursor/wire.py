@@ -5,20 +5,20 @@ from __future__ import annotations
 from ....bridge.text.fastjson import dumps
 from ....bridge.text.paths import slashed
 from ....bridge.text.values import dig, json_object, mapping, parsed, present, string, text_blocks, text_of
-from ....bridge.wire.base import On, Wire, crashed
-from ....bridge.wire.claude_family import CALL_KEYS, OWN
+from ....bridge.wire.answers import EXIT_2, NOT_JSON, Keys, ReadOnly, TwoWay, all_events_but
+from ....bridge.wire.base import Json, On, Wire
+from ....bridge.wire.claude_family import BLOCK, CALL_KEYS, OWN, PERMISSION_ASK, PERMISSION_DENY
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import ALLOW, ASK, DENY, PASS, Answer, Decision, lines
+from ....canonical.decision import ALLOW, ASK, DENY, Answer, Decision, lines
+from ....canonical.event import Event
 from .whole_file import text_on_disk, with_edit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
 
 MCP_PREFIX = "MCP:"
 _GATES = ("preToolUse", "beforeShellExecution", "beforeMCPExecution", "beforeReadFile", "subagentStart")
@@ -28,6 +28,8 @@ _OWN_TOOLS = {
     "beforeReadFile": "Read",
     "afterFileEdit": "Write",
 }
+_DENIES = (TwoWay("deny", *all_events_but(ev.BEFORE_PROMPT)), ReadOnly("deny", ev.BEFORE_PROMPT))
+_ASKS = (TwoWay("ask"), ReadOnly("deny", ev.SUBAGENT_START))
 _STATUSES = {"aborted": ev.AGENT_CANCEL, "error": ev.ERROR}
 _FIXED_SUBJECTS = {"beforeSubmitPrompt": "UserPromptSubmit", "stop": "Stop"}
 
@@ -80,6 +82,25 @@ class Cursor(Wire):
         ev.SUBAGENT_STOP: {"rounds": "loop_count", "subagent_type": "subagent_type", "reply": "summary"},
         ev.BEFORE_COMPACT: {"cause": "trigger"},
     }
+    # `allow` skips no approval.
+    # The documentation gives the model `agent_message`; in recordings it gets `user_message`.
+    answers = {
+        EXIT_2: (ReadOnly("deny"),),
+        Keys(text="updated_input", beside={"permission": ALLOW}, needs_text=True): (TwoWay("rewrite"),),
+        Keys({"permission": DENY}, text="user_message"): _DENIES,
+        Keys({"permission": DENY}, text="agent_message"): _DENIES,
+        Keys({"permission": ASK}, text="user_message"): _ASKS,
+        Keys({"permission": ASK}, text="agent_message"): _ASKS,
+        Keys({"continue": False}, text="user_message"): (TwoWay("deny", ev.BEFORE_PROMPT),),
+        Keys(text="additional_context"): (TwoWay("context"),),
+        Keys(text="followup_message", needs_text=True): (TwoWay("continue"),),
+        # It also reads these of Claude Code's.
+        PERMISSION_DENY: (ReadOnly("deny"),),
+        PERMISSION_ASK: (ReadOnly("ask"), ReadOnly("deny", ev.SUBAGENT_START)),
+        Keys(text=f"{OWN}.updatedInput", needs_text=True): (ReadOnly("rewrite"),),
+        Keys(BLOCK.when, text="reason", needs_text=True): (ReadOnly("continue"),),
+    }
+    roots_key = "workspace_roots"
     result_key = "tool_output"
     causes = {"completed": "exit", "user_close": "exit", "window_close": "exit"}
     matched_fields = dict.fromkeys((ev.SUBAGENT_START, ev.SUBAGENT_STOP), "subagent_type")
@@ -95,15 +116,10 @@ class Cursor(Wire):
     def recognises(self, payload: Json) -> bool:
         return "cursor_version" in payload
 
-    def stated_root(self, payload: Json) -> str:
-        return slashed(string(payload, "workspace_roots", 0))
-
     def refine(self, event: Event, payload: Json) -> None:
-        event.cwd = slashed(string(payload, "cwd")) or self.stated_root(payload) or event.cwd
+        event.cwd = slashed(string(payload, "cwd")) or event.cwd
         event.repeated = event.rounds > 0
-        if event.name == ev.SESSION_START:
-            event.cause = "start"
-        elif event.name == ev.AGENT_STOP:
+        if event.name == ev.AGENT_STOP:
             event.name = _STATUSES.get(string(payload, "status"), event.name)
         elif event.name in ev.TOOL_EVENTS:
             self._refine_call(event, payload)
@@ -152,18 +168,8 @@ class Cursor(Wire):
         return super().rewritten(event, changes) if is_merged else None
 
     def output(self, event: Event, decision: Decision) -> Json:
-        if event.name == ev.BEFORE_PROMPT and decision.verdict == DENY:
-            return {"continue": False, "user_message": decision.reason}
-        if decision.verdict in (DENY, ASK):
-            # The documentation gives the model `agent_message`; in recordings it gets `user_message`.
-            reasons = present(user_message=decision.reason, agent_message=decision.reason)
-            return {"permission": decision.verdict, **reasons}
-        if decision.rewrite is not None:
-            return {"permission": ALLOW, "updated_input": decision.rewrite}
-        output = None if decision.result is None else {"content": text_blocks(decision.result), "isError": False}
-        return present(
-            additional_context=decision.context, followup_message=decision.follow_up, updated_mcp_tool_output=output
-        )
+        result = None if decision.result is None else {"content": text_blocks(decision.result), "isError": False}
+        return {**super().output(event, decision), **present(updated_mcp_tool_output=result)}
 
     def name_of(self, call: kind.ToolCall) -> str:
         return MCP_PREFIX + call.name if call.kind == kind.MCP else super().name_of(call)
@@ -177,7 +183,7 @@ class Cursor(Wire):
         }
         if event.native in _OWN_TOOLS:
             payload = {key: value for key, value in payload.items() if key not in CALL_KEYS.values()}
-        return {**payload, "cursor_version": "", "workspace_roots": [event.root], "user_email": None}
+        return {**payload, "cursor_version": "", "user_email": None}
 
     def more_payload(self, event: Event) -> Json:
         if not event.calls:
@@ -215,14 +221,20 @@ class Cursor(Wire):
     def decide(self, event: Event, answer: Answer) -> Decision:
         data = json_object(answer.stdout)
         if answer.code == 2:
-            return Decision(DENY, reason=_reason(data or {}) or lines(answer.stderr.strip(), answer.stdout.strip()))
-        if answer.code:
-            return crashed(answer)
-        if data is not None and None not in data.values():
-            return _said(event, data)
+            reason = _reason(data or {}) or lines(answer.stderr.strip(), answer.stdout.strip())
+            return super().decide(event, Answer(stderr=reason, code=2))
+        if answer.code or (data is not None and None not in data.values()):
+            return super().decide(event, answer)
         if answer.stdout.strip() and event.native in _GATES:
-            return Decision(DENY, failure="printed something other than one JSON object without nulls")
+            return Decision(DENY, failure=f"{NOT_JSON} without nulls")
         return Decision()
+
+    def decide_json(self, event: Event, data: Json) -> Decision:
+        if "permission" in data:  # it wins over the nested form
+            data = {**data, OWN: {**mapping(data, OWN), "permissionDecision": None}}
+        replacement = data.get("updated_mcp_tool_output") if event.tool_name.startswith(MCP_PREFIX) else None
+        result = None if replacement is None else text_of(replacement)
+        return super().decide_json(event, data).but(reason=_reason(data), result=result)
 
 
 class FailClosed(Cursor):
@@ -236,28 +248,6 @@ class FailClosed(Cursor):
 def _reason(data: Json) -> str:
     keys = ("agent_message", "agentMessage", "user_message", "userMessage")
     return lines(*(string(data, key) for key in keys), string(data, OWN, "permissionDecisionReason"))
-
-
-def _said(event: Event, data: Json) -> Decision:
-    # `allow` skips no approval.
-    stated = data.get("permission", dig(data, OWN, "permissionDecision"))
-    verdict = stated if stated in (DENY, ASK) else PASS
-    if (event.name == ev.BEFORE_PROMPT and data.get("continue") is False) or (event.name, stated) == (
-        ev.SUBAGENT_START,
-        ASK,
-    ):
-        verdict = DENY
-    changed = mapping(data, "updated_input") or mapping(data, OWN, "updatedInput")
-    replacement = data.get("updated_mcp_tool_output") if event.tool_name.startswith(MCP_PREFIX) else None
-    return Decision(
-        verdict,
-        reason=_reason(data),
-        context=string(data, "additional_context"),
-        rewrite={**mapping(event.tool_input), **changed} if changed else None,
-        result=None if replacement is None else text_of(replacement),
-        follow_up=string(data, "followup_message")
-        or (string(data, "reason") if data.get("decision") == "block" else ""),
-    )
 
 
 WIRES = {"": Cursor(), "fail-closed": FailClosed()}

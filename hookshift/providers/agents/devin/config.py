@@ -3,14 +3,13 @@ from __future__ import annotations
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, Capabilities
 from ...base.project import PROJECT, USER
-from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE
-from ...families.settings.provider import JUDGED_EVENTS, SettingsProvider, unconfirmed_gap
-from .wire import WIRES
+from ...families.claude_like import ClaudeLike
+from ...families.settings.provider import JUDGED_EVENTS
 
 HOOKS = ".devin/hooks.v1.json"
 
 
-class Devin(SettingsProvider):
+class Devin(ClaudeLike):
     name = "devin"
     title = "Devin"
     binary = "devin"
@@ -23,9 +22,7 @@ class Devin(SettingsProvider):
         None,
         supplies={"result": EVERY_EVENT, "reply": (ev.AGENT_STOP,)},
         handler_types={"prompt": JUDGED_EVENTS},
-        gaps=(unconfirmed_gap(WIRES[""]),),
     )
-    answer_patterns = (*ANSWER_PATTERNS, REWRITE)
     mcp_filter = "mcp_.*"  # with the generic mcp_call_tool
     starts_in_root = False
 

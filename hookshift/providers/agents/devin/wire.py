@@ -2,23 +2,31 @@ from __future__ import annotations
 
 import os
 
-from ....bridge.text.values import dig, json_object, string
-from ....bridge.wire.base import On, crashed
-from ....bridge.wire.claude_family import TOOL_KEYS, ClaudeFamily
-from ....bridge.wire.tools import Tool, UnreadableCall, other_tools, patch_tools
+from ....bridge.text.values import dig, string
+from ....bridge.wire.answers import EXIT_2, ReadOnly, TwoWay
+from ....bridge.wire.base import Json, On
+from ....bridge.wire.claude_family import (
+    ADDED_CONTEXT,
+    APPROVE,
+    BLOCK,
+    DECISION_DENY,
+    GATES,
+    HALT,
+    NEW_INPUT,
+    PERMISSION_ASK,
+    PERMISSION_DENY,
+    REQUEST_DENY,
+    SYSTEM_MESSAGE,
+    WITHOUT_CALL_IDS,
+    ClaudeFamily,
+    blocking,
+)
+from ....bridge.wire.tools import McpGateway, Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import ALLOW, DENY, PASS, Answer, Decision
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
+from ....canonical.event import Event
 
 _PATH = "file_path path"
-_ANY_MCP_TOOL = "mcp_call_tool"
 
 
 class Devin(ClaudeFamily):
@@ -56,66 +64,41 @@ class Devin(ClaudeFamily):
         *other_tools("get_output kill_shell"),
     )
     keys = {"session": "session_id"}
-    event_keys = {
-        **ClaudeFamily.event_keys,
-        ev.BEFORE_TOOL: TOOL_KEYS,
-        ev.AFTER_TOOL: TOOL_KEYS,
-        ev.AFTER_COMPACT: {"text": "summary"},
+    event_keys = {**WITHOUT_CALL_IDS, ev.AFTER_COMPACT: {"text": "summary"}}
+    # What Devin makes of the nested verdicts is unknown: a refusal is kept, and an allow is not.
+    answers = {
+        EXIT_2: blocking(),
+        BLOCK: (TwoWay("deny", *GATES), TwoWay("continue", ev.AGENT_STOP), ReadOnly("context", *ev.RESULT_EVENTS)),
+        DECISION_DENY: blocking(),
+        APPROVE: (TwoWay("allow"),),
+        HALT: ClaudeFamily.answers[HALT],
+        ADDED_CONTEXT: (TwoWay("context"),),
+        NEW_INPUT: (TwoWay("rewrite", ev.BEFORE_TOOL),),
+        SYSTEM_MESSAGE: (ReadOnly("message"),),
+        PERMISSION_DENY: (ReadOnly("deny", ev.BEFORE_TOOL),),
+        PERMISSION_ASK: (ReadOnly("ask", ev.BEFORE_TOOL),),
+        REQUEST_DENY: (ReadOnly("deny", ev.PERMISSION),),
     }
+    mcp_gateway = McpGateway("mcp_call_tool", server="server_name", tool="tool_name", arguments="arguments")
+    error_key = "tool_response.error"
     matched_fields = {}
     project_variables = ("DEVIN_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
-    plain_context = ()
+    reads_json_after_failure = False
     merges_rewrites = True
     shows_messages = False
 
     def recognises(self, payload: Json) -> bool:
         if any(key in payload for key in ("transcript_path", "timestamp", "cursor_version")):
             return False
-        return (
-            "DEVIN_PROJECT_DIR" in os.environ
-            or "prompt_id" in payload
-            or bool(self.tool_named(string(payload, "tool_name")))
-        )
+        is_own_tool = bool(self.tool_named(string(payload, "tool_name")))
+        return is_own_tool or "DEVIN_PROJECT_DIR" in os.environ or "prompt_id" in payload
 
     def refine(self, event: Event, payload: Json) -> None:
         if dig(payload, "tool_response", "success") is False:
             event.name = ev.TOOL_FAILURE
-            event.result = string(payload, "tool_response", "error") or event.result
 
-    def parse_calls(self, event: Event) -> list[kind.ToolCall]:
-        if event.tool_name != _ANY_MCP_TOOL:
-            return super().parse_calls(event)
-        server, name = (string(event.tool_input, key) for key in ("server_name", "tool_name"))
-        if not (server and name):
-            return [UnreadableCall(kind.MCP, {})]
-        return [kind.ToolCall(kind.MCP, dig(event.tool_input, "arguments") or {}, server=server, name=name)]
-
-    def rewritten(self, event: Event, changes: dict[int, Any]) -> Any:
-        return None if event.tool_name == _ANY_MCP_TOOL else super().rewritten(event, changes)
-
-    def output(self, event: Event, decision: Decision) -> Json:
-        # `permissionDecision` is not documented here.
-        stated = {DENY: {"decision": "block", "reason": decision.reason}, ALLOW: {"decision": "approve"}}
-        return {**super().output(event, decision.but(verdict=PASS, message="")), **stated.get(decision.verdict, {})}
-
-    def response(self, event: Event) -> Any:
-        failed = event.name == ev.TOOL_FAILURE
-        return {"success": not failed, "output": event.result, "error": event.result if failed else None}
-
-    def decide(self, event: Event, answer: Answer) -> Decision:
-        if answer.code not in (0, 2) and json_object(answer.stdout) is not None:
-            return crashed(answer)
-        return super().decide(event, answer)
-
-    def blocks(self, event: Event, data: Json) -> bool:
-        return data.get("decision") in ("block", "deny")
-
-    def decide_json(self, event: Event, data: Json) -> Decision:
-        # What Devin makes of the nested verdicts is unknown: a refusal is kept, and an allow is not.
-        decision = super().decide_json(event, data)
-        if decision.verdict in (PASS, ALLOW):
-            decision.verdict = ALLOW if data.get("decision") == "approve" else PASS
-        return decision
+    def response(self, event: Event) -> object:
+        return {"success": event.name != ev.TOOL_FAILURE, "output": event.result, "error": None}
 
 
 WIRES = {"": Devin()}

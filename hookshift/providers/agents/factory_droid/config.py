@@ -13,7 +13,10 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found, fault
 from ...base.registration import Registration, Request
 from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
-from ...families.settings.handlers import COMMON_FIELDS
+from ...families.settings.fields import (
+    COMMON_FIELDS,
+    Field,
+)
 from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 
@@ -53,10 +56,9 @@ class FactoryDroid(SettingsProvider):
         AnswerPattern("updatedInput", ("updatedInput", "prompt"), own('"updatedInput":{"prompt":"text"}')),
         AnswerPattern("exit 3", (r"\b[eE]xit\W{0,3}3\b",), code=3),
     )
-    fields = {**COMMON_FIELDS, "commandRegex": "condition"}
+    fields = {**COMMON_FIELDS, "commandRegex": Field("condition")}
     other_keys = ("hooksDisabled",)
     refuses = (BOM, TRAILING_COMMA)
-    mcp_filter = ".*___.*"
     starts_in_root = False
 
     def events_at(self, file: str) -> tuple[str, ...]:

@@ -1,22 +1,33 @@
 from __future__ import annotations
 
 from ....bridge.text.fastjson import dumps
-from ....bridge.text.values import json_object, present, string
-from ....bridge.wire.base import REFUSED, On, crashed, refusal
-from ....bridge.wire.claude_family import OWN, TOOL_KEYS, ClaudeFamily, without
+from ....bridge.text.values import json_object, present
+from ....bridge.wire.answers import EXIT_2, Exit, Keys, ReadOnly, TwoWay, all_events_but, crashed
+from ....bridge.wire.base import Json, On
+from ....bridge.wire.claude_family import (
+    ADDED_CONTEXT,
+    BLOCK,
+    GATES,
+    HALT,
+    OWN,
+    WITHOUT_CALL_IDS,
+    ClaudeFamily,
+    blocking,
+    ignored,
+)
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import DENY, Answer, Decision
+from ....canonical.event import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
 
-_WARNED = 8
+_WARNING = Exit(1)
+_HALT_DENIES = ReadOnly("deny", ev.BEFORE_PROMPT, ev.BEFORE_TOOL, ev.BEFORE_COMPACT)
 _SUCCESS = "\n\n[Process exited with code 0]"
 _LONGEST_VARIABLE = 30_000  # characters; a variable of 128 kB keeps a process from starting
 
@@ -49,11 +60,22 @@ class FactoryDroid(ClaudeFamily):
         *other_tools("TaskOutput"),
     )
     event_keys = {
-        **ClaudeFamily.event_keys,
-        ev.BEFORE_TOOL: TOOL_KEYS,
-        ev.AFTER_TOOL: TOOL_KEYS,
+        **WITHOUT_CALL_IDS,
         ev.AGENT_STOP: {"repeated": "stop_hook_active"},
         ev.SUBAGENT_STOP: {"repeated": "stop_hook_active", "subagent_type": "task_name", "reply": "task_result"},
+    }
+    answers = {
+        **ClaudeFamily.answers,
+        **ignored(BLOCK),
+        # A denial in JSON loses to an earlier hook's allow.
+        EXIT_2: (TwoWay("deny", *GATES), *blocking()),
+        # Before a tool, the model sees only what a hook that exits 1 wrote to stderr.
+        _WARNING: (TwoWay("context", ev.BEFORE_TOOL),),
+        ADDED_CONTEXT: (TwoWay("context", *all_events_but(ev.BEFORE_TOOL)),),
+        Exit(3): (ReadOnly("stop"), _HALT_DENIES),
+        HALT: (TwoWay("stop"), _HALT_DENIES),
+        Keys(BLOCK.when, text="reason", needs_text=True): (TwoWay("continue", ev.AGENT_STOP),),
+        Keys(text=f"{OWN}.updatedInput.prompt"): (TwoWay("rewrite", ev.BEFORE_PROMPT),),
     }
     matched_fields = {ev.SESSION_START: "cause"}
     mcp_prefix = ""
@@ -61,24 +83,17 @@ class FactoryDroid(ClaudeFamily):
     project_variables = ("FACTORY_PROJECT_DIR", "DROID_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
     plugin_variables = ("DROID_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
     merges_rewrites = True
-    relayed_codes = {REFUSED: 2, _WARNED: 1}
 
     def refine(self, event: Event, payload: Json) -> None:
         event.result = event.result.removesuffix(_SUCCESS)
 
     def write_answer(self, event: Event, decision: Decision) -> Answer:
-        # A denial in JSON loses to an earlier hook's allow.
-        if decision.verdict == DENY and not decision.stop:
-            return refusal(decision)
-        if event.name != ev.BEFORE_TOOL or not decision.context or decision.stop:
-            return super().write_answer(event, decision)
-        # Before a tool, the model sees only what a hook that exits 1 wrote to stderr.
-        return Answer(dumps(self.output(event, decision.but(context=""))), decision.context, _WARNED)
-
-    def own_output(self, event: Event, decision: Decision) -> Json:
-        own = super().own_output(event, decision)
-        rewrites_prompt = event.name == ev.BEFORE_PROMPT and decision.rewrite is not None
-        return {**own, "updatedInput": {"prompt": decision.rewrite}} if rewrites_prompt else own
+        if decision.stop:  # exit 2 would void the JSON that says so
+            return Answer(dumps(self.output(event, decision)))
+        answer = super().write_answer(event, decision)
+        if answer.code == _WARNING.relayed_as:
+            answer.stdout = dumps(self.output(event, decision))
+        return answer
 
     def response(self, event: Event) -> Any:
         call = event.calls[0]
@@ -99,28 +114,12 @@ class FactoryDroid(ClaudeFamily):
         return self.command_matches(condition, event)
 
     def decide(self, event: Event, answer: Answer) -> Decision:
-        if answer.code == 3:
-            return self.halted(event, Decision(), answer.stderr.strip())
-        decision = super().decide(event, answer)
-        if answer.code == 1 and event.name == ev.BEFORE_TOOL and decision.verdict != DENY:
-            failure = "" if json_object(answer.stdout) is not None else crashed(answer).failure
-            return decision.but(context=answer.stderr.strip(), failure=failure)
-        return decision
-
-    def blocks(self, event: Event, data: Json) -> bool:
-        return event.name == ev.AGENT_STOP and super().blocks(event, data) and bool(string(data, "reason"))
-
-    def decide_json(self, event: Event, data: Json) -> Decision:
-        decision = super().decide_json(
-            event, without(data, "additionalContext") if event.name == ev.BEFORE_TOOL else data
-        )
-        if event.name == ev.BEFORE_PROMPT:
-            decision.rewrite = string(data, OWN, "updatedInput", "prompt") or None
-        return decision
-
-    def halted(self, event: Event, decision: Decision, reason: str) -> Decision:
-        halted = super().halted(event, decision, reason)
-        return halted.but(verdict=DENY) if event.name in (ev.BEFORE_TOOL, ev.BEFORE_COMPACT) else halted
+        if answer.code != _WARNING.code or event.name != ev.BEFORE_TOOL:
+            return super().decide(event, answer)
+        # JSON counts beside a warning. Without any, the hook has most likely crashed.
+        data = json_object(answer.stdout)
+        stated = crashed(answer) if data is None else self.decide_json(event, data)
+        return stated if stated.verdict == DENY else stated.but(context=super().decide(event, answer).context)
 
 
 WIRES = {"": FactoryDroid()}

@@ -13,7 +13,11 @@ from ...base.provider import EXIT_2, AnswerPattern, Found
 from ...base.registration import Entry, Request
 from ...base.trust import by_folder_rules, untrusted, user_json
 from ...families.claude_patterns import CONTEXT, HALT, MESSAGE, decision, own
-from ...families.settings.handlers import COMMON_FIELDS
+from ...families.settings.fields import (
+    COMMON_FIELDS,
+    MILLISECONDS,
+    same_name,
+)
 from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 from .simulation import SimulationWire
@@ -74,11 +78,9 @@ class GeminiCli(SettingsProvider):
             own_on="AfterTool",
         ),
     )
-    fields = {**COMMON_FIELDS, "name": "name", "env": "env"}
-    timeout_unit = 1000
+    fields = {**COMMON_FIELDS, **same_name("name", "env"), "timeout": MILLISECONDS}
     refuses = (BOM, TRAILING_COMMA)
     off_switch = (("hooksConfig", "enabled"), False)
-    mcp_filter = "mcp_.*"
 
     def read_settings(self, reader: EventMapReader, data: Any) -> None:
         super().read_settings(reader, data)

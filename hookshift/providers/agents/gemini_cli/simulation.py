@@ -5,7 +5,7 @@ from __future__ import annotations
 from ....bridge.text.fastjson import dumps
 from ....bridge.text.values import mapping, present, string
 from ....bridge.wire.base import On
-from ....bridge.wire.claude_family import OWN
+from ....bridge.wire.claude_family import BLOCK, DECISION_DENY, OWN
 from ....canonical import event as ev
 from ....canonical.decision import Decision
 from .wire import GeminiCli
@@ -29,7 +29,7 @@ class SimulationWire(GeminiCli):
         elif event.native == "BeforeModel":
             if config := mapping(own, "llm_request", "config"):
                 decision.rewrite = present(messages=decision.rewrite, config=config)
-            if not self.blocks(event, data):
+            if not (BLOCK.is_in(data) or DECISION_DENY.is_in(data)):
                 decision.result = None  # the hook's own reply counts only beside a denial
         elif tool := string(own, "tailToolCallRequest", "name"):
             decision.result = f"(the result of {tool} {dumps(mapping(own, 'tailToolCallRequest', 'args'))})"

@@ -1,20 +1,31 @@
 from __future__ import annotations
 
-from ....bridge.clock import iso_now
-from ....bridge.text.values import dig, json_object, listed, mapping, number_after, present, string, text_of
-from ....bridge.wire.base import On, crashed
-from ....bridge.wire.claude_family import OWN, TOOL_KEYS, ClaudeFamily, without
+from ....bridge.text.values import dig, json_object, listed, mapping, number_after, string, text_of
+from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, crashed
+from ....bridge.wire.base import Json, On
+from ....bridge.wire.claude_family import (
+    ADDED_CONTEXT,
+    BLOCK,
+    DECISION_DENY,
+    HALT,
+    OWN,
+    SYSTEM_MESSAGE,
+    WITHOUT_CALL_IDS,
+    ClaudeFamily,
+    blocking,
+)
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import ASK, DENY, PASS, Answer, Decision
+from ....canonical.decision import Answer, Decision
+from ....canonical.event import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
+
+_BLOCKING = (*blocking(after_a_tool="replace"), ReadOnly("stop", ev.BEFORE_MODEL))
 
 
 class GeminiCli(ClaudeFamily):
@@ -48,11 +59,22 @@ class GeminiCli(ClaudeFamily):
     )
     keys = {"session": "session_id", "transcript": "transcript_path", "cwd": "cwd"}
     event_keys = {
-        **ClaudeFamily.event_keys,
-        ev.BEFORE_TOOL: TOOL_KEYS,
-        ev.AFTER_TOOL: TOOL_KEYS,
+        **WITHOUT_CALL_IDS,
         ev.AGENT_STOP: {"prompt": "prompt", "reply": "prompt_response", "repeated": "stop_hook_active"},
     }
+    answers = {
+        EXIT_2: _BLOCKING,
+        SYSTEM_MESSAGE: (TwoWay("message"),),
+        PLAIN_TEXT: (ReadOnly("message"),),
+        BLOCK: (TwoWay("continue", ev.AGENT_STOP), TwoWay("replace", *ev.RESULT_EVENTS), *_BLOCKING),
+        DECISION_DENY: (TwoWay("deny", ev.BEFORE_PROMPT, ev.BEFORE_TOOL), *_BLOCKING),
+        Keys({"decision": "ask"}, text="reason systemMessage"): (ReadOnly("ask"),),
+        HALT: (TwoWay("stop"), ReadOnly("deny", ev.BEFORE_PROMPT, ev.BEFORE_TOOL)),
+        ADDED_CONTEXT: (TwoWay("context"),),
+        Keys(text=f"{OWN}.tool_input"): (TwoWay("rewrite", ev.BEFORE_TOOL),),
+        Keys(text=f"{OWN}.llm_request.messages", needs_text=True): (TwoWay("rewrite", ev.BEFORE_MODEL),),
+    }
+    time_key = "timestamp"
     causes = {"startup": "start", "ToolPermission": "permission_prompt"}
     matched_fields = dict.fromkeys((ev.SESSION_START, ev.SESSION_END, ev.BEFORE_COMPACT), "cause")
     mcp_prefix = "mcp_"
@@ -60,8 +82,6 @@ class GeminiCli(ClaudeFamily):
     shell = "bash"
     project_variables = ("GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR")
     session_variables = ("GEMINI_SESSION_ID",)
-    block_replaces_result = True
-    rewrite_key = "tool_input"
 
     def refine(self, event: Event, payload: Json) -> None:
         server, name = (string(payload, "mcp_context", key) for key in ("server_name", "tool_name"))
@@ -111,17 +131,8 @@ class GeminiCli(ClaudeFamily):
         url, prompt = call.args.get("url", ""), call.args.get("prompt", "")
         return {"prompt": prompt if url in prompt else f"{url} {prompt}".strip()}
 
-    def own_output(self, event: Event, decision: Decision) -> Json:
-        if event.name == ev.BEFORE_MODEL and decision.rewrite is not None:
-            return {"llm_request": {"messages": decision.rewrite}}
-        return present(additionalContext=decision.context, tool_input=decision.rewrite)
-
-    def output(self, event: Event, decision: Decision) -> Json:
-        denial = {"decision": "deny", "reason": decision.reason} if decision.verdict == DENY else {}
-        return {**super().output(event, decision.but(verdict=PASS)), **denial}
-
     def more_payload(self, event: Event) -> Json:
-        more = {"timestamp": iso_now(), **super().more_payload(event)}
+        more = super().more_payload(event)
         if event.calls and event.calls[0].kind == kind.MCP:
             more["mcp_context"] = {"server_name": event.calls[0].server, "tool_name": event.calls[0].name}
         if event.name in (ev.BEFORE_MODEL, ev.AFTER_MODEL):
@@ -150,36 +161,24 @@ class GeminiCli(ClaudeFamily):
         return matcher in ("", "*", subject)
 
     def decide(self, event: Event, answer: Answer) -> Decision:
+        # Gemini CLI reads stderr where stdout is empty, and takes any exit above 1 that has a text for a block.
         text = answer.stdout.strip() or answer.stderr.strip()
         data = json_object(text)
         if data is not None:
             return self.decide_json(event, data)
         if not answer.code:
-            return Decision(message=answer.stdout.strip())
-        if answer.code == 1 or answer.code < 0 or not text:
+            return self.decide_text(event, answer.stdout.strip())
+        blocked = self.decide_exit(event, 2, text) if text and answer.code > 1 else None
+        if not blocked:
             return crashed(answer)
-        return self.blocked(event, text).but(failure=crashed(answer).failure if answer.code in (126, 127) else "")
-
-    def blocks(self, event: Event, data: Json) -> bool:
-        return data.get("decision") in ("deny", "block")
-
-    def blocked(self, event: Event, reason: str) -> Decision:
-        return Decision(stop=True, reason=reason) if event.name == ev.BEFORE_MODEL else super().blocked(event, reason)
-
-    def halted(self, event: Event, decision: Decision, reason: str) -> Decision:
-        halted = super().halted(event, decision, reason)
-        return halted.but(verdict=DENY) if event.name == ev.BEFORE_TOOL else halted
+        return blocked.but(failure=crashed(answer).failure if answer.code in (126, 127) else "")
 
     def decide_json(self, event: Event, data: Json) -> Decision:
-        own = mapping(data, OWN)
-        decision = super().decide_json(event, without(data, "permissionDecision"))
-        if data.get("decision") == "ask" and decision.verdict != DENY:
-            decision = decision.but(verdict=ASK, reason=string(data, "reason") or decision.message)
-        messages = listed(own, "llm_request", "messages")
-        if messages:
-            decision.rewrite = messages + list(event.messages[len(messages) :])
-        if "llm_response" in own:
-            decision.result = text_of(dig(own, "llm_response", "candidates", 0, "content", "parts"))
+        decision = super().decide_json(event, data)
+        if isinstance(decision.rewrite, list):  # the messages that it leaves out at the end stay
+            decision.rewrite = decision.rewrite + list(event.messages[len(decision.rewrite) :])
+        if "llm_response" in mapping(data, OWN):
+            decision.result = text_of(dig(data, OWN, "llm_response", "candidates", 0, "content", "parts"))
         return decision
 
 

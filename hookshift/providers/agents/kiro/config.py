@@ -14,8 +14,11 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import EXIT_2, PLAIN_TEXT, fault
 from ...base.registration import BROKEN, Entry, JsonItem, Registration, Request
 from ...families.claude_patterns import decision
-from ...families.settings.handlers import COMMON_FIELDS
-from ...families.settings.provider import SettingsProvider, unconfirmed_gap
+from ...families.settings.fields import (
+    COMMON_FIELDS,
+    same_name,
+)
+from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 from .formats import flattened, from_editor_file
 from .wire import FILE_EVENTS, WIRES
@@ -41,17 +44,13 @@ class Kiro(SettingsProvider):
         supplies={"result": EVERY_EVENT},
         handler_types={"prompt": ()},
         steps=("Start a new session, and in the CLI trust the workspace. CLI 2.x runs these hooks only with --v3.",),
-        gaps=(
-            "Hooks are reported not to fire inside Kiro's subagents.",
-            unconfirmed_gap(WIRES[""]),
-        ),
+        gaps=("Hooks are reported not to fire inside Kiro's subagents.",),
     )
     answer_patterns = (EXIT_2, PLAIN_TEXT, decision("block"))
-    fields = {**COMMON_FIELDS, "name": "name", "enabled": "enabled"}
+    fields = {**COMMON_FIELDS, **same_name("name", "enabled")}
     event_aliases = dict(zip(_CLI_2.events, ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop")))
     grouped = False
     needs_type = False
-    mcp_filter = "mcp_.*"
     seed = '{"version": "v1"}'
     fallback = f"echo {shlex.quote(BROKEN)}"  # whether exit 1 blocks is not known
 

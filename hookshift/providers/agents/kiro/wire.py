@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from ....bridge.text.fastjson import dumps
-from ....bridge.text.values import dig, json_object, listed, mapping, number_after, string
-from ....bridge.wire.base import REFUSED, On, Wire, crashed, refusal
+from ....bridge.text.values import dig, listed, number_after, string
+from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Keys, TwoWay
+from ....bridge.wire.base import Json, On, Wire
 from ....bridge.wire.claude_family import TOOL_KEYS
 from ....bridge.wire.tools import Tool, other_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import DENY, Answer, Decision
+from ....canonical.decision import Answer, Decision
+from ....canonical.event import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
 
 # Each with the kinds that it fires for, and the tool that a payload of it stands for.
 FILE_EVENTS = {
@@ -40,41 +39,44 @@ class Kiro(Wire):
     }
     # An alias is the group that a matcher can name instead.
     tools: tuple[Tool, ...] = (
-        Tool("execute_bash", kind.SHELL, aliases=("shell",), command="command"),
-        Tool("execute_pwsh", kind.SHELL, aliases=("shell",), command="command"),
+        Tool("execute_bash", kind.SHELL, aliases="shell", command="command"),
+        Tool("execute_pwsh", kind.SHELL, aliases="shell", command="command"),
         Tool(
             "control_bash_process",
             kind.SHELL,
             variant="background",
-            aliases=("shell",),
+            aliases="shell",
             unconfirmed=True,
             command="command",
         ),
-        Tool("read_file", kind.READ, aliases=("read",), path="path"),
-        Tool("read_files", kind.READ, aliases=("read",), unconfirmed=True, path="paths[]"),
-        Tool("fs_write", kind.WRITE, aliases=("write",), path="path", content="text file_text content"),
-        Tool("str_replace", kind.EDIT, aliases=("write",), path="path", old="oldStr", new="newStr"),
-        Tool("fs_append", kind.EDIT, aliases=("write",), path="path", new="text"),
-        Tool("delete_file", kind.DELETE, aliases=("write",), path="targetFile"),
-        Tool("grep_search", kind.SEARCH, aliases=("read",), pattern="query"),
-        Tool("file_search", kind.FIND, aliases=("read",), unconfirmed=True, pattern="query"),
-        Tool("list_directory", kind.FIND, variant="list", aliases=("read",), path="path"),
-        Tool("web_fetch", kind.WEB_FETCH, aliases=("web",), unconfirmed=True, url="url"),
+        Tool("read_file", kind.READ, aliases="read", path="path"),
+        Tool("read_files", kind.READ, aliases="read", unconfirmed=True, path="paths[]"),
+        Tool("fs_write", kind.WRITE, aliases="write", path="path", content="text file_text content"),
+        Tool("str_replace", kind.EDIT, aliases="write", path="path", old="oldStr", new="newStr"),
+        Tool("fs_append", kind.EDIT, aliases="write", path="path", new="text"),
+        Tool("delete_file", kind.DELETE, aliases="write", path="targetFile"),
+        Tool("grep_search", kind.SEARCH, aliases="read", pattern="query"),
+        Tool("file_search", kind.FIND, aliases="read", unconfirmed=True, pattern="query"),
+        Tool("list_directory", kind.FIND, variant="list", aliases="read", path="path"),
+        Tool("web_fetch", kind.WEB_FETCH, aliases="web", unconfirmed=True, url="url"),
         Tool("invoke_sub_agent", kind.AGENT, prompt="prompt", description="explanation"),
     )
     keys = {"session": "session_id", "cwd": "cwd"}
     event_keys = {ev.BEFORE_PROMPT: {"prompt": "prompt"}, ev.BEFORE_TOOL: TOOL_KEYS, ev.AFTER_TOOL: TOOL_KEYS}
+    answers = {
+        EXIT_2: (TwoWay("deny"),),
+        Keys({"decision": "block"}, text="reason", needs_text=True): (TwoWay("continue"),),
+        PLAIN_TEXT: (TwoWay("context"),),
+    }
+    silence = ""  # whatever is printed can reach the model, even `{}`
     mcp_prefix = "mcp_"
     mcp_separator = "_"
     loop_limit = 1
     shows_messages = False
-    relayed_codes = {REFUSED: 2}
-    any_failure_denies = True  # the documentation says both
+    failure_denies: tuple[str, ...] = (ev.BEFORE_TOOL,)  # the documentation says both
 
     def refine(self, event: Event, payload: Json) -> None:
-        if event.name == ev.SESSION_START:
-            event.cause = "start"
-        elif event.native in FILE_EVENTS:
+        if event.native in FILE_EVENTS:
             event.tool_name = FILE_EVENTS[event.native][1]
             event.tool_input = dict.fromkeys(("path", "targetFile"), payload.get("file_path"))
         elif event.tool_name.startswith("execute_") and event.result.startswith("Output:\n"):
@@ -85,14 +87,6 @@ class Kiro(Wire):
 
     def tool_named(self, name: str) -> Tool | None:
         return super().tool_named("invoke_sub_agent" if name.startswith("subagent_") else name)
-
-    def write_answer(self, event: Event, decision: Decision) -> Answer:
-        if decision.verdict == DENY:
-            return refusal(decision)
-        # Whatever is printed can reach the model, even `{}`.
-        return Answer(
-            dumps({"decision": "block", "reason": decision.follow_up}) if decision.follow_up else decision.context
-        )
 
     def name_of(self, call: kind.ToolCall) -> str:
         name = super().name_of(call)
@@ -136,17 +130,12 @@ class Kiro(Wire):
         return search(condition, path) or search(condition, relative(path, event.root))
 
     def decide(self, event: Event, answer: Answer) -> Decision:
-        if answer.code == 2:
-            return Decision(DENY, reason=answer.stderr.strip())
-        if answer.code:
-            return crashed(answer, denies=self.any_failure_denies and event.name == ev.BEFORE_TOOL)
-        data = mapping(json_object(answer.stdout))
-        follow_up = string(data, "reason") if data.get("decision") == "block" else ""
-        return Decision(context=answer.stdout.strip(), follow_up=follow_up)
+        decision = super().decide(event, answer)
+        return decision if answer.code else decision.but(context=answer.stdout.strip())  # JSON is text too
 
 
 def _spellings(names: str, of: str, **keys: Any) -> tuple[Tool, ...]:
-    return tuple(Tool(name, of, aliases=tuple(names.split()), **keys) for name in names.split())
+    return tuple(Tool(name, of, aliases=names, **keys) for name in names.split())
 
 
 class KiroCli2(Kiro):
@@ -177,7 +166,7 @@ class KiroCli2(Kiro):
     mcp_separator = "/"
     shell = "bash"
     default_timeout = 30.0
-    any_failure_denies = False
+    failure_denies = ()
 
     def parse_calls(self, event: Event) -> list[kind.ToolCall]:
         # The writing tool's `command` is a verb.

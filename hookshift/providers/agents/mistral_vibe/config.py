@@ -3,7 +3,6 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from ....bridge.text.patterns import alternatives, is_word
 from ....bridge.text.values import dig, listed, present
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, Capabilities, Caveat
@@ -16,6 +15,11 @@ from ...base.provider import AnswerPattern, Found, fault
 from ...base.registration import Entry, Registration, Request, TomlItem
 from ...base.trust import untrusted, user_text
 from ...families.claude_patterns import decision
+from ...families.settings.fields import (
+    SECONDS,
+    FailClosed,
+    Field,
+)
 from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 
@@ -48,17 +52,18 @@ class MistralVibe(SettingsProvider):
             '{"hook_specific_output":{"tool_input":{"command":"x"}}}',
         ),
     )
-    fields = {"name": "name", "match": "matcher", "command": "run", "timeout": "timeout"}
+    fields = {
+        "name": Field("name"),
+        "match": Field("matcher"),
+        "command": Field("run"),
+        "timeout": SECONDS,
+        "strict": FailClosed(True, ev.TOOL_EVENTS),
+    }
+    unique_by = ("name",)
     needs_type = False
-    mcp_filter = "mcp_.*"
 
     def read_settings(self, reader: EventMapReader, data: Any) -> None:
         reader.read_list(dig(data, "hooks"), ("hooks",), "type")
-        reader.note_namesakes(lambda hook: hook.name)
-
-    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
-        if extra.pop("strict", None) is True:
-            fields["on_failure"] = "block"
 
     def flaw(self, given: dict[str, Any]) -> str:
         if "name" not in given:
@@ -71,8 +76,7 @@ class MistralVibe(SettingsProvider):
         return []
 
     def plain_handler(self, hook: Hook) -> dict[str, Any]:
-        strict = hook.on_failure == "block" and hook.event in ev.TOOL_EVENTS
-        return {"name": hook.name, **super().plain_handler(hook), **present(strict=strict or None)}
+        return {"name": hook.name, **super().plain_handler(hook)}
 
     def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
         # Of two hooks with one name, in any scope, Vibe loads the first.
@@ -82,16 +86,6 @@ class MistralVibe(SettingsProvider):
         return TomlItem(
             HOOKS, ("hooks",), {"name": handler["name"], "type": native, **present(match=matcher), **handler}
         )
-
-    def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
-        regex = super().tool_filter(tools, mcp)
-        return regex and f"re:{regex}"
-
-    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
-        names = (
-            alternatives(matcher[3:]) if matcher.startswith("re:") else [matcher] if is_word(matcher, ".|-") else None
-        )
-        return ([name.lower() for name in names], True) if names else None
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
         text = user_text(self, TRUSTED)

@@ -1,27 +1,28 @@
 from __future__ import annotations
 
-from typing import Any
-
 from ....bridge.text.values import dig
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.decision import ASK
-from ....canonical.hook import Hook
 from ....canonical.note import Note
 from ....formats.jsonc import TRAILING_COMMA
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import Found
 from ...base.trust import by_folder_rules, untrusted, user_json
-from ...families.claude_patterns import ANSWER_PATTERNS
-from ...families.settings.handlers import COMMON_FIELDS
-from ...families.settings.provider import JUDGED_EVENTS, SettingsProvider
-from ...families.settings.reader import EventMapReader
+from ...families.claude_like import ClaudeLike
+from ...families.settings.fields import (
+    COMMON_FIELDS,
+    HTTP_FIELDS,
+    Field,
+    Timeout,
+    same_name,
+)
+from ...families.settings.provider import JUDGED_EVENTS
 
 SETTINGS = ".qwen/settings.json"
-_MILLISECONDS_FROM = 1000
 
 
-class QwenCode(SettingsProvider):
+class QwenCode(ClaudeLike):
     name = "qwen-code"
     title = "Qwen Code"
     binary = "qwen"
@@ -50,37 +51,17 @@ class QwenCode(SettingsProvider):
         steps=("Restart Qwen Code, or open /hooks, to load new hooks.",),
         project_gaps=("Started in a subfolder, Qwen Code loads none of the project's hooks.",),
     )
-    answer_patterns = ANSWER_PATTERNS
     fields = {
         **COMMON_FIELDS,
-        "name": "name",
-        "env": "env",
-        "shell": "shell",
-        "async": "background",
-        "once": "once",
-        "url": "url",
-        "headers": "headers",
-        "allowedEnvVars": "allowed_env",
+        **HTTP_FIELDS,
+        **same_name("name", "env", "shell", "once"),
+        "async": Field("background"),
+        "timeout": Timeout(milliseconds_from=1000),
     }
+    unique_by = ("name", "event", "matcher")
     refuses = (TRAILING_COMMA,)
     off_switch = (("disableAllHooks",), True)
-    mcp_filter = "mcp__.*"
     seed = '{"$version": 4}'  # or Qwen Code adds it, and rewrites the file
-
-    def read_settings(self, reader: EventMapReader, data: Any) -> None:
-        super().read_settings(reader, data)
-        reader.note_namesakes(lambda hook: (hook.name, hook.event, hook.matcher))
-
-    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
-        if (fields.get("timeout") or 0) >= _MILLISECONDS_FROM:
-            whole, rest = divmod(fields["timeout"], 1000)
-            fields["timeout"] = fields["timeout"] / 1000 if rest else int(whole)
-
-    def plain_handler(self, hook: Hook) -> dict[str, Any]:
-        handler = super().plain_handler(hook)
-        if handler.get("timeout", 0) >= _MILLISECONDS_FROM:
-            handler["timeout"] *= 1000
-        return handler
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
         if dig(user_json(self, SETTINGS), "security", "folderTrust", "enabled") is not True:

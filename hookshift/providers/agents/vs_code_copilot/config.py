@@ -7,26 +7,23 @@ from ....bridge.text.values import present
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.decision import CONTEXT
-from ....canonical.hook import Hook
 from ....canonical.tool import SHELL
 from ...base.project import Project
 from ...base.provider import AnswerPattern
 from ...base.registration import BROKEN
 from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
-from ...families.settings.handlers import COMMON_FIELDS
-from ...families.settings.provider import SettingsProvider, unconfirmed_gap
+from ...families.settings.fields import (
+    COMMON_FIELDS,
+    SECONDS,
+    Alias,
+    CommandFor,
+    same_name,
+)
+from ...families.settings.provider import SettingsProvider
 from ..copilot_cli.config import HOOK_FOLDERS, VS_CODE_FILE
 from ..copilot_cli.wire import PASCAL_OF
 from .wire import WIRES
 
-# Of two keys for one system, the later wins.
-_SYSTEM_KEYS = {
-    "bash": ("linux", "macos"),
-    "linux": ("linux",),
-    "osx": ("macos",),
-    "powershell": ("windows",),
-    "windows": ("windows",),
-}
 _EVENTS = WIRES[""].events
 _PASCAL_KEY = re.compile(rf'"({"|".join(_EVENTS)})"\s*:')
 
@@ -56,14 +53,22 @@ class VsCodeCopilot(SettingsProvider):
         ),
         supplies={**dict.fromkeys(("transcript", "call_id", "result"), EVERY_EVENT), "model": (ev.SESSION_START,)},
         steps=("Trust the workspace, and leave chat.useHooks on.",),
-        gaps=(unconfirmed_gap(WIRES[""]),),
     )
     answer_patterns = (
         *ANSWER_PATTERNS,
         REWRITE,
         AnswerPattern("block", (r"\bdecision\b", r"\bblock\b"), own('"decision":"block","reason":"why"')),
     )
-    fields = {**COMMON_FIELDS, "timeoutSec": "timeout", "cwd": "cwd", "env": "env"}
+    fields = {
+        **COMMON_FIELDS,
+        **same_name("cwd", "env"),
+        "timeoutSec": Alias(SECONDS),
+        "linux": CommandFor("linux"),
+        "osx": CommandFor("macos"),
+        "windows": CommandFor("windows"),
+        "bash": Alias(CommandFor("linux", "macos")),
+        "powershell": Alias(CommandFor("windows")),
+    }
     event_aliases = {camel: pascal for camel, pascal in PASCAL_OF.items() if pascal in _EVENTS}
     grouped = None
     needs_type = False
@@ -76,25 +81,14 @@ class VsCodeCopilot(SettingsProvider):
         return [file for file in super().files(project) if _PASCAL_KEY.search(project.text(file) or "")]
 
     def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
-        given = {key: extra.pop(key) for key in _SYSTEM_KEYS if isinstance(extra.get(key), str)}
-        run_on = {system: command for key, command in given.items() for system in _SYSTEM_KEYS[key]}
+        run_on = fields.pop("run_on", {})
         if "run" not in fields and "linux" in run_on:
             fields["run"] = run_on["linux"]
         differing = {system: run for system, run in run_on.items() if system == "windows" or run != fields.get("run")}
         fields.update(present(run_on=differing or None))
 
-    def plain_handler(self, hook: Hook) -> dict[str, Any]:
-        own = hook.run_on.get
-        return super().plain_handler(hook) | present(linux=own("linux"), osx=own("macos"), windows=own("windows"))
-
     def target_file(self, project: Project, native: str) -> str:
         return f"{HOOK_FOLDERS[project.scope]}/{VS_CODE_FILE}"
-
-    def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
-        return None
-
-    def named_tools(self, matcher: str) -> tuple[list[str], bool] | None:
-        return None  # it ignores matchers
 
 
 PROVIDER = VsCodeCopilot()

@@ -1,21 +1,19 @@
 from __future__ import annotations
 
-from ....bridge.clock import iso_now
-from ....bridge.text.values import mapping, string
-from ....bridge.wire.base import On, crashed
-from ....bridge.wire.claude_family import CALL_KEYS, OWN, ClaudeFamily
+from ....bridge.text.values import dig, mapping
+from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Exit, Keys, ReadOnly, TwoWay
+from ....bridge.wire.base import Json, On
+from ....bridge.wire.claude_family import BLOCK, CALL_KEYS, GATES, HALT, NESTED_BLOCK, OWN, ClaudeFamily, ignored
+from ....bridge.wire.matchers import Ignored
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import DENY, Answer, Decision
+from ....canonical.decision import Decision
+from ....canonical.event import Event
 from ..copilot_cli.wire import is_from_cli
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
-
 _STOP_KEYS = {"repeated": "stop_hook_active"}
+_HALT_DENIES = ReadOnly("deny", ev.BEFORE_PROMPT, ev.BEFORE_TOOL)
 _PARENT_EVENTS = {"SubagentStop": "Stop", "SubagentStart": "SessionStart"}
 
 
@@ -62,55 +60,44 @@ class VsCodeCopilot(ClaudeFamily):
         *other_tools("run_vscode_command create_directory"),
     )
     event_keys = {**ClaudeFamily.event_keys, ev.AFTER_TOOL: CALL_KEYS, **dict.fromkeys(ev.STOP_EVENTS, _STOP_KEYS)}
+    answers = {
+        **ClaudeFamily.answers,
+        **ignored(PLAIN_TEXT),
+        EXIT_2: (ReadOnly("deny", *GATES), ReadOnly("context", ev.AFTER_TOOL)),
+        Exit(2, needs_text=True): (ReadOnly("continue", *ev.STOP_EVENTS),),
+        # The source reads a stop hook's answer from the nested part, the documentation from the top; both get it.
+        NESTED_BLOCK: (TwoWay("continue", *ev.STOP_EVENTS),),
+        BLOCK: (
+            TwoWay("deny", ev.BEFORE_PROMPT),
+            TwoWay("continue", *ev.STOP_EVENTS),
+            ReadOnly("context", ev.AFTER_TOOL),
+        ),
+        Keys(text="additionalContext"): (ReadOnly("context", ev.BEFORE_PROMPT),),
+        HALT: (TwoWay("stop"), _HALT_DENIES),
+        Keys(text="stopReason", needs_text=True): (ReadOnly("stop"), _HALT_DENIES),
+    }
+    matcher = Ignored()
+    time_key = "timestamp"
     causes = {"new": "start"}
     mcp_prefix = "mcp_"
     mcp_separator = "_"
     default_timeout = 30.0
     exit_is_success = True
-    plain_context = ()
+    reads_json_after_failure = False
 
     def recognises(self, payload: Json) -> bool:
         return "timestamp" in payload and "cursor_version" not in payload and not is_from_cli(payload)
 
-    def own_output(self, event: Event, decision: Decision) -> Json:
-        # The source reads a stop hook's answer from here, the documentation from the top level; both get it.
-        continuing = {"decision": "block", "reason": decision.follow_up} if decision.follow_up else {}
-        return {**super().own_output(event, decision), **continuing}
-
-    def more_payload(self, event: Event) -> Json:
-        return {"timestamp": iso_now(), **super().more_payload(event)}
-
-    def subject(self, event: Event) -> str | None:
-        return None
-
-    def matches(self, matcher: str, subject: str, native: str) -> bool:
-        return True
-
-    def decide(self, event: Event, answer: Answer) -> Decision:
-        if answer.code == 0 or (answer.code == 2 and (answer.stderr.strip() or event.name not in ev.STOP_EVENTS)):
-            return super().decide(event, answer)
-        return crashed(answer)
-
-    def blocks(self, event: Event, data: Json) -> bool:
-        return event.name != ev.BEFORE_TOOL and super().blocks(event, data)
-
     def decide_json(self, event: Event, data: Json) -> Decision:
-        own, names = mapping(data, OWN), (None, event.native, _PARENT_EVENTS.get(event.native))
+        """VS Code drops an answer, or its nested part, that names another event."""
+        names = (None, event.native, _PARENT_EVENTS.get(event.native))
         if data.get("hookEventName") not in names:
             return Decision()
-        own = own if own.get("hookEventName") in names else {}
+        own = mapping(data, OWN) if dig(data, OWN, "hookEventName") in names else {}
         seen = {**data, OWN: own}
         if event.name == ev.AGENT_STOP or (event.name == ev.SUBAGENT_STOP and "decision" in own):
-            seen.update(decision=own.get("decision"), reason=own.get("reason"))
-        if event.name == ev.BEFORE_PROMPT:
-            seen[OWN] = {"additionalContext": data.get("additionalContext"), **own}
-        if string(data, "stopReason"):
-            seen["continue"] = False
+            seen.pop("decision", None)  # by its source, only the nested one counts
         return super().decide_json(event, seen)
-
-    def halted(self, event: Event, decision: Decision, reason: str) -> Decision:
-        halted = super().halted(event, decision, reason)
-        return halted.but(verdict=DENY) if event.name == ev.BEFORE_TOOL else halted
 
 
 WIRES = {"": VsCodeCopilot()}

@@ -1,14 +1,14 @@
 from __future__ import annotations
 
-from typing import Any
-
-from ....bridge.text.values import present
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
-from ....canonical.hook import Hook
 from ....canonical.tool import SHELL
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import EXIT_2
+from ...families.settings.fields import (
+    CommandFor,
+    Field,
+)
 from ...families.settings.provider import SettingsProvider
 
 # Every version reads the first; whether both run when both exist is not documented.
@@ -42,24 +42,13 @@ class Windsurf(SettingsProvider):
     )
     answer_patterns = (EXIT_2,)
     payload_keys = {"result": "mcp_result", "reply": "response", "transcript": "transcript_path"}
-    fields = {"command": "run", "working_directory": "cwd"}
+    fields = {"command": Field("run"), "working_directory": Field("cwd"), "powershell": CommandFor("windows")}
     grouped = False
     needs_type = False
-    windows_key = "powershell"
-
-    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
-        if isinstance(extra.get("powershell"), str):
-            fields["run_on"] = {"windows": extra.pop("powershell")}
-
-    def plain_handler(self, hook: Hook) -> dict[str, Any]:
-        return super().plain_handler(hook) | present(powershell=hook.run_on.get("windows"))
 
     def target_file(self, project: Project, native: str) -> str:
         existing = [file for file in _PROJECT_FILES if project.scope == PROJECT and project.path(file).exists()]
         return existing[0] if existing else super().target_file(project, native)
-
-    def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
-        return None
 
 
 PROVIDER = Windsurf()

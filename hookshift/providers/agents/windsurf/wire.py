@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from ....bridge.clock import iso_now
 from ....bridge.text.values import mapping, string
-from ....bridge.wire.base import REFUSED, On, Wire, crashed, refusal
+from ....bridge.wire.answers import EXIT_2, TwoWay
+from ....bridge.wire.base import Json, On, Wire
+from ....bridge.wire.matchers import Ignored
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import DENY, Answer, Decision
+from ....canonical.event import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
 
 _ACTIONS = {
     "run_command": (kind.SHELL,),
@@ -45,13 +44,16 @@ class Windsurf(Wire):
         ev.BEFORE_PROMPT: {"prompt": "tool_info.user_prompt"},
         ev.AGENT_STOP: {"reply": "tool_info.response", "transcript": "tool_info.transcript_path"},
     }
+    answers = {EXIT_2: (TwoWay("deny"),)}
+    silence = ""
+    matcher = Ignored()
+    time_key = "timestamp"
     name_key = "agent_action_name"
     result_key = "tool_info.mcp_result"
     shell = "bash"
     default_timeout = 600.0  # none is documented
     exit_is_success = True
     shows_messages = False
-    relayed_codes = {REFUSED: 2}
 
     def refine(self, event: Event, payload: Json) -> None:
         if event.name not in ev.TOOL_EVENTS:
@@ -69,9 +71,6 @@ class Windsurf(Wire):
         is_new_file = len(calls) == 1 and calls[0].kind == kind.EDIT and calls[0].args.get("old") == ""
         return self.tools[-1].parse_input(event.tool_input, event.cwd) if is_new_file else calls
 
-    def write_answer(self, event: Event, decision: Decision) -> Answer:
-        return refusal(decision) if decision.verdict == DENY else Answer()
-
     def input_of(self, call: kind.ToolCall, event: Event) -> Any:
         given = super().input_of(call, event)
         if call.kind in kind.CHANGE_KINDS:
@@ -79,7 +78,7 @@ class Windsurf(Wire):
         return given
 
     def more_payload(self, event: Event) -> Json:
-        more: Json = {"execution_id": "", "timestamp": iso_now()}
+        more: Json = {"execution_id": ""}
         if not event.calls:
             return more
         call, info = event.calls[0], event.tool_input
@@ -92,14 +91,6 @@ class Windsurf(Wire):
                 **result,
             }
         return {**more, "tool_info": {**info, "cwd": event.cwd} if call.kind == kind.SHELL else info}
-
-    def subject(self, event: Event) -> str | None:
-        return None
-
-    def decide(self, event: Event, answer: Answer) -> Decision:
-        if answer.code == 2:
-            return Decision(DENY, reason=answer.stderr.strip())
-        return crashed(answer) if answer.code else Decision()
 
 
 WIRES = {"": Windsurf()}

@@ -8,38 +8,44 @@ import shlex
 from pathlib import PurePosixPath
 from typing import Any
 
-from ....bridge.text.values import dig, mapping, present
-from ....bridge.wire.base import Wire
+from ....bridge.text.values import dig, present
 from ....canonical.decision import DENY, Answer, Decision
 from ....canonical.event import BEFORE_PROMPT, BEFORE_TOOL, STOP_EVENTS, TOOL_EVENTS, Event
 from ....canonical.hook import Hook
 from ....formats import toml_text
 from ....formats.jsonc import Document, Path
-from ....formats.text import series
 from ...base import windows
 from ...base.project import Project
 from ...base.provider import Reading, fault
 from ...base.registration import BROKEN, Entry, JsonItem, Registration, Request, TomlItem
+from .fields import CommandFor
 from .handlers import HandlerFormat
 from .reader import EventMapReader
 
 JUDGED_EVENTS = (*TOOL_EVENTS, BEFORE_PROMPT, *STOP_EVENTS)  # where a model's verdict can stand in for a script's
 
 
-def unconfirmed_gap(wire: Wire) -> str:
-    names = series([tool.name for tool in wire.tools if tool.unconfirmed])
-    return f"The arguments of {names} are not confirmed, so a guard refuses such a call unless it can read them."
-
-
 class SettingsProvider(HandlerFormat):
     takes_plain_entries = True
     refuses: tuple[str, ...] = ()  # the liberties with JSON for which it drops a file
     off_switch: tuple[Path, bool] | None = None
-    mcp_filter: str | None = None  # a regex for every MCP tool
     seed = "{}"
     fallback = "exit 1"  # shows a failure without blocking
     starts_in_root = True
-    windows_key: str | None = None  # without one, a handler has one command for all systems
+
+    @property
+    def windows_key(self) -> str | None:
+        """Without one, a handler has one command for all systems."""
+        keys = (
+            key for key, codec in self.fields.items() if isinstance(codec, CommandFor) and "windows" in codec.systems
+        )
+        return next(keys, None)
+
+    @property
+    def mcp_filter(self) -> str | None:
+        """A regex for every MCP tool. None where no matcher can tell them from the others."""
+        prefix = self.wire.mcp_prefix
+        return f"{prefix}.*" if prefix else f".*{self.wire.mcp_separator}.*"
 
     # Reading
 
@@ -52,6 +58,8 @@ class SettingsProvider(HandlerFormat):
             document = Document(text, shown)
             data, reader = document.root.value, self.json_reader(document, file)
         self.read_settings(reader, data)
+        if self.unique_by:
+            reader.note_namesakes()
         switch = self.switch_in(file)
         if switch and dig(data, *switch[0]) is switch[1]:
             key = ".".join(map(str, switch[0]))
@@ -123,21 +131,6 @@ class SettingsProvider(HandlerFormat):
             handler[self.windows_key] = self.powershell_command(request, entry)
         return handler
 
-    def key_of(self, field: str) -> str:
-        return next(key for key, name in self.fields.items() if name == field)
-
-    def plain_handler(self, hook: Hook) -> dict[str, Any]:
-        blank = Hook("", "", type="")
-        handler = {
-            self.key_of(name): getattr(hook, name)
-            for name in self.fields.values()
-            if name not in ("name", "matcher") and getattr(hook, name) != getattr(blank, name)
-        }
-        if hook.timeout and "timeout" in self.fields.values():
-            handler[self.key_of("timeout")] = -int(-hook.timeout * self.timeout_unit // 1)
-        own = {key: value for key, value in hook.extra.items() if hook.agent == self.name and key != "provider_data"}
-        return {**mapping(hook.extra, "provider_data", self.name), **handler, **own}
-
     def starter(self, request: Request) -> str:
         return request.starter
 
@@ -176,5 +169,4 @@ class SettingsProvider(HandlerFormat):
     def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
         if tools is None or (mcp and not self.mcp_filter):
             return None
-        choices = [name.replace(".", r"\.") for name in tools] + ([self.mcp_filter] if mcp and self.mcp_filter else [])
-        return f"^({'|'.join(choices)})$" if choices else None
+        return self.wire.matcher.write(tools, [self.mcp_filter] if mcp and self.mcp_filter else [])

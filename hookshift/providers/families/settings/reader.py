@@ -36,17 +36,17 @@ class EventMapReader:
         """Adds a note to each hook of the file."""
         self.reading.found = [each._replace(notes=(*each.notes, note)) for each in self.reading.found]
 
-    def note_namesakes(self, identity: Callable[[Hook], object]) -> None:
-        """For an agent that loads only the first of several named hooks with one identity."""
+    def note_namesakes(self) -> None:
         seen = set()
         for position, each in enumerate(self.reading.found):
-            if each.hook.name and identity(each.hook) in seen:
+            identity = tuple(getattr(each.hook, name) for name in self.provider.unique_by)
+            if each.hook.name and identity in seen:
                 message = (
                     f"{self.place(each.at)}: {self.provider.title} runs only the first hook named {each.hook.name}."
                 )
                 note = fault("bad-entry", message, "Give each hook a name of its own.", "name")
                 self.reading.found[position] = each._replace(notes=(*each.notes, note))
-            seen.add(identity(each.hook))
+            seen.add(identity)
 
     def refuse_file(self, place: str, cause: str, remedy: str = "Remove it") -> None:
         message = f"{place}: {self.provider.title} refuses a file with {cause}."
@@ -126,9 +126,9 @@ class EventMapReader:
     def timeout_notes(self, hook: Hook, at: Path) -> list[Note]:
         if starts_bridge(hook.run):  # its timeout is the sum of its hooks'
             return []
-        if hook.timeout and hook.timeout >= 1000 and self.provider.timeout_unit == 1:
+        if hook.timeout and hook.timeout >= 1000 and not self.provider.times_in_milliseconds:
             guess, meant = f"{hook.timeout:g} seconds: it looks like milliseconds", hook.timeout / 1000
-        elif hook.timeout and hook.timeout < 0.2 and self.provider.timeout_unit != 1:
+        elif hook.timeout and hook.timeout < 0.2 and self.provider.times_in_milliseconds:
             guess, meant = f"{hook.timeout * 1000:g} ms, too short to run in: it looks like seconds", hook.timeout * 1e6
         else:
             return []

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from ....bridge.text.values import json_object, present, string
-from ....bridge.wire.base import On, Wire, crashed
+from ....bridge.text.values import present
+from ....bridge.wire.answers import EXIT_2, Keys, TwoWay
+from ....bridge.wire.base import Json, On, Wire
+from ....bridge.wire.claude_family import blocking
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import DENY, EFFECTS, STRICTNESS, Answer, Decision
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
+from ....canonical.decision import (
+    ALLOW,
+    ASK,
+    DENY,
+    EFFECTS,
+    PASS,
+    STRICTNESS,
+    Decision,
+)
+from ....canonical.event import Event
 
 _ARGS = {
     kind.SHELL: "command",
@@ -40,7 +46,7 @@ _CAN = {
     ev.AFTER_MODEL: "stop",
     ev.BEFORE_COMPACT: "deny",
 }
-REWRITE_KEYS = {ev.BEFORE_PROMPT: ("prompt", str), ev.BEFORE_MODEL: ("messages", list)}
+_TEXT_KEYS = ("context", "result", "continue")
 _ANSWER_KEYS = {"decision", "reason", "message", "input", "prompt", "messages", "result", *EFFECTS[3:]}
 
 
@@ -67,6 +73,19 @@ class Canonical(Wire):
         ev.ERROR: {"text": "text"},
         ev.NOTIFICATION: {"cause": "cause", "text": "text"},
     }
+    answers = {
+        EXIT_2: blocking(),
+        **{Keys({"decision": verdict}, text="reason"): (TwoWay(verdict),) for verdict in (DENY, ASK, ALLOW)},
+        Keys({"stop": True}, text="reason"): (TwoWay("stop"),),
+        Keys(text="context"): (TwoWay("context"),),
+        Keys(text="message"): (TwoWay("message"),),
+        Keys(text="input"): (TwoWay("rewrite", *ev.TOOL_EVENTS),),
+        Keys(text="prompt"): (TwoWay("rewrite", ev.BEFORE_PROMPT),),
+        Keys(text="messages"): (TwoWay("rewrite", ev.BEFORE_MODEL),),
+        Keys(text="result"): (TwoWay("replace"),),
+        Keys(text="continue", needs_text=True): (TwoWay("continue"),),
+    }
+    only_json = True
     name_key = "event"
     matched_fields = dict.fromkeys((ev.SESSION_START, ev.SESSION_END, ev.BEFORE_COMPACT, ev.AFTER_COMPACT), "cause")
     project_variables = ("HOOKSHIFT_PROJECT_DIR",)
@@ -78,40 +97,16 @@ class Canonical(Wire):
         call = event.calls[0]
         return {"tool": present(kind=call.kind, name=call.name, server=call.server, input=event.tool_input)}
 
-    def decide(self, event: Event, answer: Answer) -> Decision:
-        if answer.code == 2:
-            return self.blocked(event, answer.stderr.strip())
-        if answer.code:
-            return crashed(answer)
-        if not answer.stdout.strip():
-            return Decision()
-        data = json_object(answer.stdout)
-        return (
-            Decision(failure="printed something other than one JSON object") if data is None else self.said(event, data)
-        )
-
-    def blocked(self, event: Event, reason: str) -> Decision:
-        if event.name in ev.STOP_EVENTS:
-            return Decision(follow_up=reason or "A hook asked you to continue.")
-        return Decision(context=reason) if event.name in ev.RESULT_EVENTS else Decision(DENY, reason=reason)
-
-    def said(self, event: Event, data: Json) -> Decision:
-        verdict = data.get("decision") or STRICTNESS[0]
+    def decide_json(self, event: Event, data: Json) -> Decision:
+        """A mistyped answer is reported, since it may be a guard's."""
+        verdict = data.get("decision") or PASS
         if verdict not in STRICTNESS:
             return Decision(DENY, failure=f"gave the unknown decision {verdict!r}")
-        key, shape = REWRITE_KEYS.get(event.name, ("input", dict))
+        # Any other value would be taken for a text.
+        texts = {key: value if isinstance(value, str) else None for key, value in data.items() if key in _TEXT_KEYS}
+        decision = super().decide_json(event, {**data, **texts})
         unknown = sorted(set(data) - _ANSWER_KEYS)
-        return Decision(
-            verdict,
-            reason=string(data, "reason"),
-            context=string(data, "context"),
-            message=string(data, "message"),
-            rewrite=data[key] if isinstance(data.get(key), shape) else None,
-            result=data["result"] if isinstance(data.get("result"), str) else None,
-            stop=data.get("stop") is True,
-            follow_up=string(data, "continue"),
-            failure=f"gave the unknown key {unknown[0]!r}" if unknown and verdict != DENY else "",
-        )
+        return decision.but(failure=f"gave the unknown key {unknown[0]!r}") if unknown and verdict != DENY else decision
 
 
 WIRES = {"": Canonical()}

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 from ....bridge.text.values import json_object, string
-from ....bridge.wire.base import On, crashed
-from ....bridge.wire.claude_family import ClaudeFamily
+from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly
+from ....bridge.wire.base import On
+from ....bridge.wire.claude_family import (
+    BLOCK,
+    DECISION_DENY,
+    HALT,
+    PERMISSION_ALLOW,
+    REQUEST_ALLOW,
+    ClaudeFamily,
+    blocking,
+    ignored,
+)
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import ALLOW, ASK, DENY, PASS, Answer, Decision, lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ....bridge.wire.base import Json
-    from ....canonical.event import Event
+from ....canonical.decision import Answer, Decision
+from ....canonical.event import Event
 
 HIF, NON_BLOCKING = "hif", "hif/non-blocking"
 HOOK_FOLDER = "HOOKSHIFT_PACK_DIR"
@@ -31,6 +37,7 @@ _CAN = {
     ev.AFTER_MODEL: "stop",
     ev.BEFORE_COMPACT: "deny",
 }
+_BLOCKING = (*blocking(), ReadOnly("stop", ev.BEFORE_MODEL, ev.AFTER_MODEL))
 _MCP_SPELLINGS = ("mcp_{}_{}", "{}/{}", "{}__{}", "{}___{}", "{}-{}", "{}_{}")
 
 
@@ -53,12 +60,24 @@ class Hif(ClaudeFamily):
         Tool(kind.WEB_FETCH, kind.WEB_FETCH, url="url", prompt="prompt"),
         Tool(kind.AGENT, kind.AGENT, prompt="prompt"),
     )
+    answers = {
+        **ClaudeFamily.answers,
+        # An allow is the same as saying nothing, so it skips no approval.
+        **ignored(HALT, PERMISSION_ALLOW, REQUEST_ALLOW),
+        EXIT_2: _BLOCKING,
+        BLOCK: _BLOCKING,
+        DECISION_DENY: _BLOCKING,
+        Keys({"decision": "ask"}, text="reason"): (ReadOnly("ask"),),
+        Keys(HALT.when, text="stopReason reason"): ClaudeFamily.answers[HALT],
+        Keys(text="updated_input"): (ReadOnly("rewrite"),),
+        Keys(text="context"): (ReadOnly("context"),),
+        Keys(text="system_message"): (ReadOnly("context"),),
+    }
+    reads_json_after_failure = False
+    only_json = True
     project_variables = ("HOOKSHIFT_PROJECT_DIR",)
     plugin_variables = (HOOK_FOLDER,)
     default_timeout = 30.0
-
-    def __init__(self, blocking: bool) -> None:
-        self.blocking = blocking
 
     def matches(self, matcher: str, subject: str, native: str) -> bool:
         """A pattern is written for some agent's own names, and each spells an MCP tool differently."""
@@ -70,33 +89,15 @@ class Hif(ClaudeFamily):
         return matcher == "*" or any(search(matcher, name, flavour="rust") for name in names)
 
     def decide(self, event: Event, answer: Answer) -> Decision:
-        data = json_object(answer.stdout)
-        if answer.code == 2 and self.blocking:
-            return self.blocked(event, answer.stderr.strip() or string(data, "reason"))
-        if answer.code:
-            return crashed(answer)
-        if data is None and answer.stdout.strip():
-            return Decision(failure="printed something other than one JSON object")
-        return self.decide_json(event, data or {})
-
-    def blocked(self, event: Event, reason: str) -> Decision:
-        is_model_call = event.name in (ev.BEFORE_MODEL, ev.AFTER_MODEL)
-        return Decision(stop=True, reason=reason) if is_model_call else super().blocked(event, reason)
-
-    def blocks(self, event: Event, data: Json) -> bool:
-        # Also without `blocking`: the format downgrades only exit 2 and timeouts.
-        return data.get("decision") in (DENY, "block")
-
-    def decide_json(self, event: Event, data: Json) -> Decision:
-        decision = super().decide_json(event, {"stopReason": data.get("reason"), **data})
-        if data.get("decision") == ASK and decision.verdict != DENY:
-            decision = decision.but(verdict=ASK, reason=string(data, "reason"))
-        if decision.verdict == ALLOW:  # the same as saying nothing, so it skips no approval
-            decision.verdict = PASS
-        if isinstance(data.get("updated_input"), dict):
-            decision.rewrite = data["updated_input"]
-        decision.context = lines(decision.context, string(data, "context"), string(data, "system_message"))
-        return decision
+        if answer.code == 2 and not answer.stderr.strip():
+            answer = Answer(answer.stdout, string(json_object(answer.stdout), "reason"), 2)
+        return super().decide(event, answer)
 
 
-WIRES = {"": Hif(blocking=True), NON_BLOCKING.partition("/")[2]: Hif(blocking=False)}
+class NonBlocking(Hif):
+    """The format downgrades only exit 2 and timeouts, so a denial in JSON still counts."""
+
+    answers = {**Hif.answers, **ignored(EXIT_2)}
+
+
+WIRES = {"": Hif(), NON_BLOCKING.partition("/")[2]: NonBlocking()}

@@ -1,0 +1,111 @@
+"""The ways in which agents read a matcher. Each one tests a matcher, lists the tools in one, and writes one."""
+
+from __future__ import annotations
+
+
+class Regex:
+    """A regex that may match anywhere in the name, or with `whole` only all of it."""
+
+    is_ignored = False
+
+    def __init__(self, *, whole: bool = False, flavour: str = "javascript", tries_aliases: bool = False) -> None:
+        self.whole = whole
+        self.flavour = flavour
+        self.tries_aliases = tries_aliases
+
+    def matches(self, matcher: str, names: list[str]) -> bool:
+        """`names` is the tool's own name, and then its aliases."""
+        from ..text.patterns import search
+
+        tried = names if self.tries_aliases else names[:1]
+        return matcher in ("", "*") or any(
+            search(matcher, name, whole=self.whole, flavour=self.flavour) for name in tried
+        )
+
+    def names_in(self, matcher: str) -> tuple[list[str], bool] | None:
+        """The names in a matcher that only lists some, and whether it matches whole names alone."""
+        from ..text.patterns import alternatives, is_anchored
+
+        names = alternatives(matcher)
+        return (names, self.whole or is_anchored(matcher)) if names else None
+
+    def write(self, names: list[str], regexes: list[str]) -> str | None:
+        """A matcher for these tools, and for whatever these regexes match."""
+        choices = [name.replace(".", r"\.") for name in names] + regexes
+        return f"^({'|'.join(choices)})$" if choices else None
+
+
+class NamesElseRegex(Regex):
+    """Names or aliases, compared exactly. A matcher with any sign but `separators` and `name_signs` is a regex."""
+
+    def __init__(
+        self, separators: str = "", name_signs: str = "", *, flavour: str = "javascript", tries_aliases: bool = False
+    ) -> None:
+        super().__init__(flavour=flavour, tries_aliases=tries_aliases)
+        self.separators = separators
+        self.name_signs = name_signs
+
+    def matches(self, matcher: str, names: list[str]) -> bool:
+        listed = self._listed(matcher)
+        return super().matches(matcher, names) if listed is None else any(name in listed for name in names)
+
+    def names_in(self, matcher: str) -> tuple[list[str], bool] | None:
+        listed = self._listed(matcher)
+        return super().names_in(matcher) if listed is None else (listed, True)
+
+    def _listed(self, matcher: str) -> list[str] | None:
+        from ..text.patterns import is_word
+
+        if not is_word(matcher, self.separators + self.name_signs):
+            return None
+        for separator in self.separators:
+            matcher = matcher.replace(separator, "|")
+        return [name.strip() for name in matcher.split("|") if name.strip()]
+
+
+class AliasesOrRegex(Regex):
+    """A regex, which also matches where one of its alternatives is exactly an alias of the tool."""
+
+    def matches(self, matcher: str, names: list[str]) -> bool:
+        return any(choice.strip() in names for choice in matcher.split("|")) or super().matches(matcher, names)
+
+
+class GlobElseRegex(Regex):
+    """A glob, or after `prefix` a Python regex for the whole name. Both ignore case, and try the aliases."""
+
+    def __init__(self, prefix: str) -> None:
+        super().__init__(whole=True, flavour="python", tries_aliases=True)
+        self.prefix = prefix
+
+    def matches(self, matcher: str, names: list[str]) -> bool:
+        from ..text.patterns import glob
+
+        if matcher.startswith(self.prefix):
+            return super().matches("(?i)" + matcher.removeprefix(self.prefix), names)
+        return any(glob(matcher.lower(), name.lower()) for name in names)
+
+    def names_in(self, matcher: str) -> tuple[list[str], bool] | None:
+        from ..text.patterns import is_word
+
+        if matcher.startswith(self.prefix):
+            return super().names_in(matcher.removeprefix(self.prefix).lower())
+        return ([matcher.lower()], True) if is_word(matcher, ".|-") else None
+
+    def write(self, names: list[str], regexes: list[str]) -> str | None:
+        regex = super().write(names, regexes)
+        return regex and self.prefix + regex
+
+
+class Ignored(Regex):
+    """The agent has no matchers, or runs a hook whatever its matcher says."""
+
+    is_ignored = True
+
+    def matches(self, matcher: str, names: list[str]) -> bool:
+        return True
+
+    def names_in(self, matcher: str) -> tuple[list[str], bool] | None:
+        return None
+
+    def write(self, names: list[str], regexes: list[str]) -> str | None:
+        return None
