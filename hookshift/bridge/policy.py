@@ -22,6 +22,10 @@ WEAKEST_FIRST = (ALLOW, PASS, ASK, DENY)
 REFUSING = (ASK, DENY)
 _MOST_SECONDS = 5
 _DOES = {ASK: "wants approval for", DENY: "refuses"}
+# The agent's shell may be PowerShell or fish. With one of these, shells disagree on where a quotation ends.
+_SHELLS_DISAGREE = ("\\", "#", "$", "`", "<<", "\u2018", "\u2019", "\u201c", "\u201d")
+_UNSEEN_EFFECTS = (">", "<", "(", "`", "${")
+_HARMLESS = ("2>&1", ">&2", "1>&2", ">/dev/null", "2>/dev/null", "&>/dev/null")
 
 
 def judge(route: Route, target: Wire, event: Event, deadline: float) -> Decision:
@@ -88,12 +92,15 @@ def _reason(rule: Json, call: ToolCall) -> str:
 
 def _by_command(rules: list[Json], call: ToolCall, event: Event) -> tuple[list[Json], bool]:
     """A refusal looks anywhere in the line. A permission has to match a command from its start."""
-    from .text.compound import bare, split
+    from .text.shell import parse, rough_words
 
     line = call.args["command"]
     joined = line.replace("\\\n", "")
-    commands, is_plain = split(line)
-    spellings = dict.fromkeys([line, joined, *(each for one in split(joined)[0] for each in (one, bare(one)))])
+    commands, is_plain = commands_in(line)
+    spellings = dict.fromkeys([line, joined])
+    for part in commands_in(joined)[0]:
+        spellings |= dict.fromkeys([part, " ".join(rough_words(part))])
+    spellings |= dict.fromkeys(" ".join(command.words) for command in parse(line).commands if command.words)
     met, left = [], set(commands)
     for rule in rules:
         refuses = rule["decision"] in REFUSING
@@ -101,6 +108,17 @@ def _by_command(rules: list[Json], call: ToolCall, event: Event) -> tuple[list[J
         met += [rule] if found else []
         left -= found if refuses or is_plain else set()
     return met, not left and bool(commands)
+
+
+def commands_in(line: str) -> tuple[list[str], bool]:
+    """Its commands, and whether they are all that it does: it has no redirection, substitution or subshell."""
+    from .text.shell import parse, rough_parts
+
+    line = " ".join(word for word in line.split(" ") if word not in _HARMLESS)
+    if not any(mark in line for mark in _SHELLS_DISAGREE) and (script := parse(line)).is_sure:
+        is_plain = script.is_flat and not any(command.redirections for command in script.commands)
+        return [command.text for command in script.commands], is_plain
+    return rough_parts(line), not any(mark in line for mark in _UNSEEN_EFFECTS)
 
 
 def _matching(pattern: str, texts: list[str], anywhere: bool) -> set[str]:

@@ -7,7 +7,6 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hookshift.bridge import policy
-from hookshift.bridge.text.compound import split
 from hookshift.canonical.event import BEFORE_TOOL
 from hookshift.convert.manifest.built_in import policy_hook, route_settings
 from hookshift.providers.catalogue import AGENTS
@@ -63,6 +62,8 @@ def test_a_policy_alone_is_reached_through_the_agents_own_matcher(workspace):
         "echo $(rm -rf x)",
         "rm \\\n-rf x",
         "{ rm -rf x; }",
+        'A="a b" rm -rf x',
+        "bash <<EOF\nrm -rf x\nEOF",
     ],
 )
 def test_a_denial_finds_its_command_within_a_line(command):
@@ -98,7 +99,7 @@ def test_an_allow_has_to_cover_every_part(command, expected):
 )
 @example("'; mark ; ok '")
 def test_bash_runs_no_other_command_in_an_allowed_line(tail):
-    commands, is_plain = split("ok " + tail)
+    commands, is_plain = policy.commands_in("ok " + tail)
     if is_plain and all(command.startswith("ok") for command in commands):
         script = f"ok() {{ :; }}; mark() {{ echo MARKED >&3; }}; exec 3>&1\nok {tail}"
         assert "MARKED" not in subprocess.run(["bash", "-c", script], input="", capture_output=True, text=True).stdout
@@ -217,6 +218,6 @@ def test_what_a_call_imports(workspace):
         done = start(workspace, "gemini-cli", "BeforeTool", payload, "-X", "importtime")
         return {line.rpartition("|")[2].strip().rpartition(".")[2] for line in done.stderr.splitlines()}
 
-    assert not imported() & {"policy", "record", "trace", "log_file", "scrub", "redaction", "compound"}
+    assert not imported() & {"policy", "record", "trace", "log_file", "scrub", "redaction", "shell"}
     both = imported(policy=EXAMPLE_POLICY, journal=True)
     assert {"policy", "record"} <= both and not both & {"re", "json", "hashlib", "enum", "subprocess", "typing"}

@@ -2,9 +2,10 @@
 
 import pytest
 
+from hookshift.bridge.text.redaction import masked
 from hookshift.canonical.hook import Hook
 from hookshift.convert.assess.features import traits_of
-from hookshift.convert.assess.hook_notes import masked, text_notes
+from hookshift.convert.assess.hook_notes import text_notes
 from hookshift.convert.scripts.hook_code import code_of
 from hookshift.providers.registry import open_project
 
@@ -152,6 +153,9 @@ def test_a_path_that_a_teammate_lacks(workspace, run):
         'curl -H "Authorization: Bearer $TOKEN" https://example.com/home/x',
         "TOKEN_FILE=config/token.txt ./g.sh",
         "node -e 'const token=process.env.TOKEN'",
+        """python3 -c 'token = os.getenv("TOKEN")'""",
+        'curl -u "me:$PASS" -d "$(date -u +%H:%M:%S)" https://me:${PASS}@example.com',
+        'API_KEY="${API_KEY:-}" TOKEN=$(cat x) ./g.sh --password "$PASS"',
     ],
 )
 def test_what_travels_gets_no_note(workspace, run):
@@ -165,6 +169,12 @@ def test_what_travels_gets_no_note(workspace, run):
         "./g.sh --api-key s3cr3tVALUE12",
         "curl -H 'Authorization: Bearer s3cr3tVALUE12' x",
         "curl -H 'X-Api-Key: s3cr3tVALUE12' x",
+        "curl -u me:s3cr3t x",
+        "curl -sSu 'me:s3cr3t' x",
+        "./g.sh glpat-s3cr3tVALUE12abcdefg",
+        "./g.sh hf_s3cr3tVALUE12abcdefghijk",
+        "./g.sh AIzas3cr3tVALUE12abcdefghijklmnopqrstuv",
+        "./g.sh ${TOKEN:-s3cr3tVALUE12}",
         "./g.sh ghp_s3cr3tVALUE12abc",
         "curl https://ann:s3cr3tVALUE12@example.com",
         "curl https://hooks.slack.com/services/T0/B0/s3cr3tVALUE12",

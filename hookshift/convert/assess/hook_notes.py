@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...bridge.text.redaction import holds_a_secret
+from ...bridge.text.redaction import masked as masked
 from ...bridge.wire.lookup import wire_for
 from ...canonical.event import TOOL_EVENTS
 from ...canonical.hook import Hook
@@ -21,23 +23,6 @@ from ..scripts.hook_code import ELSEWHERE, HookCode
 _INPUT_VARIABLE = re.compile(r"\$\{?((?:[A-Z]+_)?(?:TOOL_INPUT|TOOL_NAME|FILE_PATHS?)\w*)")
 # ~ and $HOME are each teammate's own, so they matter only where a script is expected there.
 _HOME = re.compile(r"(?<![\w.$})/*~-])(/(home|Users)/[^/\s]+|/root/|[A-Z]:\\+Users\\)")
-_SECRET_NAME = r"(?:TOKEN|SECRET|PASSWORD|PASSWD|API[_-]?KEY|ACCESS[_-]KEY|AUTHORIZATION)"
-_SECRET = re.compile(
-    rf"""(?i:{_SECRET_NAME}(?:_?KEY)?["']?[=:]\s*["']?(?:(?:bearer|basic|token)\s+)?|bearer\s+|--[\w-]*{_SECRET_NAME}\s+["']?)"""
-    r"(?!process\.env|os\.(?:environ|getenv))([\w+][\w./+=-]{7,})"
-    r"|\b((?:sk-|gh[pousr]_|github_pat_|xox[abp]-|AKIA)[\w-]{12,})|://[^/\s:@]+:([^/\s@$]+)@"
-    r"|(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/(\w[\w/-]+)"
-)
-
-
-def masked(text: str) -> str:
-    """Without what looks like a secret, for a report that may be passed on."""
-
-    def mask(found: re.Match[str]) -> str:
-        start, end = found.span(found.lastindex or 0)
-        return f"{text[found.start() : start]}***{text[end : found.end()]}"
-
-    return _SECRET.sub(mask, text)
 
 
 def text_notes(project: Project, hook: Hook, hook_code: HookCode) -> list[Note]:
@@ -107,6 +92,6 @@ def _unshareable(project: Project, hook: Hook, hook_code: HookCode) -> Iterator[
     settings |= {
         key: " ".join(map("=".join, pairs.items())) for key, pairs in (("env", hook.env), ("headers", hook.headers))
     }
-    for key in (key for key, text in settings.items() if _SECRET.search(text)):
+    for key in (key for key, text in settings.items() if holds_a_secret(text)):
         message = f"Its {'command' if key == 'run' else key} seems to hold a secret, which a commit would give away."
         yield fault("not-shareable", message, "Take the secret from an environment variable.", key)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from itertools import dropwhile, pairwise
+from itertools import pairwise
+
+from ...bridge.text.wrappers import only_looks_up, program_starts
 
 INTERPRETER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|bun|deno|ruby|perl|php|pwsh|powershell|uv|tsx|source|\.")
-_WRAPPERS = ("env", "exec", "command", "nohup", "time", "timeout", "xargs")
 _RUNNERS = ("npx", "bunx", "uvx", "pnpx")
 # Programs that give no answer of their own beyond what the command line shows.
 _TRANSPARENT = {
@@ -18,15 +19,11 @@ _TRANSPARENT = {
     *("osascript", "notify-send", "terminal-notifier", "afplay", "paplay", "say"),
 }
 _SCRIPT_SUFFIX = re.compile(r"\.(sh|bash|zsh|py|[mc]?[jt]s|rb|pl|php|ps1)$")
-_ASSIGNMENT = re.compile(r"\w+=")
 
 
 def unwrapped(words: list[str]) -> list[str]:
-    if words[:2] in (["command", "-v"], ["command", "-V"]):
-        return ["test"]
-    while len(words) > 1 and (words[0] in _WRAPPERS or _ASSIGNMENT.match(words[0])):
-        words = list(dropwhile(lambda word: re.match(r"[-\d{]", word), words[1:])) or ["true"]
-    return words
+    words = words[program_starts(words)[-1] :]
+    return ["test"] if only_looks_up(words) else words
 
 
 def inline_text(words: list[str]) -> str | None:

@@ -49,7 +49,10 @@ def code_of(project: Project, hook: Hook) -> HookCode:
         hook_code.scripts.append(Script(file, _own_file(project, file, source.aside(file)), PROJECT_ROOT, False))
     elif hook.type == "command":
         line = hook.run or next(iter(hook.run_on.values()), "")
-        _follow(project, hook, hook_code, [[line, *hook.args]] if hook.args is not None else shell.commands(line))
+        if hook.args is None:
+            _follow_line(project, hook, hook_code, line)
+        else:
+            _follow(project, hook, hook_code, [[line, *hook.args]])
         hook_code.hides_exit = bool(_ENDS_WELL.search(line)) and not _LEAVES_EARLY.search(line)
     _read_scripts(project, hook, hook_code)
     return hook_code
@@ -91,13 +94,18 @@ def _own_file(project: Project, file: str, aside: str | None) -> Path:
     return project.path(aside if aside and has_moved else file)
 
 
+def _follow_line(project: Project, hook: Hook, hook_code: HookCode, line: str) -> None:
+    hook_code.opaque = hook_code.opaque or not shell.is_understood(line)
+    _follow(project, hook, hook_code, shell.commands(line))
+
+
 def _follow(project: Project, hook: Hook, hook_code: HookCode, commands: list[list[str]]) -> None:
     has_moved = False
     for words in map(unwrapped, commands):
         program, inline = words[0], inline_text(words)
         has_moved = has_moved or program == "cd"
         if inline and program.endswith("sh"):
-            _follow(project, hook, hook_code, shell.commands(inline))
+            _follow_line(project, hook, hook_code, inline)
         elif inline:
             language = PYTHON if "python" in program else JAVASCRIPT
             hook_code.opaque = hook_code.opaque or bool(list(modules(project.root / "inline", inline, language)))

@@ -73,7 +73,7 @@ def started_scripts(code: str) -> list[Started | None]:
     """The scripts that a shell script starts or sources. None stands for a program that may answer for it."""
     functions = {name for pair in _SHELL_FUNCTION.findall(code) for name in pair}
     relays, last_line = bool(_SHELL_RELAYS.search(code)), _last_line(code)
-    found: list[Started | None] = []
+    found: list[Started | None] = [] if shell.is_understood(code) else [None]
     for words in map(unwrapped, shell.commands(code)):
         named, is_readable = scripts_in(words)
         # Only its last command, or one whose status it hands on, gives the script's own answer.

@@ -28,24 +28,16 @@ def covers(rule: str, event: Event) -> bool:
     return True
 
 
-def _covers_command(pattern: str, command: str) -> bool:
-    if any(mark in command for mark in ("$(", "`", "<(", "<<", "\\")):
+def _covers_command(pattern: str, line: str) -> bool:
+    from ....bridge.text.command_forms import fits, forms
+    from ....bridge.text.shell import parse
+
+    script = parse(line)
+    if not script.is_sure or any(word.expands for command in script.commands for word in command.words):
         return True
-    for separator in "&|;(){}":
-        command = command.replace(separator, "\n")
-    for part in command.split("\n"):
-        words = part.split()
-        while words:
-            text = " ".join(words)
-            if any(wildcard(pattern, form + end) for form in (text, _unquoted(text)) for end in ("", " ")):
-                return True
-            is_prefix = "=" in words[0] or words[0] in ("if", "then", "else", "elif", "do", "while", "time", "!")
-            words = words[1:] if is_prefix else []
-    return False
-
-
-def _unquoted(text: str) -> str:
-    return text.replace('"', "").replace("'", "")
+    if any(mark in line for mark in ("$(", "`", "<(", "<<", "\\")):
+        return True
+    return any(fits(pattern, form) for command in script.commands for form in forms(command))
 
 
 def _covers_path(pattern: str, path: str, root: str) -> bool:
