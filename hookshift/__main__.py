@@ -1,28 +1,25 @@
-"""The command as a process of its own. A short run is mostly imports, and then the tearing down of them."""
+"""The command as a process of its own."""
 
-import atexit
-import gc
 import os
 import sys
+import traceback
+
+from .cli.main import main
+from .formats.text import one_line
+
+CRASHED = 3  # Python's own status would be 1, which says that a guard is lost
 
 
 def run() -> None:
-    gc.set_threshold(100_000)  # before the imports, which leave no garbage
-    status = [1]
-    atexit.register(_leave, status)  # the first to be registered is the last to run
-    from .cli.main import main
-
     try:
         main(prog_name="hookshift")
-    except SystemExit as done:
-        status[0] = done.code if isinstance(done.code, int) else int(done.code is not None)
-        raise
-
-
-def _leave(status: list[int]) -> None:
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status[0])
+    except Exception as error:
+        if os.environ.get("HOOKSHIFT_TRACEBACK"):
+            traceback.print_exc()
+        else:
+            cause = one_line(f"{type(error).__name__}: {error}")
+            print(f"internal error: {cause} (set HOOKSHIFT_TRACEBACK=1 to see where)", file=sys.stderr)
+        sys.exit(CRASHED)
 
 
 if __name__ == "__main__":

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from .audit import projects
+from .audit.survival import Audited
 from .canonical.errors import HookshiftError
 from .canonical.note import Note
 from .convert.assess import hook_notes
@@ -19,51 +20,60 @@ from .convert.edit.ledger import Ledger
 from .convert.edit.pending import Change
 from .convert.manifest.model import POSIX, WINDOWS, Pack
 from .convert.operations import conversion, upkeep
+from .convert.operations.export import exported
 from .convert.plan.planner import Plan, Planner
+from .convert.plan.target_plan import target_notes
 from .convert.scripts.hook_code import code_of
 from .convert.sources import discover
 from .convert.sources.packs import pack_name
+from .formats.text import split_names
 from .install.apply import apply
 from .install.lock import only_writer
+from .live import verification
 from .providers.base.project import PROJECT
-from .providers.registry import open_project
+from .providers.registry import open_project, target
+from .results import (
+    AuditResult,
+    CaseCheck,
+    FileChange,
+    FireResult,
+    HookAudit,
+    HookStatus,
+    LiveCheck,
+    Result,
+    StatusResult,
+    VerifyResult,
+)
+from .simulate import trial
+from .simulate.case import Case
+from .status import check as status_check
 
 __all__ = [
+    "AuditResult",
+    "CaseCheck",
     "FileChange",
+    "FireResult",
+    "HookAudit",
+    "HookStatus",
     "HookshiftError",
+    "LiveCheck",
     "Note",
     "Result",
+    "StatusResult",
+    "VerifyResult",
+    "audit",
     "convert",
     "export",
+    "fire",
     "install",
     "list_hooks",
+    "status",
     "sync",
     "uninstall",
+    "verify",
 ]
 
 StrPath = str | os.PathLike[str]
-
-
-@dataclass(frozen=True)
-class FileChange:
-    path: str
-    action: str  # create, update or remove
-    _change: Change = field(repr=False)
-
-    def diff(self) -> str:
-        return self._change.diff()
-
-
-@dataclass(frozen=True)
-class Result:
-    hooks: list[dict[str, Any]]  # with the manifest's keys
-    files: list[FileChange]
-    notes: list[Note]
-    text: str | None = None  # of `export`
-
-    @property
-    def guard_lost(self) -> bool:
-        return any(note.guard_lost for note in self.notes)
 
 
 def list_hooks(path: StrPath | None = None, *, folder: StrPath | None = None, scope: str = PROJECT) -> Result:
@@ -103,7 +113,7 @@ def convert(
 
     def plan(planner: Planner) -> Plan:
         name = discover.name_of(planner.project, _path(path))
-        return conversion.plan_conversion(planner, name, source, _names(to), options)
+        return conversion.plan_conversion(planner, name, source, split_names(to), options)
 
     return _carry_out(plan, folder, scope, force, dry_run)
 
@@ -117,8 +127,6 @@ def export(
     scope: str = PROJECT,
 ) -> Result:
     """The hooks of `source` as `Result.text`, in the format `canonical` or `hif`. It writes nothing."""
-    from .convert.operations.export import exported
-
     project = open_project(folder, scope)
     text, hooks, notes = exported(project, discover.name_of(project, _path(path)), source, to)
     return Result([hook.to_dict() for hook in hooks], [], notes, text)
@@ -141,8 +149,9 @@ def install(
     wanted = Pack(pack_name(Path(pack).resolve()), source=source, on_failure="block" if fail_closed else None)
 
     def plan(planner: Planner) -> Plan:
-        planner.manifest.settings |= {"platform": platform} if _platform(platform) else {}
-        return upkeep.plan_install(planner, Path(pack), _names(to), wanted, copy)
+        if _platform(platform):
+            planner.manifest.settings["platform"] = platform
+        return upkeep.plan_install(planner, Path(pack), split_names(to), wanted, copy)
 
     return _carry_out(plan, folder, scope, force, dry_run)
 
@@ -177,6 +186,115 @@ def uninstall(
     return _carry_out(lambda planner: upkeep.plan_uninstall(planner, pack, agent), folder, scope, force, dry_run)
 
 
+def audit(
+    path: StrPath | None = None,
+    *,
+    to: str | Sequence[str] = (),
+    source: str | None = None,
+    folder: StrPath | None = None,
+    scope: str = PROJECT,
+) -> AuditResult:
+    """What would become of each hook in the agents `to`, or in every agent. It runs nothing and writes nothing."""
+    project, named = open_project(folder, scope), split_names(to)
+    targets = projects.targets_named(project, named, source)
+    found = projects.audit_one(project, _path(path), source, targets, bool(named))
+    assert found.detail is not None  # an audit of one project has it
+    agents = tuple(each.name for each in found.targets)
+    gaps = [note for each in found.targets for note in target_notes(project, each)]
+    return AuditResult(
+        agents=agents,
+        hooks=tuple(_hook_audit(audited, agent) for audited in found.detail.hooks for agent in agents),
+        notes=(*found.detail.common_notes(), *gaps),
+        guard_lost=found.guard_lost,
+    )
+
+
+def status(*, folder: StrPath | None = None, scope: str = PROJECT) -> StatusResult:
+    """Whether each hook, hookshift's or not, will really fire. It runs nothing and writes nothing."""
+    found = status_check.status(open_project(folder, scope))
+    hooks = tuple(
+        HookStatus(
+            agent=row.agent,
+            name=row.hook.name,
+            event=row.hook.event,
+            file=row.file,
+            managed=row.managed,
+            problems=tuple(row.problems),
+        )
+        for row in found.rows
+    )
+    return StatusResult(ok=found.is_ok, hooks=hooks, notes=(*found.faults, *found.hints))
+
+
+def fire(
+    agent: str,
+    *,
+    shell: str | None = None,
+    read: str | None = None,
+    write: str | None = None,
+    edit: str | None = None,
+    mcp: str | None = None,
+    prompt: str | None = None,
+    event: str | None = None,
+    folder: StrPath | None = None,
+    scope: str = PROJECT,
+) -> FireResult:
+    """Fires one event through the hooks of `agent`. The hooks really run; the call that they are shown does not."""
+    subjects = {"shell": shell, "read": read, "write": write, "edit": edit, "mcp": mcp, "prompt": prompt}
+    case = Case.chosen(subjects, event)
+    fired = trial.fire(open_project(folder, scope), target(agent), case, open_project(folder).root, awaits_async=True)
+    decision = fired.decision
+    return FireResult(
+        decision=decision.verdict,
+        reason=decision.reason,
+        context=decision.context,
+        message=decision.message,
+        rewrite=decision.rewrite,
+        result=decision.result,
+        stop=decision.stop,
+        follow_up=decision.follow_up,
+        hooks=tuple(fired.hooks),
+        failures=tuple(fired.failures),
+        notes=tuple(fired.notes),
+    )
+
+
+def verify(*, live: bool = False, folder: StrPath | None = None, scope: str = PROJECT) -> VerifyResult:
+    """Runs the manifest's cases through every target. `live` also shows a denial in each real agent on PATH."""
+    found = verification.verify(open_project(folder, scope), open_project(folder).root, live)
+    cases = tuple(
+        CaseCheck(
+            agent=outcome.agent,
+            kind=checked.case.kind,
+            text=checked.case.text,
+            expect=checked.expect,
+            decision=outcome.decision,
+            status=outcome.status,
+            detail=outcome.detail,
+        )
+        for checked in found.cases
+        for outcome in checked.outcomes
+    )
+    real = tuple(
+        LiveCheck(agent=canary.agent, version=canary.version, status=canary.status, detail=canary.detail)
+        for canary in found.canaries
+    )
+    return VerifyResult(ok=found.is_ok, cases=cases, live=real)
+
+
+def _hook_audit(audited: Audited, agent: str) -> HookAudit:
+    hook, outcome = audited.hook, audited.outcomes[agent]
+    return HookAudit(
+        agent=agent,
+        name=hook.name,
+        event=hook.event,
+        file=audited.file,
+        status=outcome.status,
+        guard_lost=outcome.guard_lost,
+        notes=tuple(replace(note, hook=hook.name) for note in outcome.notes),
+    )
+
+
 def _carry_out(
     make: Callable[[Planner], Plan], folder: StrPath | None, scope: str, force: bool, dry_run: bool
 ) -> Result:
@@ -196,10 +314,6 @@ def _carry_out(
 
 def _path(path: StrPath | None) -> Path | None:
     return None if path is None else Path(path)
-
-
-def _names(to: str | Sequence[str]) -> list[str]:
-    return [name.strip() for each in ([to] if isinstance(to, str) else to) for name in each.split(",") if name.strip()]
 
 
 def _platform(platform: str | None) -> str | None:

@@ -6,6 +6,7 @@ import os
 import signal
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from concurrent import futures
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -70,10 +71,8 @@ def audit_many(
     entry_at = partial(_entry_at, home, source, [each.name for each in targets])
     if len(paths) < _WORTH_WORKERS or (os.cpu_count() or 1) < _WORKERS:
         return _summed(list(watch(map(entry_at, paths))), targets, named)
-    from concurrent.futures import ProcessPoolExecutor
-
     # Ctrl-C is this process's to handle.
-    workers = ProcessPoolExecutor(_WORKERS, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    workers = futures.ProcessPoolExecutor(_WORKERS, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
         return _summed(list(watch(workers.map(entry_at, paths, chunksize=8))), targets, named)
     finally:

@@ -49,7 +49,7 @@ class Commands(click.Group):
 def main() -> None:
     """Move hooks and plugins between AI coding agents, so that the unchanged script still does its job.
 
-    Exit status: 0 done; 1 done, but a guard is lost or a check fails; 2 bad usage or input.
+    Exit status: 0 done; 1 done, but a guard is lost or a check fails; 2 bad usage or input; 3 a bug in hookshift.
 
     \b
     Example:

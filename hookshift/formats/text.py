@@ -1,6 +1,8 @@
 """Users' text, made safe to show."""
 
 import re
+from collections.abc import Sequence
+from difflib import unified_diff
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -18,7 +20,11 @@ def series(words: list[str], joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def difference(old: str, new: str, file: str) -> str:
-    from difflib import unified_diff
+def split_names(given: str | Sequence[str]) -> list[str]:
+    """The names in one text or several, each of which may hold commas."""
+    text = given if isinstance(given, str) else ",".join(given)
+    return [name.strip() for name in text.split(",") if name.strip()]
 
+
+def difference(old: str, new: str, file: str) -> str:
     return "\n".join(unified_diff(old.splitlines(), new.splitlines(), f"a/{file}", f"b/{file}", lineterm=""))

@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from ..formats.text import one_line
-from .page import ANSWER_PATTERNS, MARKS, Page, standing_of, subject_of
+from .page import MARKS, WORDS, Page, standing_of, subject_of
 
 
 def as_html(page: Page) -> str:
@@ -24,7 +24,7 @@ def as_html(page: Page) -> str:
         environment.from_string(template).render(
             page=page,
             marks=MARKS,
-            words=ANSWER_PATTERNS,
+            words=WORDS,
             standing_of=standing_of,
             subject_of=subject_of,
             style=Markup(style),

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from ..audit.survival import GUARD_LOST
 from ..canonical.note import Note
 from ..formats.text import markdown, one_line
-from .page import ANSWER_PATTERNS, FEW, MARKS, Page, Row, findings, said, standing_of, subject_of
+from .page import FEW, MARKS, WORDS, Page, Row, findings, said, standing_of, subject_of
 
 
 def as_markdown(page: Page) -> str:
@@ -26,14 +26,14 @@ def table(heads: list[str], rows: Iterable[list[str]]) -> list[str]:
 
 
 def agents_table(page: Page) -> list[str]:
-    heads = ["Agent", *(ANSWER_PATTERNS[standing].capitalize() for standing in page.columns[0].counts), "Evidence"]
+    heads = ["Agent", *(WORDS[standing].capitalize() for standing in page.columns[0].counts), "Evidence"]
     return table(heads, ([each.name, *map(str, each.counts.values()), each.evidence] for each in page.columns))
 
 
 def grid(page: Page) -> Iterator[str]:
     has_words = len(page.columns) <= 2 * FEW
     if not has_words:
-        yield from (", ".join(f"`{MARKS[each]}` {ANSWER_PATTERNS[each]}" for each in page.legend), "")
+        yield from (", ".join(f"`{MARKS[each]}` {WORDS[each]}" for each in page.legend), "")
     rows = []
     for row in page.rows:
         cells = [_word(cell.standing) if has_words else f"`{MARKS[cell.standing]}`" for cell in row.cells]
@@ -42,7 +42,7 @@ def grid(page: Page) -> Iterator[str]:
 
 
 def _word(standing: str) -> str:
-    return f"**{ANSWER_PATTERNS[standing]}**" if standing == GUARD_LOST else ANSWER_PATTERNS[standing]
+    return f"**{WORDS[standing]}**" if standing == GUARD_LOST else WORDS[standing]
 
 
 def _details(page: Page, row: Row) -> Iterator[str]:

@@ -12,11 +12,11 @@ from rich.cells import cell_len, set_cell_size
 from ..canonical.note import Note
 from ..convert.plan.notes_text import sentence
 from ..formats.text import one_line
-from .page import ANSWER_PATTERNS, FEW, HEADING, MARKS, Page, Row, findings, standing_of
+from .page import FEW, HEADING, MARKS, WORDS, Page, Row, findings, standing_of
 
 Paint = Callable[[str, str], str]  # text, and its standing or HEADING
 _KEYS = ascii_letters.swapcase()
-_WORD = max(map(len, ANSWER_PATTERNS.values()))
+_WORD = max(map(len, WORDS.values()))
 _LEAST_LABEL, _MOST_COMMAND_LINES = 24, 3
 
 
@@ -35,7 +35,7 @@ class _Text:
         page = self.page
         yield from self._wrapped(page.summary)
         yield ""
-        yield "   ".join(self.paint(f"{MARKS[each]} {ANSWER_PATTERNS[each]}", each) for each in page.legend)
+        yield "   ".join(self.paint(f"{MARKS[each]} {WORDS[each]}", each) for each in page.legend)
         yield ""
         yield from self._agents()
         yield ""
@@ -74,7 +74,7 @@ class _Text:
             if row.parent not in ("", above):
                 yield row.parent
             above = row.parent or row.label
-            shown = MARKS if self.is_lettered else ANSWER_PATTERNS
+            shown = MARKS if self.is_lettered else WORDS
             cells = [
                 self.paint(shown[cell.standing], cell.standing) + " " * (size - len(shown[cell.standing]))
                 for cell, size in zip(row.cells, sizes, strict=False)
@@ -108,7 +108,7 @@ class _Text:
     def _labelled(self, standing: str, text: str) -> Iterator[str]:
         margin = _WORD + 5
         first, *rest = self._wrapped(text, " " * margin) or [""]
-        yield f"    {self.paint(ANSWER_PATTERNS[standing].ljust(_WORD), standing)} {first[margin:]}"
+        yield f"    {self.paint(WORDS[standing].ljust(_WORD), standing)} {first[margin:]}"
         yield from rest
 
     def _wrapped(self, text: str, lead: str = "", most: int | None = None) -> list[str]:

@@ -10,7 +10,7 @@ from ..audit.survival import GUARD_LOST, HELD, STANDINGS
 from ..canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, SEVERITY, TRANSLATED, Note
 
 MARKS = {TRANSLATED: "+", APPROXIMATED: "~", NOT_PORTABLE: "x", GUARD_LOST: "!", HELD: "="}
-ANSWER_PATTERNS = {
+WORDS = {
     TRANSLATED: "translated",
     APPROXIMATED: "approximated",
     NOT_PORTABLE: "not portable",

@@ -12,6 +12,7 @@ from ..canonical import tool as kind
 from ..canonical.errors import HookshiftError, near_miss
 from ..canonical.event import Event
 from ..canonical.tool import ToolCall
+from ..formats.text import series
 
 FILE_KINDS = {"read": kind.READ, "write": kind.WRITE, "edit": kind.EDIT}
 KINDS = ("shell", *FILE_KINDS, "mcp", "prompt")
@@ -38,6 +39,15 @@ class Case:
     def __post_init__(self) -> None:
         if self.kind == "mcp" and not all(self.text.partition("/")):
             raise HookshiftError(f"write the MCP tool {self.text!r} as SERVER/TOOL")
+
+    @classmethod
+    def chosen(cls, subjects: dict[str, str | None], event: str | None) -> Case:
+        """`subjects` holds a text or None for each of KINDS."""
+        given = {name: text for name, text in subjects.items() if text is not None}
+        if len(given) > 1 or not (given or event):
+            raise HookshiftError(f"give one of {series([f'--{name}' for name in KINDS], 'or')}, or an --event")
+        name, text = given.popitem() if given else ("", "")
+        return cls(name, text, event)
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.text}"

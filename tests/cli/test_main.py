@@ -50,3 +50,24 @@ def test_the_default_project_is_the_git_root(workspace):
     (workspace / ".git").mkdir()
     subprocess.run([*HOOKSHIFT, "convert", "--to", "codex"], cwd=workspace / ".claude/hooks", check=True)
     assert workspace.shell("codex", "touch MARK").verdict == "deny"
+
+
+def crashing(**env):
+    code = (
+        "from hookshift import __main__, api\n"
+        "def broken(**given): raise KeyError('first\\nsecond')\n"
+        "api.list_hooks = broken\n"
+        "__main__.run()"
+    )
+    done = subprocess.run([sys.executable, "-c", code, "list"], env=os.environ | env, capture_output=True, text=True)
+    assert done.returncode == 3 and not done.stdout
+    return done.stderr
+
+
+def test_a_bug_exits_3_with_one_line():
+    (line,) = crashing(HOOKSHIFT_TRACEBACK="").splitlines()
+    assert "KeyError" in line and "HOOKSHIFT_TRACEBACK=1" in line
+
+
+def test_a_bug_shows_its_traceback_on_request():
+    assert "in broken" in crashing(HOOKSHIFT_TRACEBACK="1")

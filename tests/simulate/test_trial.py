@@ -149,8 +149,8 @@ def ends_soon(pid):
     [
         (["--as", "gemni", "--shell", "ls"], "Did you mean gemini-cli?"),
         (["--as", "amp", "--shell", "ls"], "too little is known"),
-        (["--as", "codex"], "Give one of"),
-        (["--as", "codex", "--shell", "ls", "--read", "a"], "Give one of"),
+        (["--as", "codex"], "give one of"),
+        (["--as", "codex", "--shell", "ls", "--read", "a"], "give one of"),
         (["--as", "codex", "--mcp", "notes"], "SERVER/TOOL"),
         (["--as", "codex", "--event", "agent_sotp"], "Did you mean agent_stop?"),
         (["--as", "codex", "--event", "PreToolUse"], "needs one of --shell"),

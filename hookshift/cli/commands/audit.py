@@ -6,8 +6,11 @@ from functools import partial
 from pathlib import Path
 
 import click
+from rich.console import Console
+from rich.progress import track
 
 from ...audit import projects
+from ...formats.text import split_names
 from ...providers.registry import open_project
 from ...report.of_audit import audit_page
 from .. import options, reports
@@ -36,7 +39,8 @@ def command(
     Example:
       hookshift audit --to codex,gemini-cli -o audit.html
     """
-    form, project, named = reports.chosen_format(form, as_json, file), open_project(folder, scope), reports.names(to)
+    form = reports.chosen_format(form, as_json, file)
+    project, named = open_project(folder, scope), split_names(to)
     targets = projects.targets_named(project, named, source)
     if len(paths) > 1:
         audit = projects.audit_many(project, paths, source, targets, bool(named), partial(_with_progress, len(paths)))
@@ -51,7 +55,4 @@ def command(
 def _with_progress(total: int, entries: Iterable[projects.Entry]) -> Iterable[projects.Entry]:
     if not sys.stderr.isatty():
         return entries
-    from rich.console import Console
-    from rich.progress import track
-
     return track(entries, "Auditing", total, console=Console(stderr=True), transient=True)

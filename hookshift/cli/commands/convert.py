@@ -7,6 +7,8 @@ import click
 from ... import api
 from ...canonical.errors import HookshiftError
 from ...providers.registry import FORMATS
+from ...report import of_changes
+from ...report.terminal import note_lines
 from .. import options, output
 
 
@@ -32,15 +34,14 @@ def command(to: tuple[str, ...], no_bridge: bool, allow_loss: bool, strict: bool
     names = ",".join(to).split(",")
     if not set(names) & set(FORMATS):
         result = api.convert(to=to, bridge=not no_bridge, **given)
-        output.report(result, as_json, given["dry_run"], f"Converted {output.counted(len(result.hooks), 'hook')}.")
+        output.print_changes("convert", result, as_json, given["dry_run"])
     elif len(names) > 1:
         raise HookshiftError("a format is printed, not installed, so it goes alone after --to")
     else:
         result = api.export(to=names[0], **{key: given[key] for key in ("path", "source", "folder", "scope")})
         if as_json:
-            notes = [note.to_dict() for note in result.notes]
-            output.print_json({"hooks": result.hooks, "files": [], "notes": notes, "text": result.text})
+            output.print_json(of_changes.data(result, dry_run=False) | {"text": result.text})
         else:
             click.echo(result.text, nl=False)
-            output.print_notes(result.notes, err=True)
+            output.print_lines(note_lines(result.notes), err=True)
     output.exit_by_notes(result, allow_loss, strict)

@@ -25,5 +25,5 @@ def command(allow_loss: bool, strict: bool, as_json: bool, **given: Any) -> None
       hookshift install ~/team-hooks --to cline,claude-code,codex
     """
     result = api.install(**given)
-    output.report(result, as_json, given["dry_run"], f"Installed {output.counted(len(result.hooks), 'hook')}.")
+    output.print_changes("install", result, as_json, given["dry_run"])
     output.exit_by_notes(result, allow_loss, strict)

@@ -4,6 +4,7 @@ import click
 
 from ...audit.projects import targets_named
 from ...audit.support import support
+from ...formats.text import split_names
 from ...providers.registry import open_project
 from ...report.of_support import support_page
 from .. import options, reports
@@ -30,5 +31,5 @@ def command(
       hookshift matrix --from claude-code --to cline
     """
     form = reports.chosen_format(form, as_json, file)
-    targets = targets_named(open_project(folder, scope), reports.names(to), source)
+    targets = targets_named(open_project(folder, scope), split_names(to), source)
     reports.emit(support_page(support(source, targets)), form, file)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from ... import api
+from ...report import of_changes
 from .. import options, output
 
 _FAILING = ("source-changed",)
@@ -26,11 +27,11 @@ def command(check: bool, allow_loss: bool, strict: bool, as_json: bool, **given:
     """
     result = api.sync(check=check, **given)
     if not check:
-        output.report(result, as_json, given["dry_run"], f"Synced {output.counted(len(result.hooks), 'hook')}.")
+        output.print_changes("sync", result, as_json, given["dry_run"])
         output.exit_by_notes(result, allow_loss, strict)
         return
-    output.report(replace(result, notes=[note for note in result.notes if note.code in _SHOWN]), as_json, True, "")
+    shown = replace(result, notes=[note for note in result.notes if note.code in _SHOWN])
+    output.print_changes("sync", shown, as_json, dry_run=True)
     if result.files or any(note.code in _FAILING for note in result.notes):
-        click.echo(f"\nOut of step: run hookshift {'sync' if result.files else 'convert'}.", err=True)
-        raise SystemExit(1)
-    output.exit_by_notes(result, True, strict)
+        output.fail(of_changes.out_of_step(result))
+    output.exit_by_notes(result, allow_loss=True, strict=strict)

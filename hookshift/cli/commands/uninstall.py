@@ -22,4 +22,4 @@ def command(as_json: bool, **given: Any) -> None:
     Example:
       hookshift uninstall --agent codex
     """
-    output.report(api.uninstall(**given), as_json, given["dry_run"], "Uninstalled.")
+    output.print_changes("uninstall", api.uninstall(**given), as_json, given["dry_run"])

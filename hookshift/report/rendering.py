@@ -1,0 +1,34 @@
+"""A page in the format that was asked for."""
+
+from __future__ import annotations
+
+import json
+
+from click import style
+
+from ..audit.survival import GUARD_LOST
+from .as_html import as_html
+from .as_markdown import as_markdown
+from .as_text import as_text
+from .page import HEADING, Page
+from .terminal import COLOURS
+
+FORMATS = ("table", "json", "markdown", "html")
+
+
+def rendered(page: Page, form: str, width: int) -> str:
+    if form == "json":
+        return json.dumps(page.data, indent=2) + "\n"
+    if form == "markdown":
+        return as_markdown(page)
+    if form == "html":
+        return as_html(page)
+    return as_text(page, width, _painted)
+
+
+def _painted(text: str, role: str) -> str:
+    if role == GUARD_LOST:
+        return style(text, fg="red", bold=True)
+    if role == HEADING:
+        return style(text, bold=True)
+    return style(text, fg=COLOURS.get(role)) if role else text
