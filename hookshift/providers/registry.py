@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from importlib import import_module
 from pathlib import Path
+from shutil import which
 
 from ..canonical.errors import HookshiftError, near_miss
 from .base.project import PROJECT, USER, Project, git_root
@@ -53,8 +54,6 @@ def target(name: str) -> Provider:
 
 def agents_in_use(project: Project) -> list[Provider]:
     """Those with a folder in the project or the home, or a program on PATH."""
-    from shutil import which
-
     places = (project, open_project(scope=USER))
     return [
         each

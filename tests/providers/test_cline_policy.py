@@ -53,7 +53,6 @@ def test_the_converted_policy_holds_without_its_source(workspace, file, content)
     convert(workspace, content, file=file)
     assert workspace.snapshot() == before
     (workspace / file).unlink()
-    workspace.write(MANIFEST, workspace.read(MANIFEST) + "# edited, so that it is checked\n")
     workspace.cli("sync")
     assert verdicts(workspace) == "allow deny deny ask"
 

@@ -14,6 +14,7 @@ from ...canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, No
 from ...formats.text import series
 from ...providers.base.provider import AnswerPattern
 from ..manifest.built_in import JOURNAL, POLICY
+from ..manifest.hook_state import missing_key
 from ..place.placement import NATIVE_TYPES, Placement
 from ..place.routes import bridge_seconds, max_wait
 from ..scripts.hook_code import HookCode
@@ -88,6 +89,9 @@ class Assessment(HookInTarget):
             message = f"It runs only in {hook.only_in}. {title} cannot limit it to that, so it is not installed."
             remedy = "To run it everywhere, remove `only_in` from the manifest and sync."
             return self.note("scoped", NOT_PORTABLE, message, "only_in", remedy, lost=True)
+        if key := missing_key(hook):
+            message = f"It is not installed: this {hook.type} handler has no {key}."
+            return self.note("handler-type", NOT_PORTABLE, message, "type", "Correct it, and convert again.", lost=True)
         if not self.placement.natives:
             return self.event_note()
         if hook.type in NATIVE_TYPES:

@@ -80,25 +80,20 @@ def answers_used(hook: Hook, native: str, hook_code: HookCode) -> list[Use]:
     has_exit = hook.type == "command" and not hook_code.hides_exit
     patterns = [pattern for pattern in provider(hook.agent).answer_patterns if has_exit or not pattern.code]
     patterns = [pattern for pattern in patterns if pattern.own_on in ("", native)]
-    shown = [
-        pattern
-        for pattern in patterns
-        if _needed_text(pattern) in hook_code.uncommented and pattern.occurs_in(hook_code.uncommented)
-    ]
+    shown = [pattern for pattern in patterns if pattern.occurs_in(hook_code.uncommented)]
     doubted = [pattern for pattern in shown if pattern == EXIT_2 and not _PLAIN_EXIT_2.search(hook_code.uncommented)]
     uses: dict[str, Use] = {}
-    # What prints a JSON answer is not also plain text, so those words go first.
+    # What prints a JSON answer is not also plain text, so those patterns go first.
     for pattern in sorted((pattern for pattern in shown if pattern not in doubted), key=_is_plain):
         effects = _effects_for(hook, native, pattern)
-        # An exit code or plain text that means nothing on this event is no answer at all.
-        is_answer = _adds(uses, effects) if _is_plain(pattern) else effects or pattern.remark or pattern.stdout
-        is_answer = effects if hook.type == "plugin" else is_answer  # the rest of the file is for other events
-        if is_answer and not (pattern.field in uses and (uses[pattern.field].effects or not effects)):
+        known = uses.get(pattern.field)
+        is_news = known is None or (effects and not known.effects)
+        if is_news and _is_answer(hook, pattern, effects, uses):
             uses[pattern.field] = Use(pattern, effects, True)
     # Any program may print something, and a computed exit code may come to 2.
-    possible = [*doubted] * bool(doubted and _SOME_STATUS.search(hook_code.uncommented)) + [
-        *filter(_is_plain, patterns)
-    ]
+    possible = [pattern for pattern in patterns if _is_plain(pattern)]
+    if doubted and _SOME_STATUS.search(hook_code.uncommented):
+        possible = doubted + possible
     for pattern in patterns if hook_code.opaque else possible:
         effects = _effects_for(hook, native, pattern)
         if _adds(uses, effects) and effects != (MESSAGE,):
@@ -106,11 +101,13 @@ def answers_used(hook: Hook, native: str, hook_code: HookCode) -> list[Use]:
     return list(uses.values())
 
 
-@cache
-def _needed_text(pattern: AnswerPattern) -> str:
-    """What a script must hold for the word to occur. Looking for that is many times faster than its regex."""
-    literal = re.match(r"(?:\\b)?(\w{3,})(?![\w?*{])[^|]*\Z", pattern.regexes[0]) if pattern.regexes else None
-    return literal[1] if literal else ""
+def _is_answer(hook: Hook, pattern: AnswerPattern, effects: tuple[str, ...], uses: dict[str, Use]) -> bool:
+    """An exit code or plain text that means nothing on this event is no answer at all."""
+    if hook.type == "plugin":  # the rest of its file is for other events
+        return bool(effects)
+    if _is_plain(pattern):
+        return _adds(uses, effects)
+    return bool(effects or pattern.remark or pattern.stdout)
 
 
 def _is_plain(pattern: AnswerPattern) -> bool:
@@ -131,7 +128,9 @@ def effects_of(speaks: str, native: str, pattern: AnswerPattern) -> tuple[str, .
     wire = wire_for(speaks)
     decision = wire.parse_answer(sample_event(wire, native), pattern.sample(native))
     effects = tuple(effect for effect in EFFECTS if effect in decision.effects())
-    return effects or ((MESSAGE,) if decision.message and pattern.stdout.startswith("{") else ())
+    if not effects and decision.message and pattern.stdout.startswith("{"):
+        return (MESSAGE,)
+    return effects
 
 
 def guarding(hook: Hook, use: Use) -> set[str]:

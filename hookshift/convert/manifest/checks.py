@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from ...bridge.text.values import listed, string
+from ...bridge.text.values import listed
 from ...bridge.wire.lookup import wire_for
 from ...canonical import tool as kind
 from ...canonical.errors import HookshiftError, near_miss
@@ -23,9 +23,7 @@ from ...providers.base.provider import native_of
 from ...providers.catalogue import agents
 from ...providers.registry import provider, target
 from .built_in import JOURNAL, PATH_KINDS, POLICY
-
-# One malformed native entry can make an agent drop its whole settings file.
-_NEEDED = {"prompt": ("prompt",), "agent": ("prompt",), "mcp_tool": ("server", "tool")}
+from .hook_state import is_unedited, missing_key
 
 
 class Fault(NamedTuple):
@@ -92,7 +90,8 @@ def _hook_faults(hook: Hook) -> Iterator[tuple[str, str]]:
             yield "event", f"{source.title} has no {hook.source_event or 'event'} for {hook.event}"
     if hook.type in ("command", "plugin") and not (hook.run.strip() or hook.run_on):
         yield "run", "this hook has nothing to run"
-    for key in (key for key in _NEEDED.get(hook.type, ()) if not string(hook.extra, key)):
+    # A source may hold such a handler. It is imported like any other, and installed nowhere.
+    if (key := missing_key(hook)) and not is_unedited(hook):
         yield "type", f"this {hook.type} handler has no {key}"
     if not math.isfinite(hook.timeout or 0):
         yield "timeout", "timeout is not a number of seconds"

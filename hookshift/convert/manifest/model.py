@@ -49,19 +49,17 @@ class Manifest:
         text = project.text(MANIFEST)
         if text is None:
             return cls()
-        return cls.parse(text, project.shown(MANIFEST), checked=bool(ledger and text_hash(text) in ledger.manifest))
+        return cls.parse(text, project.shown(MANIFEST))
 
     @classmethod
-    def parse(cls, text: str, file: str, checked: bool = False) -> Manifest:
-        """`checked` spares a manifest that hookshift wrote itself the slow import of the schema validator."""
+    def parse(cls, text: str, file: str) -> Manifest:
+        from .checks import first_fault  # it loads jsonschema, which is large and which a first conversion never needs
+
         document = yaml_text.load(text, file)
         data = yaml_text.plain({} if document is None else document, file)
         check_version(mapping(data).get("version"), VERSION, file)
-        if not checked:
-            from .checks import first_fault
-
-            if fault := first_fault(data):
-                raise HookshiftError(fault.cause, file, yaml_text.line_of(document, fault.at))
+        if fault := first_fault(data):
+            raise HookshiftError(fault.cause, file, yaml_text.line_of(document, fault.at))
         return cls(
             data.get("targets") or [],
             [Hook.from_dict(hook) for hook in data.get("hooks") or []],

@@ -27,13 +27,15 @@ def render(manifest: Manifest) -> str:
         fresh = {"version": VERSION, "targets": manifest.targets, **manifest.settings}
         return HEADER + yaml_text.dump(_styled(fresh | {key: value for key, value in items.items() if value}))
     text = manifest.text
-    if Manifest.parse(text, MANIFEST, checked=True) == manifest:
+    if Manifest.parse(text, MANIFEST) == manifest:
         return text
     for section, wanted in items.items():
         text = _without_items(text, section, {item["name"] for item in wanted})
     document = yaml_text.load(text, MANIFEST)
-    lead = "" if document is not None else text + "\n" * (text[-1:] not in ("", "\n"))
-    document = CommentedMap(version=VERSION) if document is None else document
+    lead = ""
+    if document is None:  # the file holds only comments, which the YAML library drops
+        lead = text if text[-1:] in ("", "\n") else text + "\n"
+        document = CommentedMap(version=VERSION)
     for key, value in {"targets": manifest.targets, **manifest.settings}.items():
         _set(document, key, value)
     for section, wanted in items.items():

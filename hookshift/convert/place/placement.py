@@ -13,6 +13,7 @@ from ...canonical.hook import Hook
 from ...providers.base.provider import Provider, native_of
 from ...providers.base.registration import PlainEntry
 from ..manifest.built_in import EVERY_KIND, JOURNAL, journal_events
+from ..manifest.hook_state import missing_key
 from .matched_tools import MatchedTools, matched_starts, matched_tools
 
 # The target itself has to run these; their keys are the same wherever they exist.
@@ -47,7 +48,13 @@ def place(hook: Hook, target: Provider) -> Placement:
     placement = Placement(hook, target)
     if hook.event not in ev.EVENTS:
         agent, _, native = hook.event.partition(":")
-        if agent == target.name and target.takes_own_event(native) and hook.enabled and not hook.only_in:
+        if (
+            agent == target.name
+            and target.takes_own_event(native)
+            and hook.enabled
+            and not hook.only_in
+            and not missing_key(hook)
+        ):
             placement.plain = [PlainEntry(native, hook.matcher, hook)]
         return placement
     if hook.type == JOURNAL:
@@ -91,7 +98,7 @@ def _natives(placement: Placement) -> list[str]:
 def _plain_entries(placement: Placement) -> list[PlainEntry]:
     hook, target, matched = placement.hook, placement.target, placement.matched
     runs_type = hook.type == "command" or hook.event in target.capabilities.handler_types.get(hook.type, ())
-    if not (target.takes_plain_entries and runs_type):
+    if not (target.takes_plain_entries and runs_type) or missing_key(hook):
         return []
     if hook.agent == target.name and not hook.tools:
         return [PlainEntry(placement.native, hook.matcher, hook)]

@@ -12,7 +12,7 @@ from ..manifest.built_in import POLICY
 def check(project: Project, source: Provider, reading: Reading) -> None:
     if not isinstance(source, DocumentFormat):
         return
-    from ..manifest.checks import first_fault
+    from ..manifest.checks import first_fault  # it loads jsonschema, which other sources never need
 
     for found in reading.found:
         hook = found.hook

@@ -11,6 +11,7 @@ from ...canonical.note import ACTION, Note
 from ...providers.base.project import Project
 from ...providers.registry import provider
 from ..edit.ledger import Ledger
+from ..manifest.hook_state import is_unedited
 from . import discover
 
 # From the surest sign that two hooks are one, to the weakest.
@@ -44,7 +45,7 @@ def merged(
     for hook in hooks:
         now = pairs.get(hook.name)
         if now and _hash(now) != _hash(hook):
-            if _is_unedited(hook):
+            if is_unedited(hook):
                 hook = replace(now, name=hook.name, on_failure=now.on_failure or _added_rule(hook))
             else:
                 message = "It was edited both in the manifest and in its source. The manifest's version is installed."
@@ -84,13 +85,6 @@ def has_changed(hook: Hook, now: Hook) -> bool:
 
 def _hash(hook: Hook) -> str:
     return hook.origin.hash if hook.origin else ""
-
-
-def _is_unedited(hook: Hook) -> bool:
-    """--no-bridge and --fail-closed are no edits."""
-    return any(
-        replace(hook, bridge=True, on_failure=rule).fingerprint() == _hash(hook) for rule in (hook.on_failure, None)
-    )
 
 
 def _added_rule(hook: Hook) -> str | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import glob
 import os
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 
 from ...canonical.errors import HookshiftError
@@ -26,7 +25,7 @@ class Project:
         for top, folder in self.moved.items():
             if name == top or name.startswith(top + "/"):
                 return folder / name[len(top) + 1 :]
-        return Path.home() / name[2:] if name == "~" or name.startswith("~/") else _joined(self.root, name)
+        return Path.home() / name[2:] if name == "~" or name.startswith("~/") else self.root / name
 
     def name(self, path: Path) -> str:
         path = Path(os.path.abspath(path))
@@ -66,12 +65,6 @@ class Project:
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise HookshiftError("is not UTF-8 text; save it as UTF-8", self.shown(name), line) from None
-
-
-@lru_cache(maxsize=1024)
-def _joined(root: Path, name: str) -> Path:
-    """A plan asks for each path many times, and pathlib is slow to make one."""
-    return root / name
 
 
 def git_root(folder: Path) -> Path | None:
