@@ -69,7 +69,7 @@ def support_text() -> str:
         group = [each for each in agents() if bool(each.capabilities.version) == was_run]
         lines += ["", f"## {title}", "", *grid(support_page(support(None, group)))]
     lines += ["", "## Evidence and limits"]
-    for agent in dict.fromkeys(engine.agent for engine in everyone.engines):
+    for agent in dict.fromkeys(surface.agent for surface in everyone.surfaces):
         lines += ["", f"### {agent.title}", "", *about(agent)]
     return "\n".join([*lines, ""])
 

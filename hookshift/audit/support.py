@@ -24,11 +24,11 @@ _READS_ALL = features.Traits((), False, frozenset(features.OPTIONAL_FIELDS), (),
 
 
 @dataclass(frozen=True)
-class Engine:
-    """An agent, or one of its hosts where those differ."""
+class Surface:
+    """An agent, or one of its surfaces, such as its CLI, where those differ."""
 
     agent: Provider
-    surface: str
+    name: str  # empty where the agent has only one
     evidence: str
 
 
@@ -43,23 +43,23 @@ class Feature:
 @dataclass
 class Support:
     source: Provider | None
-    engines: list[Engine]
-    rows: dict[Feature, list[Note]]  # a note for each engine
+    surfaces: list[Surface]
+    rows: dict[Feature, list[Note]]  # a note for each surface
 
 
 def support(agent: str | None, targets: list[Provider]) -> Support:
-    """With a source `agent`, it covers only what that one's hooks can use. Agents that were run come first."""
+    """With a source `agent`, it covers only what that one's hooks can use. Tested agents come first."""
     source = provider(agent) if agent else None
     if source and not source.is_source:
         raise HookshiftError(f"hooks cannot be read from {agent}")
-    engines = [
-        Engine(each, surface, evidence)
+    surfaces = [
+        Surface(each, name, evidence)
         for each in sorted(targets, key=lambda each: not each.capabilities.version)
         if each is not source or len(targets) == 1
-        for surface, evidence in (each.capabilities.surfaces or {"": each.capabilities.evidence}).items()
+        for name, evidence in (each.capabilities.surfaces or {"": each.capabilities.evidence}).items()
     ]
-    rows = {feature: [_note(source, feature, engine) for engine in engines] for feature in _features(source)}
-    return Support(source, engines, rows)
+    rows = {feature: [_note(source, feature, surface) for surface in surfaces] for feature in _features(source)}
+    return Support(source, surfaces, rows)
 
 
 def _features(source: Provider | None) -> Iterator[Feature]:
@@ -92,14 +92,14 @@ def _hook(source: Provider | None, event: str) -> Hook:
     return Hook("", event, speaks=source.name) if source else Hook("", event)
 
 
-def _note(source: Provider | None, feature: Feature, engine: Engine) -> Note:
+def _note(source: Provider | None, feature: Feature, surface: Surface) -> Note:
     if feature.kind == TOOL:
-        return _tool_note(feature.name, engine)
-    placement = place(_hook(source, feature.event), engine.agent)
+        return _tool_note(feature.name, surface)
+    placement = place(_hook(source, feature.event), surface.agent)
     placement.on = [feature.event]  # the source's event may stand for several, each of which has its own row
     if not placement.events():
         placement.natives = []
-    assessment = Assessment(placement, _READS_ALL, complete=True, surface=engine.surface)
+    assessment = Assessment(placement, _READS_ALL, complete=True, surface=surface.name)
     fires = assessment.event_note()
     if feature.kind == EVENT:
         return fires
@@ -107,17 +107,17 @@ def _note(source: Provider | None, feature: Feature, engine: Engine) -> Note:
         return assessment.note("event", NOT_PORTABLE, f"There is no {feature.event} event here.", feature.name)
     if feature.kind == FIELD:
         return assessment.payload_note(feature.name, feature.name)
-    outcome = outcomes.outcome_of(placement, feature.name, engine.surface)
+    outcome = outcomes.outcome_of(placement, feature.name, surface.name)
     return assessment.note("answer", outcome.status, f"It {outcome.text}.", feature.name, outcome.remedy)
 
 
-def _tool_note(of: str, engine: Engine) -> Note:
-    placement = place(Hook("", ev.BEFORE_TOOL, tools=[of]), engine.agent)
+def _tool_note(of: str, surface: Surface) -> Note:
+    placement = place(Hook("", ev.BEFORE_TOOL, tools=[of]), surface.agent)
     note = next(matching.notes(Assessment(placement, _READS_ALL, complete=True)))
-    if found := outcomes.caveats_for(placement, TOOLS, engine.surface):
+    if found := outcomes.caveats_for(placement, TOOLS, surface.name):
         return replace(
             note,
-            status=outcomes.status_under(found, engine.surface),
+            status=outcomes.status_under(found, surface.name),
             message=f"It has nothing to watch: {found[0].text}.",
         )
     return note

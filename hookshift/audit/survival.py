@@ -34,7 +34,9 @@ class Outcome(NamedTuple):
 
     @property
     def standing(self) -> str:
-        return GUARD_LOST if self.guard_lost else HELD if self.is_held else self.status
+        if self.guard_lost:
+            return GUARD_LOST
+        return HELD if self.is_held else self.status
 
     def with_notes(self, more: list[Note]) -> Outcome:
         differs = self.status == TRANSLATED and any(map(_is_loss, more))
@@ -87,7 +89,7 @@ def survival(inventory: Inventory, targets: list[Provider]) -> Survival:
 
 
 def ranked(targets: Iterable[Provider], tallies: dict[str, Counter[str]]) -> list[Provider]:
-    """Fewest lost guards first, then fewest hooks that cannot work, then fewest that differ; then what was run."""
+    """Fewest lost guards first, then fewest hooks that cannot work, then fewest that differ; then tested agents."""
 
     def losses(target: Provider) -> tuple[int, ...]:
         tally = tallies[target.name]

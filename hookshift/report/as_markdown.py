@@ -16,8 +16,9 @@ def as_markdown(page: Page) -> str:
     lines = [f"## {page.title}", "", markdown(page.summary), "", *agents_table(page), "", *grid(page)]
     for row in page.rows:
         lines += _details(page, row)
-    for column in page.columns if len(page.columns) <= FEW else ():
-        lines += _section(f"Notes for {column.title}", column.notes)
+    if len(page.columns) <= FEW:
+        for column in page.columns:
+            lines += _section(f"Notes for {column.title}", column.notes)
     return "\n".join([*lines, *_section("Notes", page.notes), ""])
 
 
@@ -52,20 +53,17 @@ def _details(page: Page, row: Row) -> Iterator[str]:
     if not (found or row.notes):
         return
     is_open = any(cell.standing == GUARD_LOST for cell in row.cells)
-    yield from (
-        "",
-        f"<details{' open' * is_open}><summary><code>{html.escape(one_line(row.title))}</code></summary>",
-        "",
-    )
+    tag = "<details open>" if is_open else "<details>"
+    yield from ("", f"{tag}<summary><code>{html.escape(one_line(row.title))}</code></summary>", "")
     yield from (markdown(row.about), "")
     if row.command:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", row.command))])
         yield from (fence, one_line(row.command), fence, "")
-    yield from (*map(_item, row.notes), "") if row.notes else ()
-    start = 0 if any(subject for subject, *_ in found) else 1
-    yield from (
-        table(["Feature", "Status", "Agents", "Effect"][start:], (each[start:] for each in found)) if found else ()
-    )
+    if row.notes:
+        yield from (*map(_item, row.notes), "")
+    if found:
+        start = 0 if any(subject for subject, *_ in found) else 1  # an empty first column is left out
+        yield from table(["Feature", "Status", "Agents", "Effect"][start:], (each[start:] for each in found))
     yield from ("", "</details>")
 
 

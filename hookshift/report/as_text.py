@@ -16,7 +16,7 @@ from .page import FEW, HEADING, MARKS, WORDS, Page, Row, findings, standing_of
 
 Paint = Callable[[str, str], str]  # text, and its standing or HEADING
 _KEYS = ascii_letters.swapcase()
-_WORD = max(map(len, WORDS.values()))
+_WORD_WIDTH = max(map(len, WORDS.values()))
 _LEAST_LABEL, _MOST_COMMAND_LINES = 24, 3
 
 
@@ -27,7 +27,7 @@ def as_text(page: Page, width: int, paint: Paint) -> str:
 class _Text:
     def __init__(self, page: Page, width: int, paint: Paint) -> None:
         self.page, self.width, self.paint = page, width, paint
-        self.wide = [max(len(column.name), _WORD) + 2 for column in page.columns]
+        self.wide = [max(len(column.name), _WORD_WIDTH) + 2 for column in page.columns]
         # Where names and words do not fit, each column gets a letter and each cell a mark.
         self.is_lettered = _LEAST_LABEL + sum(self.wide) > width
 
@@ -42,8 +42,9 @@ class _Text:
         yield from self._grid()
         for row in page.rows:
             yield from self._details(row)
-        for column in page.columns if len(page.columns) <= FEW else ():
-            yield from self._section(f"Notes for {column.title}", column.notes)
+        if len(page.columns) <= FEW:
+            for column in page.columns:
+                yield from self._section(f"Notes for {column.title}", column.notes)
         yield from self._section("Notes", page.notes)
 
     def _agents(self) -> Iterator[str]:
@@ -53,18 +54,20 @@ class _Text:
         heads = "".join(MARKS[standing].rjust(size) for standing in columns[0].counts)
         title = "best first" if self.page.is_ranked and len(columns) > 1 else "agent"
         name = max(name, len(title))
-        yield self.paint(f"{'   ' * self.is_lettered}{title.ljust(name)}{heads}  evidence", HEADING)
+        indent = "   " if self.is_lettered else ""
+        yield self.paint(f"{indent}{title.ljust(name)}{heads}  evidence", HEADING)
         for key, column in zip(_KEYS, columns, strict=False):
             counts = "".join(
                 self.paint(str(count).rjust(size), standing if count else "")
                 for standing, count in column.counts.items()
             )
-            yield f"{f'{key}  ' * self.is_lettered}{column.name.ljust(name)}{counts}  {column.evidence}"
+            letter = f"{key}  " if self.is_lettered else ""
+            yield f"{letter}{column.name.ljust(name)}{counts}  {column.evidence}"
 
     def _grid(self) -> Iterator[str]:
         page = self.page
         sizes = [2] * len(page.columns) if self.is_lettered else self.wide
-        labels = [one_line("  " * bool(row.parent) + row.label) for row in page.rows]
+        labels = [one_line(f"  {row.label}" if row.parent else row.label) for row in page.rows]
         room = min(max(map(cell_len, [page.noun, *labels])), max(self.width - sum(sizes) - 2, 12))
         heads = _KEYS if self.is_lettered else [column.name for column in page.columns]
         heading = page.noun.ljust(room + 2) + "".join(map(str.ljust, heads, sizes))
@@ -98,7 +101,8 @@ class _Text:
                 yield from self._labelled(each.standing, ": ".join(filter(None, (agents, each.text))))
 
     def _section(self, title: str, notes: list[Note]) -> Iterator[str]:
-        yield from ("", self.paint(title, HEADING)) if notes else ()
+        if notes:
+            yield from ("", self.paint(title, HEADING))
         for note in notes:
             yield from self._note(note)
 
@@ -106,9 +110,9 @@ class _Text:
         return self._labelled(standing_of(note), sentence(note))
 
     def _labelled(self, standing: str, text: str) -> Iterator[str]:
-        margin = _WORD + 5
+        margin = _WORD_WIDTH + 5
         first, *rest = self._wrapped(text, " " * margin) or [""]
-        yield f"    {self.paint(WORDS[standing].ljust(_WORD), standing)} {first[margin:]}"
+        yield f"    {self.paint(WORDS[standing].ljust(_WORD_WIDTH), standing)} {first[margin:]}"
         yield from rest
 
     def _wrapped(self, text: str, lead: str = "", most: int | None = None) -> list[str]:

@@ -15,6 +15,7 @@ from ..formats.text import series
 from ..providers.base.project import Project
 from ..providers.base.provider import Provider
 from .page import Cell, Column, Page, Row
+from .terminal import counted
 
 
 def audit_page(project: Project, audit: Audit) -> Page:
@@ -50,16 +51,18 @@ def _keyed(counts: dict[str, int]) -> dict[str, int]:
 
 
 def _summary(audit: Audit) -> str:
-    hooks, broken = sum(entry.hooks for entry in audit.entries), sum(bool(entry.error) for entry in audit.entries)
-    text = f"{hooks} hook{'s' * (hooks != 1)}" + (
-        "." if audit.detail else f" in {len(audit.entries) - broken} projects."
-    )
-    text += f" {broken} more could not be read." if broken else ""
-    losing = [each.title for each in audit.targets if audit.tallies[each.name][GUARD_LOST]]
-    where = series(losing) if len(losing) <= 3 else f"{len(losing)} of {len(audit.targets)} agents"
-    return f"{text} " + (
-        f"A guard would be lost in {where or 'every agent'}." if audit.guard_lost else "No guard would be lost."
-    )
+    hooks = counted(sum(entry.hooks for entry in audit.entries), "hook")
+    broken = sum(bool(entry.error) for entry in audit.entries)
+    sentences = [f"{hooks}." if audit.detail else f"{hooks} in {len(audit.entries) - broken} projects."]
+    if broken:
+        sentences.append(f"{broken} more could not be read.")
+    if audit.guard_lost:
+        losing = [each.title for each in audit.targets if audit.tallies[each.name][GUARD_LOST]]
+        where = series(losing) if len(losing) <= 3 else f"{len(losing)} of {len(audit.targets)} agents"
+        sentences.append(f"A guard would be lost in {where or 'every agent'}.")
+    else:
+        sentences.append("No guard would be lost.")
+    return " ".join(sentences)
 
 
 def _command(audited: Audited) -> str:
@@ -109,7 +112,7 @@ def _entry_row(entry: Entry, targets: list[Provider]) -> Row:
         Cell(max(tally, key=STANDINGS.index), by_target.get(name, ()), _counts(tally))
         for name, tally in tallies.items()
     ]
-    return Row(entry.path, cells, f"{entry.hooks} hook{'s' * (entry.hooks != 1)}", notes=by_target.get(None, []))
+    return Row(entry.path, cells, counted(entry.hooks, "hook"), notes=by_target.get(None, []))
 
 
 def _entry_data(entry: Entry, targets: list[Provider]) -> dict[str, Any]:

@@ -65,10 +65,12 @@ class Page:
 
     @property
     def legend(self) -> list[str]:
-        used = {cell.standing for row in self.rows for cell in row.cells}
-        return [each for each in MARKS if each != HELD and (each != GUARD_LOST or self.is_ranked)] + [HELD] * (
-            HELD in used
-        )
+        legend = [TRANSLATED, APPROXIMATED, NOT_PORTABLE]
+        if self.is_ranked:
+            legend.append(GUARD_LOST)
+        if any(cell.standing == HELD for row in self.rows for cell in row.cells):
+            legend.append(HELD)
+        return legend
 
     @property
     def unshareable(self) -> list[Note]:

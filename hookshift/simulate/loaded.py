@@ -17,7 +17,7 @@ _DROPS_THE_HOOK = ("bad-entry", "unknown-event", "dead-matcher")
 
 
 def loaded(project: Project, agent: Provider) -> Reading:
-    """Its notes say why a hook is missing from it, or may be on some host."""
+    """Its notes say why a hook is missing from it, or may be on some surface."""
     others = [name for name, scopes in agent.also_loads.items() if project.scope in scopes and name in AGENTS]
     owners: dict[str, Provider] = {}
     for owner in (agent, *map(provider, others)):

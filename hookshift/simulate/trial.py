@@ -54,9 +54,8 @@ class Trial:
     steps: list[dict[str, Any]] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    on_other_surfaces: set[str] = field(
-        default_factory=set
-    )  # effects that the answers have in some engine of the agent
+    # The effects that the answers have on some surface of the agent, such as its editor extension.
+    on_other_surfaces: set[str] = field(default_factory=set)
 
     @property
     def hooks(self) -> list[str]:
@@ -203,7 +202,8 @@ class _Firing:
     def _record(self, step: str, detail: dict[str, Any]) -> None:
         for inner in self._bridge_steps():
             self.trial.steps.append({**inner, "bridged": True})
-            self.trial.failures += [inner["failure"]] if inner.get("failure") else []
+            if inner.get("failure"):
+                self.trial.failures.append(inner["failure"])
         self.trial.steps.append({"step": step, **detail})
 
     def _bridge_steps(self) -> Iterator[dict[str, Any]]:

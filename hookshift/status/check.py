@@ -92,13 +92,10 @@ class _AgentCheck:
             if found.hook.origin and found.file in self.ledger.asides and self.ledger.has_adopted(found.hook.origin):
                 continue  # it is among the managed ones
             hook_code = code_of(self.project, found.hook)
+            text_notes = hook_notes.text_notes(self.project, found.hook, hook_code)
             problems = [
                 *self.entry_problems(found),
-                *(
-                    note
-                    for note in hook_notes.text_notes(self.project, found.hook, hook_code)
-                    if note.code in _TEXT_FAULTS
-                ),
+                *(note for note in text_notes if note.code in _TEXT_FAULTS),
                 *hook_notes.missing_scripts(found.hook, hook_code),
                 *missing_interpreters(found.hook, hook_code),
                 *self._twins(found, checks),
@@ -111,20 +108,19 @@ class _AgentCheck:
         number = str(next(at for at, each in enumerate(self.reading.found) if each is found))
         is_displaced = found.file in self.ledger.asides and not found.is_bridge
         whole_file = ("file-dropped", found.file)
-        return [
-            *(
-                note
-                for note in found.notes
-                if note.status == ACTION and not (is_displaced and note.code == "never-loaded")
-            ),
-            *(note for note in self.reading.notes if note.code == "hooks-off" or (note.code, note.field) == whole_file),
-            *(replace(note, hook=None) for note in self.obstacles if note.hook in (None, number)),
-        ]
+        problems = [note for note in found.notes if note.status == ACTION]
+        if is_displaced:  # the bridge runs it
+            problems = [note for note in problems if note.code != "never-loaded"]
+        for note in self.reading.notes:
+            if note.code == "hooks-off" or (note.code, note.field) == whole_file:
+                problems.append(note)
+        return problems + [replace(note, hook=None) for note in self.obstacles if note.hook in (None, number)]
 
     def managed_rows(self, plan: Plan, planned: TargetPlan | None) -> Iterator[Row]:
         entries = [each for each in self.reading.found if each.is_bridge]
         installation = Installation(plan, self.owner, planned, entries)
-        for placement in (each for each in planned.placements if each.is_placed) if planned else ():
+        placed = [each for each in planned.placements if each.is_placed] if planned else []
+        for placement in placed:
             hook, own = placement.hook, installation.entries_for(placement)
             hook_code = code_of(self.project, hook)
             problems = [

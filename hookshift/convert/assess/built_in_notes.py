@@ -27,10 +27,8 @@ def rule_notes(of: HookInTarget) -> Iterator[Note]:
         known = [each for each in kinds if each in (*kind.BUILT_IN, kind.MCP)]
         absent = [each for each in known if each not in seen and (each != kind.DELETE or kind.WRITE not in known)]
         if absent and rule["decision"] in _DOES:
-            message = (
-                f"Rule {number} cannot {_DOES[rule['decision']]} {series(absent)} calls: {title} has no such tool, "
-            )
-            message += "or no hook for it."
+            lack = f"{title} has no such tool, or no hook for it"
+            message = f"Rule {number} cannot {_DOES[rule['decision']]} {series(absent)} calls: {lack}."
             lost = rule["decision"] == DENY and not seen & set(known)
             remedy = "The agent may use its shell instead; a `command` rule can cover that."
             yield of.note("policy", NOT_PORTABLE, message, f"rule {number}", remedy, lost)

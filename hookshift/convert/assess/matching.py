@@ -63,7 +63,9 @@ def _tools(of: HookInTarget) -> Iterator[Note]:
         return
     limit = wire_for(hook.speaks).events[of.placement.native].kinds
     is_selective = bool(hook.tools or hook.matcher not in _EVERYTHING or limit)
-    watched = [*matched.own_kinds, *[kind.MCP] * (matched.names_mcp or kind.MCP in limit)]
+    watched = list(matched.own_kinds)
+    if matched.names_mcp or kind.MCP in limit:
+        watched.append(kind.MCP)
     # Without a matcher, the script itself picks its tools.
     picked = [] if is_selective else [each for each in watched if each in of.traits.kinds]
     # A hook on every change loses nothing in an agent that has no tool for deleting.
@@ -88,7 +90,9 @@ def _tools(of: HookInTarget) -> Iterator[Note]:
         yield of.note("matcher", NOT_PORTABLE if is_all else APPROXIMATED, message, "matcher", remedy, is_all)
     if is_selective and not absent and not own:
         named = [name for name in matched.other_names if of.target.wire.tool_named(name) or of.source is of.target]
-        names = list(dict.fromkeys([*matched.tools, *named, *["MCP tools"] * (kind.MCP in watched)]))
+        names = list(dict.fromkeys([*matched.tools, *named]))
+        if kind.MCP in watched:
+            names.append("MCP tools")
         yield of.note("matcher", TRANSLATED, f"It watches {series(names) or 'no built-in tool'}.", "matcher")
 
 
@@ -97,4 +101,5 @@ def _unseen(placement: Placement, wanted: list[str], is_picked: bool) -> list[st
     wire = placement.target.wire
     reported = {of for native in placement.natives for of in wire.events[native].kinds or _CALLS}
     exists = {tool.kind for tool in wire.tools} | {kind.MCP}
-    return [of for of in wanted if (of not in reported if of in exists else is_picked)]
+    unreported = exists - reported
+    return [of for of in wanted if of in unreported or (is_picked and of not in exists)]

@@ -1,4 +1,4 @@
-"""Brings our entries in one JSON settings file in line with the wishes, keeping every other byte."""
+"""Brings our entries in one JSON settings file in line with the wanted registrations, keeping every other byte."""
 
 from __future__ import annotations
 
@@ -26,12 +26,14 @@ def reconcile(pending: PendingChanges, ledger: Ledger, file: str, registrations:
     document = Document(text or "", pending.project.shown(file))
     if document.blank and registrations:
         ledger.seeded[file] = {"was": text, "seed": registrations[0].seed}
-        lead = f"{text}\n" if text and text.strip("\ufeff \r\n") and not text.endswith("\n") else text or ""
+        lead = text or ""
+        if lead.strip("\ufeff \r\n") and not lead.endswith("\n"):  # it ends in a comment
+            lead += "\n"
         document = Document(f"{lead}{json.dumps(json.loads(registrations[0].seed), indent=2)}\n", document.file)
     editor = _Editor(pending, ledger, file, document)
-    for at in dict.fromkeys(
-        [*(registration.at for registration in registrations), *(tuple(entry["at"]) for entry in known)]
-    ):
+    wanted_lists = [registration.at for registration in registrations]
+    known_lists = [tuple(entry["at"]) for entry in known]
+    for at in dict.fromkeys(wanted_lists + known_lists):
         hashes = [entry["hash"] for entry in known if tuple(entry["at"]) == at]
         editor.update_list(at, hashes, [registration.value for registration in registrations if registration.at == at])
     editor.restore_containers()
@@ -57,7 +59,8 @@ class _Editor:
             is_ours = is_known or _starts_bridge(ours)
             if ours in missing:
                 missing.remove(ours)
-                owned += [ours] if is_ours else []
+                if is_ours:
+                    owned.append(ours)
             elif is_ours:
                 if not is_known and ours not in wanted:
                     self.pending.refuse_unless_forced(self.file, _shown(wanted), _shown([ours]))

@@ -69,7 +69,9 @@ class Change(NamedTuple):
 
     @property
     def action(self) -> str:
-        return "remove" if self.new is None else "create" if self.old is None else "update"
+        if self.new is None:
+            return "remove"
+        return "create" if self.old is None else "update"
 
     def diff(self) -> str:
         return difference(self.old.text if self.old else "", self.new.text if self.new else "", self.file)
@@ -114,7 +116,8 @@ class PendingChanges:
 
     def changes(self) -> list[Change]:
         changes = [change for change in self._new.values() if change.old != change.new]
-        for file in {change.file.rpartition("/")[0]: change.file for change in changes}.values():  # one per folder
+        one_per_folder = {change.file.rpartition("/")[0]: change.file for change in changes}
+        for file in one_per_folder.values():
             self.check_reach(file)
         return sorted(changes, key=lambda change: change.step)
 

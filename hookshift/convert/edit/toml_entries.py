@@ -1,4 +1,4 @@
-"""Brings our block in one TOML settings file in line with the wishes."""
+"""Brings our block in one TOML settings file in line with the wanted registrations."""
 
 from __future__ import annotations
 
@@ -15,11 +15,8 @@ def reconcile(
     text, shown = pending.text(file), pending.project.shown(file)
     toml_text.load(text or "", shown)
     present = toml_text.block_in(text or "")
-    block = (
-        toml_text.render_block([(registration.at, registration.value) for registration in registrations], comments)
-        if registrations
-        else ""
-    )
+    tables = [(registration.at, registration.value) for registration in registrations]
+    block = toml_text.render_block(tables, comments) if tables else ""
     if digest(present) not in ledger.blocks.pop(file, []) and present not in ("", block):
         pending.refuse_unless_forced(file, block, present)
     result = toml_text.with_block(text or "", block, shown)

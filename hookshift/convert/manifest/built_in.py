@@ -53,13 +53,18 @@ def named_tools(rule: dict[str, Any]) -> list[str]:
 def _selectors(rule: dict[str, Any]) -> list[str]:
     """A file that must not be written must not be deleted or moved away by a patch either."""
     tools = named_tools(rule)
-    return tools + [kind.DELETE] * (rule["decision"] in REFUSING and kind.WRITE in tools and kind.DELETE not in tools)
+    if rule["decision"] in REFUSING and kind.WRITE in tools and kind.DELETE not in tools:
+        tools.append(kind.DELETE)
+    return tools
 
 
 def journal_events(hook: Hook, target: Provider) -> list[str]:
     """Those that the journal has to hear."""
     options = _JOURNAL_DEFAULTS | hook.extra
-    return list(dict.fromkeys(options["events"] + [ev.AFTER_MODEL] * _needs_tally(options, target)))
+    events = list(options["events"])
+    if _needs_tally(options, target):
+        events.append(ev.AFTER_MODEL)
+    return list(dict.fromkeys(events))
 
 
 def _needs_tally(options: dict[str, Any], target: Provider) -> bool:

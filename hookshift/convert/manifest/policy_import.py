@@ -32,7 +32,9 @@ def import_policies(
             message = f"The manifest's default, {kept}, is stricter than the source's, and stays."
             notes.append(Note("both-edited", ACTION, message, "default", POLICY))
         policy["rules"], said = _merged(policy.get("rules") or [], hook, prune)
-        manifest.settings[POLICY] = policy | ({"on_failure": "block"} if closed else {})
+        if closed:
+            policy["on_failure"] = "block"
+        manifest.settings[POLICY] = policy
         notes += said
     return notes
 
@@ -49,14 +51,14 @@ def _merged(kept: list[Rule], hook: Hook, prune: bool) -> tuple[list[Rule], list
         if origin.get("file") != file:
             rules.append(rule)
             continue
-        alike = [new for new in found if new["origin"] == origin] + [
-            new for new in found if new["tools"] == rule.get("tools")
-        ]
+        unchanged = [new for new in found if new["origin"] == origin]
+        alike = unchanged or [new for new in found if new["tools"] == rule.get("tools")]
         if not alike:
-            message = f"{name} is no longer in {file}, and stays in the manifest."
-            remedy = "To remove it, convert with --prune."
-            notes += [] if prune else [Note("source-vanished", ACTION, message, hook=POLICY, remedy=remedy)]
-            rules += [] if prune else [rule]
+            if not prune:
+                message = f"{name} is no longer in {file}, and stays in the manifest."
+                remedy = "To remove it, convert with --prune."
+                notes.append(Note("source-vanished", ACTION, message, hook=POLICY, remedy=remedy))
+                rules.append(rule)
             continue
         found.remove(alike[0])
         is_edited = _hash(rule) != origin.get("hash")

@@ -43,14 +43,20 @@ def read_source(
     is_named = not project.path(name).is_dir()
     sources = {each: _source(project, each, reading, is_named) for each, reading in readings.items()}
     holding = [each for each, source in sources.items() if source.found and provider(each).is_source]
-    outside = [[each for each in group if each not in targets] for group in (holding, earlier)]
-    choices = [agent] if agent else outside[0] or outside[1] or holding or earlier
+    choices = [agent] if agent else _likely_sources(holding, earlier, targets)
     if len(choices) > 1:
         raise HookshiftError(f"there are hooks of {series(choices)}; choose one with --from")
     if not choices:
         notes = [note for source in sources.values() for note in source.notes]
         raise nothing_to_convert(project, name, "hooks", notes)
     return sources.get(choices[0], Source(choices[0], [], [], False))
+
+
+def _likely_sources(holding: list[str], earlier: list[str], targets: list[str]) -> list[str]:
+    for agents in (holding, earlier):
+        if others := [agent for agent in agents if agent not in targets]:
+            return others
+    return holding or earlier
 
 
 def _source(project: Project, agent: str, reading: Reading, is_named: bool) -> Source:
@@ -108,7 +114,8 @@ def plan_conversion(planner: Planner, name: str, agent: str | None, to: list[str
         targets = list(dict.fromkeys([*targets, target(source.agent).name]))
         _adopt(planner, source, names)
     manifest.targets = list(dict.fromkeys(manifest.targets + targets))
-    manifest.settings |= {"platform": options.platform} if options.platform else {}
+    if options.platform:
+        manifest.settings["platform"] = options.platform
     plan = planner.plan()
     touched = {hook.name for hook in manifest.hooks if before.get(hook.name) != hook}
     plan.notes = [note for note in plan.notes if note.target in (None, *targets) or note.hook in touched]
@@ -134,19 +141,20 @@ def _refuse_pointless(planner: Planner, name: str, source: Source, targets: list
 def _from_source(project: Project, name: str, source: Source) -> Callable[[Hook], bool]:
     """Tells the manifest's hooks that this reading speaks for from those that came from other files."""
     owner = provider(source.agent)
-    read, usual = (
-        {each.file for each in source.found},
-        {*owner.files(project), *owner.unloaded_files(project)} - {*owner.local_places},
-    )
+    read = {each.file for each in source.found}
+    usual = {*owner.files(project), *owner.unloaded_files(project)} - set(owner.local_places)
 
     def covers(file: str) -> bool:
         if name != ".":
             return file == name or file.startswith(name + "/")
         return file in usual or not project.path(file).exists()
 
-    return lambda hook: bool(
-        hook.origin and hook.origin.agent == owner.name and (hook.origin.file in read or covers(hook.origin.file))
-    )
+    def is_from_source(hook: Hook) -> bool:
+        if not hook.origin or hook.origin.agent != owner.name:
+            return False
+        return hook.origin.file in read or covers(hook.origin.file)
+
+    return is_from_source
 
 
 def _with_options(hook: Hook, options: Options) -> Hook:

@@ -39,7 +39,10 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
     hooks, notes = packs.read(planner.view, pack, planner.ledger)
     if not hooks:
         raise nothing_to_convert(planner.view, folder, "hooks", notes)
-    manifest.packs = [pack if each is earlier else each for each in manifest.packs] + [pack] * (not earlier)
+    if earlier:
+        manifest.packs = [pack if each is earlier else each for each in manifest.packs]
+    else:
+        manifest.packs = [*manifest.packs, pack]
     plan = planner.plan()
     names = {hook.name for hook in hooks}
     plan.hooks = hooks
@@ -61,13 +64,13 @@ def source_changes(planner: Planner) -> list[Note]:
     hooks = planner.manifest.hooks
     pairs, added = merge.sources_now(planner.project, hooks, planner.before)
     changed = [hook for hook in hooks if hook.name in pairs and merge.has_changed(hook, pairs[hook.name])]
-    notes = [
-        Note("source-changed", ACTION, f"It {what} {hook.origin.file} since it was converted.", hook=hook.name,
-             remedy=f"Run hookshift convert --from {hook.origin.agent} again.")
-        for what, group in (("has changed in", changed), ("was added to", added))
-        for hook in group
-        if hook.origin
-    ]  # fmt: skip
+    notes = []
+    for what, group in (("has changed in", changed), ("was added to", added)):
+        for hook in group:
+            if hook.origin:
+                message = f"It {what} {hook.origin.file} since it was converted."
+                remedy = f"Run hookshift convert --from {hook.origin.agent} again."
+                notes.append(Note("source-changed", ACTION, message, hook=hook.name, remedy=remedy))
     return notes + _vanished(planner, set(pairs))
 
 
@@ -114,7 +117,8 @@ def _take_out(planner: Planner, pack: str | None, agent: str | None) -> None:
     for each in manifest.packs:
         if name in (None, each.name) and (name or each.targets is not None):
             each = each._replace(targets=[other for other in manifest.targets_of(each) if agent not in (None, other)])
-        kept += [each] if each.targets != [] else []
+        if each.targets != []:  # None stands for the manifest's own targets
+            kept.append(each)
     manifest.packs = kept
     if not name:
         manifest.targets = [other for other in manifest.targets if other != agent]
@@ -138,4 +142,5 @@ def _claim(planner: Planner, owner: Provider, found: Found) -> None:
         ledger.entries.setdefault(file, []).append({"at": list(at), "hash": digest(item)})
     elif content:
         ledger.files[file] = [content.hash]
-        ledger.asides |= {file: aside} if aside and planner.pending.get(aside) else {}
+        if aside and planner.pending.get(aside):
+            ledger.asides[file] = aside

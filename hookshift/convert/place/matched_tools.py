@@ -43,12 +43,12 @@ class MatchedTools:
 
 
 def matched_tools(hook: Hook, native: str, target: Wire) -> MatchedTools:
-    """The result is shared among hooks that watch alike, so it is never changed."""
-    return _watched(hook.speaks, hook.matcher, tuple(hook.tools or ()), native, target)
+    """The result is shared among hooks that match alike, so it is never changed."""
+    return _matched_tools(hook.speaks, hook.matcher, tuple(hook.tools or ()), native, target)
 
 
 @lru_cache(maxsize=4096)
-def _watched(speaks: str, matcher: str | None, tools: tuple[str, ...], native: str, target: Wire) -> MatchedTools:
+def _matched_tools(speaks: str, matcher: str | None, tools: tuple[str, ...], native: str, target: Wire) -> MatchedTools:
     hook = Hook("", "", speaks=speaks, matcher=matcher, tools=list(tools) if tools else None)
     wire, matched = wire_for(hook.speaks), MatchedTools()
     limit = wire.events[native].kinds
@@ -59,7 +59,8 @@ def _watched(speaks: str, matcher: str | None, tools: tuple[str, ...], native: s
         theirs = [tool.name for tool in target.tools if (tool.kind, tool.variant) == (of, variant)]
         is_own = wire.tool_for(ToolCall(of, {}, variant=variant)) is not None
         if is_own and _matches_kind(hook, wire, native, of, variant, matched):
-            matched.own_kinds += [of] if any(tool.kind == of for tool in wire.tools) else []
+            if any(tool.kind == of for tool in wire.tools):
+                matched.own_kinds.append(of)
         elif hook.matcher:
             # The hook is shown the target's own name where its agent has none, or is the target.
             by_name = not is_own or target.agent == wire.agent
@@ -70,7 +71,8 @@ def _watched(speaks: str, matcher: str | None, tools: tuple[str, ...], native: s
         matched.tools += theirs
     _add_unlisted(hook, wire, native, matched)
     matched.kinds = [of for of in dict.fromkeys(matched.kinds) if not limit or of in limit]
-    matched.own_kinds, matched.tools = (list(dict.fromkeys(names)) for names in (matched.own_kinds, matched.tools))
+    matched.own_kinds = list(dict.fromkeys(matched.own_kinds))
+    matched.tools = list(dict.fromkeys(matched.tools))
     return matched
 
 
@@ -102,19 +104,27 @@ def _add_unlisted(hook: Hook, wire: Wire, native: str, matched: MatchedTools) ->
     if hook.tools:
         matched.names_mcp = any(name.partition(":")[0] == kind.MCP for name in hook.tools)
         matched.other_names = [name for name in hook.tools if name.partition(":")[0] not in (*kind.BUILT_IN, kind.MCP)]
-        matched.kinds += [kind.MCP] * matched.names_mcp + [kind.OTHER] * bool(matched.other_names)
+        _add_unlisted_kinds(matched, is_exact=True)
         return
     named = _named_tools(hook, wire) if wire.subject(sample_event(wire, native)) is not None else None
-    names, whole = named or ([], False)
+    names, is_exact = named or ([], False)
     matched.is_open = named is None
     known = {name for tool in wire.tools if tool.kind != kind.OTHER for name in (tool.name, *tool.aliases)}
     for name in (name for name in names if name not in known):
         is_mcp = wire.parse_calls(Event(ev.BEFORE_TOOL, tool_name=name))[0].kind == kind.MCP or not is_word(name, "-")
-        matched.names_mcp = matched.names_mcp or is_mcp
-        matched.other_names += [] if is_mcp else [name]
-    matched.kinds += [kind.MCP] * (matched.names_mcp or not whole) + [kind.OTHER] * bool(
-        matched.other_names or not whole
-    )
+        if is_mcp:
+            matched.names_mcp = True
+        else:
+            matched.other_names.append(name)
+    _add_unlisted_kinds(matched, is_exact)
+
+
+def _add_unlisted_kinds(matched: MatchedTools, is_exact: bool) -> None:
+    """Unless the hook names its tools exactly, it may match a tool of either kind."""
+    if matched.names_mcp or not is_exact:
+        matched.kinds.append(kind.MCP)
+    if matched.other_names or not is_exact:
+        matched.kinds.append(kind.OTHER)
 
 
 def _named_tools(hook: Hook, wire: Wire) -> tuple[list[str], bool] | None:

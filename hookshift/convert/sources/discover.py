@@ -26,23 +26,27 @@ Sources = dict[str, list[str]]  # agent -> files
 
 def name_of(project: Project, path: Path | None) -> str:
     """The name of a path that the user gave; `.` for the whole project."""
-    if path is not None and not path.exists():
+    if path is None:
+        return "."
+    if not path.exists():
         raise HookshiftError("does not exist", str(path))
-    return "." if path is None else project.name(path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
+    if path.is_dir():
+        return project.name(path.resolve())
+    return project.name(path.parent.resolve() / path.name)  # a linked file keeps its own name
 
 
 def sources_at(project: Project, name: str = ".", agent: str | None = None) -> Sources:
-    """A file that several agents load goes to the first, and those that were run come first."""
+    """A file that several agents load goes to the first, and agents that were tested for real come first."""
     candidates = sorted(map(provider, [agent] if agent else NAMES), key=lambda each: not each.capabilities.version)
     if agent and not candidates[0].is_source:
         raise HookshiftError(f"hooks cannot be read from {agent}")
     is_folder = project.path(name).is_dir()
     sources: Sources = {}
     for each in (each for each in candidates if each.is_source or each.is_target):
-        if is_folder:
-            files = (
-                each.files(project) + each.unloaded_files(project) if name == "." else files_under(project, each, name)
-            )
+        if is_folder and name == ".":
+            files = each.files(project) + each.unloaded_files(project)
+        elif is_folder:
+            files = files_under(project, each, name)
         else:
             files = [name] if agent or each.claims(project, name) else []
         taken = {file for earlier in sources.values() for file in earlier}

@@ -36,7 +36,9 @@ def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list
         note = Note("pack-missing", ACTION, message, pack.name, remedy="Get the pack, and run hookshift install PACK.")
         return [Hook.from_dict(hook) for hook in ledger.packs.get(pack.name, [])], [note]
     hooks = [] if pack.source else _manifest_hooks(project, folder)
-    hooks, notes = (hooks, []) if hooks else _native_hooks(project, pack, folder)
+    notes: list[Note] = []
+    if not hooks:
+        hooks, notes = _native_hooks(project, pack, folder)
     if not hooks and pack.name in ledger.packs:
         message = f"The pack {pack.name} holds no hooks any more, so none of it is installed."
         notes.append(
@@ -112,7 +114,8 @@ def _replace_copy(pending: PendingChanges, ledger: Ledger, folder: str, contents
             pending.refuse_unless_forced(file, new.text if new else "", present.text)
         pending.put(file, new, Step.PACK if new else Step.CLEAN)
         ledger.copies.pop(file, None)
-        ledger.copies |= {file: [new.hash]} if new else {}
+        if new:
+            ledger.copies[file] = [new.hash]
 
 
 def _contents(root: Path) -> dict[str, Content]:
