@@ -28,7 +28,9 @@ def unwrapped(words: list[str]) -> list[str]:
 
 def inline_text(words: list[str]) -> str | None:
     """The program text that an interpreter is given on its command line."""
-    for word, following in pairwise(words) if INTERPRETER.fullmatch(os.path.basename(words[0])) else ():
+    if not INTERPRETER.fullmatch(os.path.basename(words[0])):
+        return None
+    for word, following in pairwise(words):
         if word in ("-c", "-lc") or (word == "-e" and not words[0].endswith("sh")):
             return following
         if _SCRIPT_SUFFIX.search(following):
@@ -49,9 +51,14 @@ def scripts_in(words: list[str]) -> tuple[list[str], bool]:
             return [], True
         is_package = program in _RUNNERS and not {"tsx", "ts-node"} & set(words)
         files = [word for word in given if _SCRIPT_SUFFIX.search(word)] or [word for word in given if "/" in word]
-        return ([], words[1:2] == ["-"]) if is_package or "-m" in words[:2] or not files else (files[:1], True)
-    is_installed = name in _TRANSPARENT and re.search(r"/\.?bin/[^/]+$", program) is not None
-    return ([program], True) if "/" in program and not is_installed else ([], is_installed)
+        if is_package or "-m" in words[:2] or not files:
+            return [], words[1:2] == ["-"]  # a program on standard input stands in the command line
+        return files[:1], True
+    if name in _TRANSPARENT and re.search(r"/\.?bin/[^/]+$", program):
+        return [], True
+    if "/" in program:
+        return [program], True
+    return [], False
 
 
 def is_launcher(program: str) -> bool:

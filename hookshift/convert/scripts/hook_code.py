@@ -68,14 +68,13 @@ def _read_scripts(project: Project, hook: Hook, hook_code: HookCode) -> None:
         language = language_of(path, text)
         code = without_comments(text, language)
         hook_code.uncommented += f"\n{code}"
-        # A plugin's text is parsed as one module.
-        hook_code.text += f"\n{text}" if hook.type != "plugin" or not position else ""
+        if hook.type != "plugin" or position == 0:  # a plugin's text is parsed as one module
+            hook_code.text += f"\n{text}"
         further = _started_by(project, hook, path, code) if language == SHELL else modules(path, code, language)
-        paths += [
-            each
-            for each in dict.fromkeys(each and Path(os.path.normpath(each)) for each in further)
-            if each not in paths
-        ]
+        for found in further:
+            normal = Path(os.path.normpath(found)) if found else None
+            if normal not in paths:
+                paths.append(normal)
 
 
 def _started_by(project: Project, hook: Hook, path: Path, code: str) -> Iterator[Path | None]:

@@ -48,12 +48,11 @@ def script_text(path: Path) -> str | None:
 def language_of(path: Path, text: str) -> str:
     """The shebang beats the suffix."""
     shebang = text.partition("\n")[0] if text.startswith("#!") else ""
-    fitting = (
-        name
-        for name, (program, suffixes) in _LANGUAGES.items()
-        if (re.search(program, shebang) if shebang else path.suffix in suffixes)
-    )
-    return next(fitting, OTHER)
+    for name, (program, suffixes) in _LANGUAGES.items():
+        fits = re.search(program, shebang) if shebang else path.suffix in suffixes
+        if fits:
+            return name
+    return OTHER
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -78,7 +77,8 @@ def started_scripts(code: str) -> list[Started | None]:
         named, is_readable = scripts_in(words)
         # Only its last command, or one whose status it hands on, gives the script's own answer.
         may_answer = not is_readable and (is_launcher(words[0]) or relays or words[0] in last_line)
-        found += [None] if may_answer and words[0] not in functions and words[0] not in _SHELL_WORDS else []
+        if may_answer and words[0] not in functions and words[0] not in _SHELL_WORDS:
+            found.append(None)
         found += [_started(word, code) for word in named]
     return found
 

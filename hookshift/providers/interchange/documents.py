@@ -7,6 +7,7 @@ from typing import Any
 
 from ...canonical.errors import HookshiftError, near_miss
 from ...canonical.hook import KEY_OF, Hook
+from ...formats import yaml_text
 from ...formats.jsonc import Document, Path
 from ..base.provider import Provider
 
@@ -24,8 +25,6 @@ def load(text: str, file: str) -> tuple[Any, Callable[[Path], int | None]]:
     if text.lstrip("\ufeff \t\r\n").startswith("{") and not file.endswith(SUFFIXES[1:]):
         document = Document(text, file)
         return document.root.value, lambda at: document.line(node.lead) if (node := document.find(at)) else None
-    from ...formats import yaml_text
-
     tree = yaml_text.load(text, file)
     return yaml_text.plain(tree, file), lambda at: yaml_text.line_of(tree, at)
 

@@ -22,6 +22,7 @@ from ...families.settings.fields import (
 )
 from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
+from .trust import steps_to_take
 
 HOOKS_JSON, CONFIG_TOML = ".codex/hooks.json", ".codex/config.toml"
 
@@ -106,8 +107,6 @@ class Codex(SettingsProvider):
         return CONFIG_TOML if has_tables else HOOKS_JSON
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
-        from .trust import steps_to_take
-
         return steps_to_take(project, found)
 
 

@@ -2,6 +2,8 @@ from __future__ import annotations
 
 import shlex
 
+import tomli_w
+
 from ...base.driver import SCRIPTED, Call, Driver, Launch, Stage
 
 
@@ -17,8 +19,6 @@ class Codex(Driver):
     binary = "codex"
 
     def launch(self, stage: Stage) -> Launch:
-        import tomli_w
-
         endpoint = {"name": SCRIPTED, "base_url": f"{stage.url}/v1", "wire_api": "responses", "env_key": "SCRIPTED_KEY"}
         profile = {
             "model": "gpt-5.5",  # newer models reach the same tools and hooks only through a JavaScript tool

@@ -2,6 +2,8 @@ from __future__ import annotations
 
 import json
 
+import tomli_w
+
 from ...base.driver import SCRIPTED, Call, Driver, Launch, Stage
 
 
@@ -9,8 +11,6 @@ class MistralVibe(Driver):
     binary = "vibe"
 
     def launch(self, stage: Stage) -> Launch:
-        import tomli_w
-
         servers = stage.servers(transport="stdio")["mcpServers"]
         config = {
             "active_model": SCRIPTED,
