@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from ..canonical.errors import HookshiftError
+from .size import MAX_DEPTH, MAX_VALUES, too_deep, too_many_values
 
-MAX_DEPTH = 100
 BOM, COMMENT, TRAILING_COMMA = "a byte-order mark", "a comment", "a trailing comma"
 
 Path = tuple[str | int, ...]
@@ -18,7 +18,7 @@ _GAP = re.compile(r"(?:[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
 _SCALAR = re.compile(r'"(?:[^"\\\n]++|\\.)*+"|-?\d[\d.eE+-]*|true|false|null')
 
 
-@dataclass
+@dataclass(slots=True)
 class Node:
     value: Any
     start: int
@@ -35,6 +35,7 @@ class Document:
         self.file = file
         self.liberties: dict[str, int] = {BOM: 0} if text.startswith("\ufeff") else {}  # beyond strict JSON, and where
         self._at = len(self.liberties)
+        self._values = 0
         self._skip()
         self.blank = self._at == len(text)
         self.root = Node({}, self._at, self._at) if self.blank else self._value(0)
@@ -73,7 +74,7 @@ class Document:
         self._skip()
         start = self._at
         if depth > MAX_DEPTH:
-            raise HookshiftError(f"nested more than {MAX_DEPTH} levels deep", self.file, self.line(start))
+            raise too_deep(self.file, self.line(start))
         if self._take("{"):
             return self._container(Node({}, start, start), "}", depth)
         if self._take("["):
@@ -101,6 +102,9 @@ class Document:
                 key = self._value(depth).value
                 if not self._take(":"):
                     self._fail("':'")
+            self._values += 1
+            if self._values > MAX_VALUES:
+                raise too_many_values(self.file)
             member = self._value(depth + 1)
             member.lead = lead
             member.comma = self._at - 1 if self._take(",") else None

@@ -7,24 +7,39 @@ from typing import Any
 
 from ..canonical.errors import HookshiftError
 from .jsonc import Path
+from .size import MAX_DEPTH, refuse_too_many, too_deep
 
 BEGIN = "# >>> hookshift: generated from .hookshift/hooks.yaml"
 END = "# <<< hookshift"
 _ADOPTED = "#hookshift-adopted# "
 _BLOCK = re.compile(rf"(?:\r?\n)?{re.escape(BEGIN)}\r?\n.*?^{re.escape(END)}(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
 _HEADER = re.compile(r"""\s*(\[\[?)([\w\s."'/:-]+)\]\]?\s*(#.*)?""")
+_TEXT = re.compile(
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"*'
+    r"|'''(?:[^']++|'(?!''))*+'*"
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*+",
+    re.DOTALL,
+)
+_DEEP_KEY = re.compile(rf"(?<![^=,\n])(?:[^.=,\n]*+\.){{{MAX_DEPTH}}}")
 
 
 def load(text: str, file: str) -> dict[str, Any]:
     import tomllib
 
+    # tomllib's memory grows with the square of a dotted key's length.
+    structure = _TEXT.sub("", text)
+    if _DEEP_KEY.search(structure):
+        raise too_deep(file)
+    refuse_too_many(structure, ",.=[", file)
     try:
         return tomllib.loads(text.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"at line (\d+)", str(error))
         raise HookshiftError(f"not valid TOML: {error}", file, int(line[1]) if line else text.count("\n") + 1) from None
     except RecursionError:
-        raise HookshiftError("nested too deeply", file) from None
+        raise too_deep(file) from None
 
 
 def block_in(text: str) -> str:

@@ -9,12 +9,14 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from ..canonical.errors import HookshiftError
-from .jsonc import MAX_DEPTH, Path
+from .jsonc import Path
+from .size import MAX_DEPTH, refuse_too_many, too_deep
 
-MAX_VALUES = 500_000  # counted with aliases expanded
+MAX_EXPANDED = 500_000  # values, with aliases expanded
 
 
 def load(text: str, file: str) -> Any:
+    refuse_too_many(text, ",[{\n", file)
     try:
         return _yaml().load(text)
     except YAMLError as error:
@@ -22,7 +24,7 @@ def load(text: str, file: str) -> Any:
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
         raise HookshiftError(f"not valid YAML: {cause}", file, mark.line + 1 if mark else None) from None
     except RecursionError:
-        raise HookshiftError(f"nested more than {MAX_DEPTH} levels deep", file) from None
+        raise too_deep(file) from None
     except (ValueError, TypeError) as error:
         raise HookshiftError(f"not valid YAML: {error}", file) from None
 
@@ -40,15 +42,15 @@ def dump(document: Any, like: str = "") -> str:
 
 def plain(document: Any, file: str) -> Any:
     """The document as JSON values."""
-    budget = MAX_VALUES
+    budget = MAX_EXPANDED
 
     def walk(value: Any, depth: int) -> Any:
         nonlocal budget
         budget -= 1
         if budget < 0:
-            raise HookshiftError(f"holds more than {MAX_VALUES} values once its aliases are expanded", file)
+            raise HookshiftError(f"holds more than {MAX_EXPANDED} values once its aliases are expanded", file)
         if depth > MAX_DEPTH:
-            raise HookshiftError(f"nested more than {MAX_DEPTH} levels deep", file)
+            raise too_deep(file)
         if isinstance(value, dict):
             return {str(key): walk(each, depth + 1) for key, each in value.items()}
         if isinstance(value, list):
