@@ -33,7 +33,6 @@ class ClinePlugin(PluginSource):
         for scope, folders in _FOLDERS.items()
     }
     home_variables = {".cline": ("CLINE_DIR", "")}
-    imports = ('import { existsSync } from "node:fs";',)
     sign = r"""["']@cline/|\bAgentPlugin\b|\bmanifest\W{1,8}capabilities\b"""
     supplied = ("@cline/core", "@cline/sdk", "@cline/shared", "@cline/agents", "@cline/llms", "zod")
     stubbed = ("createTool",)

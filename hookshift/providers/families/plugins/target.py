@@ -21,7 +21,6 @@ _AGENTS = Path(__file__).parents[2] / "agents"
 
 class PluginTarget(Provider):
     folders: dict[str, str] = {}  # scope -> where the generated plugin goes
-    imports: tuple[str, ...] = ()  # the lines that its own template needs
 
     @property
     def package(self) -> str:
@@ -34,7 +33,7 @@ class PluginTarget(Provider):
         events = {entry.native: json.dumps(self.table_row(entry)) for entry in request.entries}
         values = {"scope": scope, "agent": self.name, "starter": STARTER, "broken": BROKEN, "events": events}
         parts = [
-            render(Path(__file__).with_name("bridge.js.j2"), imports=self.imports, **values),
+            render(Path(__file__).with_name("bridge.js.j2"), marker=request.marker, **values),
             render(_AGENTS / self.package / "plugin.js.j2", **values),
             "".join(f"// {comment}".rstrip() + "\n" for comment in request.comments),
         ]

@@ -36,7 +36,14 @@ class LauncherSettings(SettingsProvider):
         return registrations
 
     def starter(self, request: Request) -> str:
-        return f'"${{0%/*}}/../../{STARTER}"' if request.project.scope == PROJECT else request.starter
+        if request.project.scope != PROJECT:
+            return request.starter
+        real_folder = request.project.path(self.launcher_folder).resolve()
+        depth = len(real_folder.parts) - len(request.project.root.parts)
+        if depth == 2:
+            return f'"${{0%/*}}/../../{STARTER}"'
+        # The folder is a link to another depth of the project, so the way up starts from where it really lies.
+        return f'"$(CDPATH= cd -P -- "${{0%/*}}{"/.." * depth}" && pwd)/{STARTER}"'
 
     def _launchers(self, request: Request, entry: Entry) -> list[OwnedFile]:
         """An entry names one script for all systems, so for Windows there are two, and one of them does nothing."""
