@@ -100,10 +100,14 @@ class Routes:
             "resolved": placement.matched.resolved,
             "script": provider(hook.agent).script(hook),
             "pack": origin and pack_holding(origin.file),
-            "held_by": origin and hook.name in self.held and [origin.agent, origin.file],
+            "held_by": origin and self._is_run_by_a_guest(hook.name, origin.agent) and [origin.agent, origin.file],
         }
         given = {key: value for key, value in hook.to_dict().items() if key not in _NOT_FOR_THE_BRIDGE}
         return given | {"kinds": placement.matched.kinds} | {key: value for key, value in derived.items() if value}
+
+    def _is_run_by_a_guest(self, name: str, agent: str) -> bool:
+        """Only an agent that loads these entries too could run a hook twice through them."""
+        return name in self.held and agent in self.guests
 
 
 def max_wait(target: Provider, native: str) -> float:

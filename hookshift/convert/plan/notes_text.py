@@ -29,12 +29,17 @@ def sentence(note: Note) -> str:
 
 def notes_file(notes: list[Note]) -> str:
     lines = ["# Conversion notes", "", _INTRODUCTION]
-    for label, group in by_target(notes).items():
+    for label, group in by_target(_lasting(notes)).items():
         lines += ["", f"## {label or 'Every agent'}", ""]
         lines += [f"- **{standing(note)}** (`{note.code}`) {markdown(sentence(note))}" for note in group]
     return "\n".join([*lines, ""])
 
 
 def comment_lines(notes: list[Note]) -> list[str]:
-    lines = [one_line(f"[{standing(note)}] {sentence(note)}") for note in notes]
+    lines = [one_line(f"[{standing(note)}] {sentence(note)}") for note in _lasting(notes)]
     return ["", COMMENT_HEADING, *lines] if lines else []
+
+
+def _lasting(notes: list[Note]) -> list[Note]:
+    """A file that said that a hook fires twice would be out of date as soon as the user took the advice."""
+    return [note for note in notes if note.code != "fires-twice"]

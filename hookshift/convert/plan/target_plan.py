@@ -24,8 +24,6 @@ from ..place.routes import Routes
 from ..scripts.hook_code import HookCode
 from .notes_text import comment_lines
 
-_ADOPT = "Convert with --adopt, or delete the original."
-
 
 class PlanContext(NamedTuple):
     """What planning any target needs to know."""
@@ -133,7 +131,11 @@ def firing_twice(project: Project, hook: Hook, holder: str, target: Provider) ->
     is_loaded = hook.origin and not hook.origin.file.endswith(".md") and hook.origin.file in source.files(project)
     if is_loaded and (project.scope in target.also_loads.get(holder, ()) or target.partner == holder):
         message = f"It fires twice: {target.title} also runs the original in {hook.origin and hook.origin.file}."
-        yield Note("fires-twice", ACTION, message, hook=hook.name, target=target.name, remedy=_ADOPT)
+        # The manifest holds a copy of an entry, but not of a hook that is a whole file.
+        remedy = (
+            "Convert with --adopt." if source.script(hook) else "Convert with --adopt, or delete the original entry."
+        )
+        yield Note("fires-twice", ACTION, message, hook=hook.name, target=target.name, remedy=remedy)
 
 
 def target_notes(project: Project, target: Provider) -> list[Note]:
