@@ -21,6 +21,7 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     state = tempfile.mkdtemp(prefix="hs-", dir="/tmp")  # short, as a socket's path must be
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("XDG_DOCUMENTS_DIR", str(folder / "Documents"))
     monkeypatch.setenv("TMPDIR", state)
     # A version manager's shim would be slow, and would look for its settings in the home.
     monkeypatch.setenv("PATH", os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]))

@@ -34,9 +34,9 @@ def also_loaded_by(name: str) -> list[Provider]:
 def open_project(folder: str | os.PathLike[str] | None = None, scope: str = PROJECT) -> Project:
     """Without a folder: the git root, else the current folder."""
     if scope == USER:
-        variables = {top: where for each in agents() for top, where in each.home_variables.items()}
-        moved = {top: Path(os.environ[name], below) for top, (name, below) in variables.items() if os.environ.get(name)}
-        return Project(Path.home(), USER, moved)
+        moved = {name: place for each in agents() for name, place in each.moved_folders().items()}
+        inner_folders_first = dict(sorted(moved.items(), reverse=True))
+        return Project(Path.home(), USER, inner_folders_first)
     if scope != PROJECT:
         raise HookshiftError(f"unknown scope {scope!r}: use project or user")
     root = Path(folder).resolve() if folder else git_root(Path.cwd()) or Path.cwd()

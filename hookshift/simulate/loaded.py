@@ -21,7 +21,7 @@ def loaded(project: Project, agent: Provider) -> Reading:
     others = [name for name, scopes in agent.also_loads.items() if project.scope in scopes and name in AGENTS]
     owners: dict[str, Provider] = {}
     for owner in (agent, *map(provider, others)):
-        owners = dict.fromkeys(owner.files(project), owner) | owners
+        owners = dict.fromkeys(owner.simulated_files(project), owner) | owners
     whole = Reading()
     for file, owner in owners.items():
         reading = owner.read(project, file)

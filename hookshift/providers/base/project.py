@@ -37,7 +37,8 @@ class Project:
         return Path(os.path.relpath(path, self.root)).as_posix()
 
     def shown(self, name: str) -> str:
-        return f"~/{name}" if self.scope == USER and not name.startswith("~/") else name
+        is_in_home = self.scope == USER and not name.startswith("~/") and not os.path.isabs(name)
+        return f"~/{name}" if is_in_home else name
 
     def matching(self, pattern: str, folder: str = ".") -> list[str]:
         if "*" not in pattern:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import pathlib
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -124,6 +126,18 @@ class Provider:
     def has_setting(self, name: str) -> bool:
         """Whether its plain entries have a key for this field of `Hook`."""
         return False
+
+    def moved_folders(self) -> dict[str, pathlib.Path]:
+        """Those of its folders in the home that lie elsewhere on this machine."""
+        return {
+            folder: pathlib.Path(os.environ[variable], below)
+            for folder, (variable, below) in self.home_variables.items()
+            if os.environ.get(variable)
+        }
+
+    def simulated_files(self, project: Project) -> list[str]:
+        """What one run loads, where its surfaces look in different folders."""
+        return self.files(project)
 
     def files(self, project: Project) -> list[str]:
         patterns = (*self.places.get(project.scope, ()), *self.local_places)

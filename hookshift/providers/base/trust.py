@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,7 @@ from .provider import Provider, fault
 
 
 def user_text(provider: Provider, name: str) -> str | None:
-    homes = provider.home_variables.items()
-    moved = {top: Path(os.environ[variable], below) for top, (variable, below) in homes if os.environ.get(variable)}
-    return Project(Path.home(), USER, moved).text(name)
+    return Project(Path.home(), USER, provider.moved_folders()).text(name)
 
 
 def user_json(provider: Provider, name: str) -> dict[str, Any] | None:

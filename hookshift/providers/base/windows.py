@@ -35,6 +35,7 @@ class Start(NamedTuple):
     relayed_codes: dict[int, int]
     failure: Answer  # what the entry says by itself when the bridge does not run
     root_variable: str = ""  # names the project, where the working folder may have left it
+    may_quote: bool = True  # False for an agent that starts cmd itself, and garbles double quotes on the way
 
     def powershell(self, *, piped: bool = False) -> str:
         start = f"python -I -S (Join-Path $at '{STARTER}') {self.arguments}"
@@ -62,7 +63,9 @@ class Start(NamedTuple):
         return f"{first}; while ($at -and -not {is_root}) {{ $at = [IO.Path]::GetDirectoryName($at) }}"
 
     def cmd(self) -> str:
-        if self.request.project.scope == USER:
+        if self.request.project.scope == USER and not self.may_quote:
+            start = f"cd /d %USERPROFILE% && python -I -S {STARTER} {self.arguments}"  # cd takes spaces as they are
+        elif self.request.project.scope == USER:
             start = f'python -I -S "%USERPROFILE%/{STARTER}" {self.arguments}'
         else:
             marker = self.request.marker.replace("/", "\\")
@@ -88,8 +91,8 @@ class Start(NamedTuple):
         PowerShell: cmd's part is a string, `set` keeps a payload that is piped in, and `<# #>` hides the POSIX part.
         POSIX: the backticks hold only a comment. The braces come last, to take a here-document that is appended.
         """
-        in_git_bash = '[ "${OS:-}" != Windows_NT ] || python3() { python "$@"; }'
+        in_git_bash = '[ "${OS:-}" != Windows_NT ] || python3() { python "$@"; }; ' if self.may_quote else ""
         return (
             f"set `#in -Description '=& {self.cmd()} & rem '; {self.powershell(piped=True)}; {{ <#` >/dev/null; "
-            f"{{ {in_git_bash}; {posix}; exit; :#>/dev/null; }}"
+            f"{{ {in_git_bash}{posix}; exit; :#>/dev/null; }}"
         )

@@ -6,10 +6,10 @@ from typing import Any
 from ....bridge.text.values import mapping
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
-from ....canonical.decision import REWRITE
+from ....canonical.decision import REWRITE, Answer
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern
-from ...base.registration import JsonItem, Registration, Request
+from ...base.registration import BROKEN, Entry, JsonItem, Registration, Request
 from ...families.claude_patterns import decision
 from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
@@ -63,6 +63,17 @@ class Antigravity(SettingsProvider):
 
     def is_grouped(self, native: str) -> bool | None:
         return native in ("PreToolUse", "PostToolUse")
+
+    def entry_command(self, request: Request, entry: Entry) -> str:
+        """On Windows it passes double quotes on literally, so the line has none."""
+        if not request.windows:
+            return super().entry_command(request, entry)
+        start = self._windows_start(request, entry)._replace(may_quote=False)
+        if entry.closed:  # cmd cannot print JSON without them, and a failure denies the call too
+            start = start._replace(failure=Answer(stderr=BROKEN, code=2))
+        # They stand only in the JSON that a closed entry echoes, and printf can spell them in octal.
+        posix = self.command(request, entry).replace("echo '{", "printf '{").replace('"', r"\042")
+        return start.in_any_shell(posix)
 
     def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Registration:
         item = super().item(request, native, matcher or ("*" if self.is_grouped(native) else None), handler)

@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 import shlex
 import sys
+from itertools import product
 from pathlib import Path, PurePosixPath
 
 from ....canonical import event as ev
@@ -19,6 +20,7 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found, Provider, Reading, fault
 from ...base.registration import BROKEN, STARTER, Entry, OwnedFile, Registration, Request, render
 from . import vocabulary
+from .documents import system_documents
 from .script import SUFFIXES, aside
 from .simulation import SimulationWire
 
@@ -117,7 +119,16 @@ class Cline(Provider):
 
     def files(self, project: Project) -> list[str]:
         folders = [pattern.removesuffix("/*") for pattern in self.places[project.scope]]
+        folders = list(dict.fromkeys([*folders, _extension_folder(project)]))
         return [file for folder in folders for file in self.files_in(project, folder, any_name=True)]
+
+    def simulated_files(self, project: Project) -> list[str]:
+        """A file that stands in both the CLI's and the extension's folder runs once in either."""
+        files, for_cli, for_extension = self.files(project), _EVERY_ENGINE[project.scope], _extension_folder(project)
+        if for_cli == for_extension:
+            return files
+        twins = {file.replace(for_cli, for_extension, 1) for file in files if file.startswith(for_cli)}
+        return [file for file in files if file not in twins]
 
     def files_in(self, project: Project, folder: str, any_name: bool = False) -> list[str]:
         path = project.path(folder)
@@ -158,7 +169,12 @@ class Cline(Provider):
         return Reading(notes=[fault("never-loaded" if self._event(stem) else "unknown-event", message, hint, file)])
 
     def _loading_faults(self, project: Project, slot: PurePosixPath, file: str, native: str, head: str) -> list[Note]:
-        path, good = project.path(file), project.shown(f"{_EVERY_ENGINE[project.scope]}/{native}")
+        for_extension = _extension_folder(project)
+        path, good = project.path(file), project.shown(f"{for_extension}/{native}")
+        is_missed = (
+            str(slot.parent) == _EVERY_ENGINE[project.scope] != for_extension
+            and not project.path(f"{for_extension}/{slot.name}").exists()
+        )
         on_windows = sys.platform == "win32"
         name_here, system = (f"{native}.ps1", "Windows") if on_windows else (native, "Linux and macOS")
         is_skipped = (
@@ -167,6 +183,7 @@ class Cline(Provider):
         problems = [
             (str(slot.parent).endswith(_NEVER_READ), "is in a folder that Cline never reads", f"Move it to {good}."),
             (str(slot.parent) == _CLI_ONLY, "is in a folder that only the CLI reads", f"Move it to {good}."),
+            (is_missed, "is in a folder that only the CLI reads here", f"The extension looks for {good}."),
             (is_skipped and slot.name != name_here, f"is skipped by the extension on {system}", f"Add {name_here}."),
             (slot.name not in (native, f"{native}.ps1"), "has a name that the extension skips", f"Rename it {native}."),
             (not slot.suffix and not os.access(path, os.X_OK), "is skipped by the extension", "Make it executable."),
@@ -204,15 +221,15 @@ class Cline(Provider):
         return aside(file)
 
     def register(self, request: Request) -> list[Registration]:
-        folder = _EVERY_ENGINE[request.project.scope]
+        folders = list(dict.fromkeys([_EVERY_ENGINE[request.project.scope], _extension_folder(request.project)]))
         registrations: list[Registration] = []
         if request.project.path(".clinerules").is_file() and request.project.scope == PROJECT:
-            folder = _CLI_ONLY
+            folders = [_CLI_ONLY]
             message = ".clinerules is a file, so the hooks went to .cline/hooks, which only the CLI reads."
             registrations.append(
                 Note("target-gap", APPROXIMATED, message, remedy="Move its text into a .clinerules folder.")
             )
-        for entry in request.entries:
+        for folder, entry in product(folders, request.entries):
             for suffix in ("", ".ps1") if request.windows else ("",):
                 file = f"{folder}/{entry.native}{suffix}"
                 registrations.append(OwnedFile(file, self._launcher(request, entry, suffix), not suffix, aside(file)))
@@ -230,6 +247,15 @@ class Cline(Provider):
             fallback=self.wire.write_answer(Event(ev.BEFORE_TOOL, native=entry.native), decision).stdout,
             comments=request.comments,
         )
+
+
+def _extension_folder(project: Project) -> str:
+    """Where the extension looks. That is the CLI's folder too, unless the system keeps Documents elsewhere."""
+    documents = system_documents() if project.scope == USER else None
+    if documents is None or documents.resolve() == project.path("Documents").resolve():
+        return _EVERY_ENGINE[project.scope]
+    folder = documents / "Cline" / "Hooks"
+    return project.name(folder) if folder.is_relative_to(project.root) else folder.as_posix()
 
 
 def _head(path: Path) -> str:

@@ -1,5 +1,9 @@
 from __future__ import annotations
 
+import os
+import sys
+from pathlib import Path
+
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, Capabilities
 from ...base.project import PROJECT, USER
@@ -25,6 +29,11 @@ class Devin(ClaudeLike):
     )
     mcp_filter = "mcp_.*"  # with the generic mcp_call_tool
     starts_in_root = False
+
+    def moved_folders(self) -> dict[str, Path]:
+        if sys.platform == "win32" and os.environ.get("APPDATA"):
+            return {".config/devin": Path(os.environ["APPDATA"], "devin")}
+        return super().moved_folders()
 
     def events_at(self, file: str) -> tuple[str, ...]:
         return () if file.endswith("hooks.v1.json") else ("hooks",)
