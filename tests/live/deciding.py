@@ -10,8 +10,7 @@ from hookshift.canonical import event as ev
 from hookshift.providers.base.provider import native_event
 from hookshift.providers.registry import provider
 from tests.native_hook import printing, register
-from tests.providers.recordings import answers
-from tests.providers.test_answers import NO_WORD, recorded_effects
+from tests.providers.recordings import NO_WORD, answers, recorded_effects
 
 DECISIONS = {
     **{effect: (ev.BEFORE_TOOL, effect) for effect in ("deny", "ask", "allow", "rewrite", "context", "stop")},

@@ -7,8 +7,7 @@ import pytest
 from hookshift.canonical import event as ev
 from hookshift.providers.registry import provider
 from tests.native_hook import printing, register
-from tests.providers.recordings import RUNNABLE, answers, recordings
-from tests.providers.test_answers import recorded_effects
+from tests.providers.recordings import RUNNABLE, answers, recorded_effects, recordings
 
 SUBJECTS = {"mcp": ["--mcp", "notes/add_note"], "apply_patch": ["--write", "a.txt"], None: ["--shell", "touch ran"]}
 
