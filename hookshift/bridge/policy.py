@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # A call that is passed may still need the user's approval, so that is stricter than allowing it.
 WEAKEST_FIRST = (ALLOW, PASS, ASK, DENY)
 REFUSING = (ASK, DENY)
+REFUSAL_KEYS = ("runs", "files", "domain", "mcp_name", "arguments")  # conditions that only those two can have
 _MOST_SECONDS = 5
 _DOES = {ASK: "wants approval for", DENY: "refuses"}
 # The agent's shell may be PowerShell or fish. With one of these, shells disagree on where a quotation ends.
@@ -36,7 +37,9 @@ def judge(route: Route, target: Wire, event: Event, deadline: float) -> Decision
         for call in event.calls:
             readings = _readings(target, call)
             rules = [rule for rule in route["rules"] if any(_selects(rule, each) for each in readings)]
-            findings += _findings(rules, call, event, default)
+            refusals = [rule for rule in rules if any(key in rule for key in REFUSAL_KEYS)]
+            findings += _findings([rule for rule in rules if rule not in refusals], call, event, default)
+            findings += _refusals(refusals, call, readings, event) if refusals else []
     except TimeoutError:
         findings = [(DENY, "hookshift: the policy took too long to judge this call, so it was refused.")]
     finally:
@@ -76,7 +79,7 @@ def _findings(rules: list[Json], call: ToolCall, event: Event, default: Finding)
     is_covered = False
     if not call.readable:
         if any(rule["decision"] in REFUSING for rule in conditional):
-            return [(DENY, f"hookshift could not read this {event.tool_name} call, which the policy has to judge.")]
+            return [_unreadable(event)]
     elif conditional:
         met, is_covered = (_by_command if call.kind == SHELL else _by_path)(conditional, call, event)
         matching += met
@@ -84,9 +87,23 @@ def _findings(rules: list[Json], call: ToolCall, event: Event, default: Finding)
     return [(rule["decision"], _reason(rule, call)) for rule in matching] + ([] if is_covered else [default])
 
 
+def _refusals(rules: list[Json], call: ToolCall, readings: list[ToolCall], event: Event) -> list[Finding]:
+    from .refusals import Subject, Unreadable
+
+    subject = Subject(call, readings, event)
+    try:
+        return [(rule["decision"], _reason(rule, call)) for rule in rules if subject.meets(rule)]
+    except Unreadable:
+        return [_unreadable(event)]
+
+
+def _unreadable(event: Event) -> Finding:
+    return DENY, f"hookshift could not read this {event.tool_name} call, which the policy has to judge."
+
+
 def _reason(rule: Json, call: ToolCall) -> str:
-    what = f"this call, which matches {rule.get('command') or rule.get('path')}"
-    what = what if "command" in rule or "path" in rule else f"{call.name or call.kind} calls"
+    condition = next((rule[key] for key in ("command", "path", *REFUSAL_KEYS) if key in rule), None)
+    what = f"this call, which matches {condition}" if condition else f"{call.name or call.kind} calls"
     return rule.get("reason") or f"The policy {_DOES.get(rule['decision'], 'permits')} {what}."
 
 
@@ -116,7 +133,7 @@ def commands_in(line: str) -> tuple[list[str], bool]:
 
     line = " ".join(word for word in line.split(" ") if word not in _HARMLESS)
     if not any(mark in line for mark in _SHELLS_DISAGREE) and (script := parse(line)).is_sure:
-        is_plain = script.is_flat and not any(command.redirections for command in script.commands)
+        is_plain = script.constructs <= {"group"} and not any(command.redirections for command in script.commands)
         return [command.text for command in script.commands], is_plain
     return rough_parts(line), not any(mark in line for mark in _UNSEEN_EFFECTS)
 

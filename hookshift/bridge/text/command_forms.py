@@ -1,15 +1,51 @@
-"""The spellings of a command that a pattern such as `git push *` is tested on."""
+"""The commands that a shell line runs, in the spellings that a pattern such as `git push *` is tested on."""
 
 from __future__ import annotations
 
 from .patterns import wildcard
+from .shell import parse, rough_parts, rough_words
 from .wrappers import program_starts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .shell import Command, Word
+    from collections.abc import Sequence
 
-MOST_WRAPPERS = 16
+    from .shell import Script
+
+_MOST_WRAPPERS = 16  # beyond these only the innermost command counts, which keeps the time linear
+_LONGEST_VALUE = 4096
+
+
+class Run:
+    """One command, with the variables filled in whose values are known."""
+
+    def __init__(self, words: Sequence[str], redirections: Sequence[tuple[str, str]] = ()) -> None:
+        starts = program_starts(words)
+        starts = starts[:_MOST_WRAPPERS] + starts[_MOST_WRAPPERS:][-1:]
+        self.layers = [list(words[at:]) for at in starts]  # its words, then those left as each wrapper is taken off
+        self.redirections = redirections
+        self.spellings = [" ".join(layer) for layer in self.layers]
+
+
+def runs_in(script: Script, known: dict[str, str]) -> list[Run]:
+    """`known` holds the variables that are set before the script starts."""
+    runs, variables = [], dict(known)
+    for command in script.commands:
+        redirections = [(operator, _filled(target, variables)) for operator, target in command.redirections]
+        run = Run([_filled(word, variables) for word in command.words], redirections)
+        run.spellings += [command.text, *Run([word.written for word in command.words]).spellings]
+        runs.append(run)
+        if len(run.layers) > 1 and " " in run.layers[-1][0]:  # as in `watch 'a; b'`
+            runs += [Run(inner.words) for inner in parse(run.layers[-1][0]).commands]
+        for assignment in command.words[1:] if command.words[:1] == ["export"] else command.assignments:
+            name, _, value = _filled(assignment, variables).partition("=")
+            variables[name] = value[:_LONGEST_VALUE]
+    return runs
+
+
+def rough_runs(line: str) -> list[Run]:
+    """For a line that the splitter is unsure of."""
+    return [Run(rough_words(part)) for part in rough_parts(line)]
 
 
 def fits(pattern: str, text: str) -> bool:
@@ -17,14 +53,10 @@ def fits(pattern: str, text: str) -> bool:
     return wildcard(pattern, text) or (pattern.endswith(" *") and wildcard(pattern[:-2], text))
 
 
-def layers(command: Command) -> list[list[Word]]:
-    """Its words, and then those that are left as each wrapper is taken off."""
-    starts = program_starts(command.words)
-    return [command.words[at:] for at in starts[:MOST_WRAPPERS] + starts[MOST_WRAPPERS:][-1:]]
-
-
-def forms(command: Command) -> list[str]:
-    found = [command.text]
-    for words in layers(command):
-        found += [" ".join(words), " ".join(word.written for word in words)]
-    return found
+def _filled(word: str, variables: dict[str, str]) -> str:
+    first, *rest = word.split("${")
+    pieces = [first]
+    for piece in rest:
+        name, _, after = piece.partition("}")
+        pieces.append(variables[name] + after if name in variables else "${" + piece)
+    return "".join(pieces)

@@ -37,7 +37,8 @@ class Script:
     def __init__(self) -> None:
         self.commands: list[Command] = []  # in the order in which they begin, those in substitutions included
         self.is_sure = True  # every quotation, bracket and here-document was closed
-        self.is_flat = True  # it has no subshell, substitution, function, `case` or `[[`
+        # Which of these it has: calculation, case, function, group, list, subshell, substitution, test.
+        self.constructs: set[str] = set()
         self.second_readings = 0
 
 
@@ -186,25 +187,28 @@ class _Reader:
             self.read_loop_head()
             return True
         elif written == "function":
-            self.script.is_flat = False
+            self.script.constructs.add("function")
             self.skip_blanks()
             self.read_word()
         elif written == "[[":
             command.words += [word, *self.read_test()]
+        elif written == "{":
+            self.script.constructs.add("group")
         elif written not in KEYWORDS:
             command.words.append(word)
         return False
 
     def read_brackets(self, command: Command) -> None:
         """A subshell, a calculation, or the brackets after a function's name."""
-        self.script.is_flat = False
         if self.sees("((") and self.read_calculation():
             return
         self.take("(")
         self.skip_blanks()
         if self.take(")") and len(command.words) <= 1:
+            self.script.constructs.add("function")
             command.words.clear()
             return
+        self.script.constructs.add("subshell")
         if command.words not in ([], ["time"]):
             self.script.is_sure = False
         self.read_commands(in_brackets=True)
@@ -236,7 +240,7 @@ class _Reader:
                 _Reader("\n".join(lines), self.script, self.depth + 1).read_expanding(until="")
 
     def read_case(self) -> None:
-        self.script.is_flat = False
+        self.script.constructs.add("case")
         self.skip_blanks()
         self.read_word()
         self.skip_empty_lines()
@@ -263,7 +267,7 @@ class _Reader:
 
     def read_test(self) -> list[Word]:
         """Between `[[` and `]]`, the shell's operators belong to the test."""
-        self.script.is_flat = False
+        self.script.constructs.add("test")
         words = self.read_words(until="]]", passing="&|()<>\n")
         self.expect("]]")
         return words
@@ -321,7 +325,7 @@ class _Reader:
     def read_list(self) -> str:
         """The brackets of an array, as in `A=(b c)`, or of a pattern, as in `@(b|c)`."""
         start = self.at
-        self.script.is_flat = False
+        self.script.constructs.add("list")
         self.descend()
         self.take("(")
         self.read_words(until=")", passing="|\n")
@@ -385,7 +389,7 @@ class _Reader:
     def read_substitution(self) -> str:
         """`$(...)`, `$((...))`, `<(...)` or `>(...)`."""
         start = self.at
-        self.script.is_flat = False
+        self.script.constructs.add("substitution")
         self.expansions += 1
         self.at += 1
         if not (self.sees("((") and self.read_calculation()):
@@ -406,6 +410,7 @@ class _Reader:
             self.read_piece()
         self.depth -= 1
         if self.take("))"):
+            self.script.constructs.add("calculation")
             return True
         self.script.second_readings += 1
         if self.script.second_readings > _MOST_SECOND_READINGS:
@@ -416,7 +421,7 @@ class _Reader:
 
     def read_backticks(self) -> str:
         start = self.at
-        self.script.is_flat = False
+        self.script.constructs.add("substitution")
         self.expansions += 1
         self.take("`")
         parts = self.read_escaped(until="`").split("\\\\")

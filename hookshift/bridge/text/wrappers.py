@@ -9,22 +9,32 @@ if TYPE_CHECKING:
 # Each wrapper's options that take the next word as their value.
 WRAPPERS = {
     "builtin": "",
+    "chrt": "-T -P -D",
     "command": "",
     "doas": "-u -C",
     "env": "-u -C -P --unset --chdir",
     "exec": "-a",
+    "flock": "-w -E --timeout --wait --conflict-exit-code",
+    "ionice": "-c -n --class --classdata",
+    "ltrace": "-a -A -D -e -F -l -n -o -p -s -u -w -x --output",
     "nice": "-n --adjustment",
     "nocorrect": "",
     "noglob": "",
     "nohup": "",
+    "nsenter": "-t -S -G --target --setuid --setgid",
+    "pkexec": "--user",
     "setsid": "",
     "stdbuf": "-i -o -e --input --output --error",
+    "strace": "-a -b -e -E -I -o -O -p -P -s -S -u -U -X --output",
     "sudo": "-u -g -h -p -r -t -C -D -R -T -U --user --group --host --prompt --role --type --chdir --chroot",
+    "taskset": "",
     "time": "-f -o --format --output",
     "timeout": "-k -s --kill-after --signal",
+    "unshare": "-R -w -S -G --root --wd --setuid --setgid --propagation",
+    "watch": "-n -q --interval --equexit",
     "xargs": "-a -d -n -s -E -I -J -L -P --arg-file --delimiter --max-args --max-chars --max-procs",
 }
-_TAKES_A_DURATION = "timeout"
+_WITH_AN_OPERAND = ("chrt", "flock", "taskset", "timeout")  # a priority, file, mask or duration comes first
 
 
 def program_starts(words: Sequence[str]) -> list[int]:
@@ -36,8 +46,8 @@ def program_starts(words: Sequence[str]) -> list[int]:
         if name not in WRAPPERS or only_looks_up(words[at : at + 2]):
             break
         at = _after_options(words, at + 1, WRAPPERS[name].split())
-        if name == _TAKES_A_DURATION:
-            at += 1
+        if name in _WITH_AN_OPERAND:
+            at = _after_options(words, at + 1, [])
     return starts
 
 
