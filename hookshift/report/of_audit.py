@@ -8,8 +8,8 @@ from typing import Any
 
 from ..audit.projects import Audit, Entry
 from ..audit.survival import GUARD_LOST, HELD, STANDINGS, Audited
+from ..bridge.text.redaction import masked
 from ..canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
-from ..convert.assess.hook_notes import masked
 from ..convert.plan.target_plan import target_notes
 from ..formats.text import series
 from ..providers.base.project import Project

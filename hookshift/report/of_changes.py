@@ -8,6 +8,7 @@ from typing import Any
 
 from click import style
 
+from ..bridge.text.redaction import masked, masked_data
 from ..formats.text import one_line
 from ..results import FileChange, Result
 from .terminal import counted, note_lines
@@ -26,9 +27,9 @@ def data(result: Result, dry_run: bool) -> dict[str, Any]:
     for file in result.files:
         listed = {"path": file.path, "action": file.action}
         if dry_run:
-            listed["diff"] = file.diff()
+            listed["diff"] = masked(file.diff())
         files.append(listed)
-    return {"hooks": result.hooks, "files": files, "notes": [note.to_dict() for note in result.notes]}
+    return {"hooks": masked_data(result.hooks), "files": files, "notes": [note.to_dict() for note in result.notes]}
 
 
 def lines(command: str, result: Result, dry_run: bool) -> Iterator[str]:
@@ -69,5 +70,5 @@ def _diff_lines(files: list[FileChange]) -> Iterator[str]:
         if any(name in file.path for name in _BOOKKEEPING):
             continue
         yield ""
-        for line in file.diff().split("\n"):
+        for line in masked(file.diff()).split("\n"):
             yield style(one_line(line.expandtabs(4)), fg=_DIFF_COLOURS.get(line[:1]))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from ..bridge.text.redaction import masked_data
 from ..formats.text import one_line
 from ..providers.registry import provider
 from ..results import Result
@@ -13,11 +14,11 @@ from .terminal import heading, note_lines
 
 
 def data(result: Result) -> dict[str, Any]:
-    return {"hooks": result.hooks, "notes": [note.to_dict() for note in result.notes]}
+    return {"hooks": masked_data(result.hooks), "notes": [note.to_dict() for note in result.notes]}
 
 
 def lines(result: Result) -> Iterator[str]:
-    for agent, hooks in groupby(result.hooks, lambda hook: hook["agent"]):
+    for agent, hooks in groupby(masked_data(result.hooks), lambda hook: hook["agent"]):
         yield heading(provider(agent).label)
         for hook in hooks:
             yield from map(one_line, _hook_lines(hook))

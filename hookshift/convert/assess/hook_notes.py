@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...bridge.text.redaction import holds_a_secret
-from ...bridge.text.redaction import masked as masked
 from ...bridge.wire.lookup import wire_for
 from ...canonical.event import TOOL_EVENTS
 from ...canonical.hook import Hook
