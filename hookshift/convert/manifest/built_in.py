@@ -12,10 +12,21 @@ from ...canonical.decision import PASS
 from ...canonical.hook import Hook
 from ...providers.base.provider import Provider
 
+Rule = dict[str, Any]
+
 POLICY, JOURNAL = "policy", "journal"
 BUILT_IN_TYPES = (POLICY, JOURNAL)
 EVERY_KIND = (*kind.BUILT_IN, kind.MCP, kind.OTHER)
 PATH_KINDS = (*kind.FILE_KINDS, kind.SEARCH, kind.FIND)
+# A rule's conditions, and the kinds of call that each can be tested on.
+KINDS_WITH: dict[str, tuple[str, ...]] = {
+    "command": (kind.SHELL,),
+    "runs": (kind.SHELL,),
+    "path": PATH_KINDS,
+    "files": PATH_KINDS,
+    "domain": (kind.WEB_FETCH,),
+    "mcp_name": (kind.MCP,),
+}
 _JOURNAL_DEFAULTS: dict[str, Any] = {
     # Some agents report each streamed chunk of a model's reply.
     "events": [name for name in ev.EVENTS if name not in (ev.BEFORE_MODEL, ev.AFTER_MODEL)],
@@ -47,7 +58,22 @@ def verdicts(policy: dict[str, Any]) -> set[str]:
 
 
 def named_tools(rule: dict[str, Any]) -> list[str]:
-    return list(rule.get("tools") or ([kind.SHELL] if "command" in rule else PATH_KINDS))
+    implied = next((kinds for key, kinds in KINDS_WITH.items() if key in rule), PATH_KINDS)
+    tools = list(rule.get("tools") or implied)
+    return [*tools, kind.SHELL] if "in_shell" in rule else tools
+
+
+def without_rules(hooks: list[Hook], dropped: list[Rule]) -> list[Hook]:
+    """The policy loses these rules, and goes if it has nothing left to say. Each rule keeps its `number` for notes."""
+    kept = []
+    for hook in hooks:
+        if hook.type == POLICY and dropped:
+            rules = [rule | {"number": at} for at, rule in enumerate(hook.extra["rules"], 1) if rule not in dropped]
+            hook = policy_hook(hook.name, hook.extra | {"rules": rules})
+            if not verdicts(hook.extra):
+                continue
+        kept.append(hook)
+    return kept
 
 
 def _selectors(rule: dict[str, Any]) -> list[str]:
@@ -85,7 +111,8 @@ def route_settings(hook: Hook, target: Provider) -> dict[str, Any]:
 
 
 def _compiled(rule: dict[str, Any]) -> dict[str, Any]:
-    compiled = {key: value for key, value in rule.items() if key != "origin"} | {"tools": _selectors(rule)}
+    compiled = {key: value for key, value in rule.items() if key not in ("origin", "number")}
+    compiled["tools"] = _selectors(rule)
     if path := rule.get("path"):
         compiled["path"] = posixpath.normpath(path + "**" if path.endswith("/") else path)
     return compiled

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError
 
+from ...bridge.policy import REFUSAL_KEYS, REFUSING
 from ...bridge.text.values import listed
 from ...bridge.wire.lookup import wire_for
 from ...canonical import tool as kind
@@ -22,7 +23,7 @@ from ...formats.jsonc import Path
 from ...providers.base.provider import native_of
 from ...providers.catalogue import agents
 from ...providers.registry import provider, target
-from .built_in import JOURNAL, PATH_KINDS, POLICY
+from .built_in import JOURNAL, KINDS_WITH, POLICY, named_tools
 from .hook_state import is_unedited, missing_key
 
 
@@ -107,15 +108,44 @@ def _hook_faults(hook: Hook) -> Iterator[tuple[str, str]]:
 
 def _rule_faults(rule: dict[str, Any]) -> Iterator[tuple[str, str]]:
     tools = rule.get("tools") or []
-    if not tools and ("tools" in rule or not rule.keys() & {"command", "path"}):
+    if not tools and ("tools" in rule or not rule.keys() & KINDS_WITH.keys()):
         yield "tools", "this rule names no tools; for every call, use the policy's `default`"
     yield from (("tools", cause) for cause in selector_faults(tools))
-    if "command" in rule and "path" in rule:
-        yield "path", "no call has both a command and a path; write two rules"
-    for key, kinds, faults in (("command", (kind.SHELL,), _regex_faults), ("path", PATH_KINDS, _glob_faults)):
+    conditions = [key for key in KINDS_WITH if key in rule]
+    if len(conditions) > 1:
+        yield conditions[1], f"no call has both a {conditions[0]} and a {conditions[1]}; write two rules"
+    for key in conditions:
+        yield from ((key, f"a {tool} call has no {key} to match") for tool in tools if tool not in KINDS_WITH[key])
+    for key, faults in (("command", _regex_faults), ("path", _glob_faults)):
         if key in rule:
-            yield from ((key, f"a {tool} call has no {key} to match") for tool in tools if tool not in kinds)
             yield from ((key, cause) for cause in faults(rule[key]))
+    yield from _refusal_faults(rule)
+
+
+def _refusal_faults(rule: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for key in (key for key in REFUSAL_KEYS if key in rule):
+        if rule["decision"] not in REFUSING:
+            yield key, f"only a deny or ask rule can have `{key}`"
+        if rule.keys() & {"command", "path"}:
+            yield key, f"`{key}` cannot go with `command` or `path`"
+    for key in ("under", "in_shell"):
+        if key in rule and "files" not in rule:
+            yield key, f"`{key}` needs `files`"
+    if "files" in rule and all(pattern.startswith("!") for pattern in rule["files"]):
+        yield "files", "a pattern with ! only takes files out of those before it"
+    for pattern in rule.get("files", ()):
+        if pattern.startswith(("~/", "./")) or ".." in pattern.split("/"):
+            yield "files", "a pattern starts in the folder that `under` names, and has no ~, ./ or .."
+    if re.search(r"[\s/:]", rule.get("domain", "")):
+        yield "domain", "domain is a host, without a scheme, port or path"
+    if all(tool in kind.BUILT_IN for tool in named_tools(rule)):
+        known = sorted({name for tool in named_tools(rule) for name in _arguments_of(tool)})
+        for name in (name for name in rule.get("arguments", ()) if name not in known):
+            yield "arguments", f"these tools have no argument {name!r}; they have {', '.join(known)}"
+
+
+def _arguments_of(tool_kind: str) -> set[str]:
+    return {name for each in agents() for tool in each.wire.tools if tool.kind == tool_kind for name in tool.keys}
 
 
 def _regex_faults(pattern: str) -> Iterator[str]:

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from ...bridge.policy import WEAKEST_FIRST
+from ...bridge.policy import REFUSAL_KEYS, WEAKEST_FIRST
+from ...bridge.text.redaction import masked
 from ...canonical.decision import PASS
 from ...canonical.errors import HookshiftError
-from ...canonical.hook import Hook, digest
+from ...canonical.hook import Hook, Origin, digest
 from ...canonical.note import ACTION, Note
 from ...formats.text import series
-from .built_in import POLICY, named_tools
+from .built_in import POLICY, Rule, named_tools
 from .model import Manifest
-
-Rule = dict[str, Any]
 
 
 def import_policies(
@@ -31,7 +28,8 @@ def import_policies(
         elif wanted != kept:
             message = f"The manifest's default, {kept}, is stricter than the source's, and stays."
             notes.append(Note("both-edited", ACTION, message, "default", POLICY))
-        policy["rules"], said = _merged(policy.get("rules") or [], hook, prune)
+        assert hook.origin
+        policy["rules"], said = _merged(policy.get("rules") or [], hook.origin, hook.extra.get("rules", []), prune)
         if closed:
             policy["on_failure"] = "block"
         manifest.settings[POLICY] = policy
@@ -39,20 +37,30 @@ def import_policies(
     return notes
 
 
-def _merged(kept: list[Rule], hook: Hook, prune: bool) -> tuple[list[Rule], list[Note]]:
-    assert hook.origin
-    file = hook.origin.file
-    found = [
-        rule | {"origin": hook.origin._replace(hash=_hash(rule))._asdict()} for rule in hook.extra.get("rules", [])
-    ]
+def import_rules(manifest: Manifest, origin: Origin, rules: list[Rule], prune: bool) -> list[Note]:
+    """Takes the rules of a file that has no say in the policy's default."""
+    policy = dict(manifest.settings.get(POLICY) or {})
+    distinct = list({rule_hash(rule): rule for rule in rules}.values())
+    merged, notes = _merged(policy.get("rules") or [], origin, distinct, prune)
+    if merged or policy:
+        manifest.settings[POLICY] = policy | {"rules": merged}
+    return notes
+
+
+def _merged(kept: list[Rule], source: Origin, given: list[Rule], prune: bool) -> tuple[list[Rule], list[Note]]:
+    file = source.file
+    found = [rule | {"origin": source._replace(hash=rule_hash(rule))._asdict()} for rule in given]
+    # A rule that is as it was belongs to its own copy, and to no other that is merely like it.
+    origins = [rule.get("origin") for rule in kept]
+    changed = [new for new in found if new["origin"] not in origins]
     rules, notes = [], []
     for rule in kept:
-        origin, name = rule.get("origin", {}), f"The rule for {series(named_tools(rule))}"
+        origin, name = rule.get("origin", {}), f"The rule for {_described(rule)}"
         if origin.get("file") != file:
             rules.append(rule)
             continue
         unchanged = [new for new in found if new["origin"] == origin]
-        alike = unchanged or [new for new in found if new["tools"] == rule.get("tools")]
+        alike = unchanged or [new for new in changed if _subject(new) == _subject(rule) and new in found]
         if not alike:
             if not prune:
                 message = f"{name} is no longer in {file}, and stays in the manifest."
@@ -61,7 +69,7 @@ def _merged(kept: list[Rule], hook: Hook, prune: bool) -> tuple[list[Rule], list
                 rules.append(rule)
             continue
         found.remove(alike[0])
-        is_edited = _hash(rule) != origin.get("hash")
+        is_edited = rule_hash(rule) != origin.get("hash")
         rules.append(rule if is_edited else alike[0])
         if is_edited and alike[0]["origin"] != origin:
             message = f"{name} was edited both in the manifest and in {file}. The manifest's version is installed."
@@ -69,5 +77,18 @@ def _merged(kept: list[Rule], hook: Hook, prune: bool) -> tuple[list[Rule], list
     return rules + found, notes
 
 
-def _hash(rule: Rule) -> str:
+def _subject(rule: Rule) -> Rule:
+    """What a rule is about. While that stays, a rule that changes in its source is still the same rule."""
+    subject = {key: rule.get(key) for key in (*REFUSAL_KEYS, "under", "in_shell")}
+    if "files" in rule:
+        return subject | {"files": rule["files"][0]}
+    return subject | {"tools": rule.get("tools")}
+
+
+def _described(rule: Rule) -> str:
+    subject = _subject(rule)
+    return masked(next((str(subject[key]) for key in REFUSAL_KEYS if subject[key]), series(named_tools(rule))))
+
+
+def rule_hash(rule: Rule) -> str:
     return digest({key: value for key, value in rule.items() if key != "origin"})
