@@ -97,7 +97,7 @@ def convert(
     path: StrPath | None = None,
     *,
     to: str | Sequence[str],
-    source: str | None = None,
+    source: str | Sequence[str] | None = None,
     fail_closed: bool = False,
     prune: bool = False,
     adopt: bool = False,
@@ -122,7 +122,7 @@ def export(
     path: StrPath | None = None,
     *,
     to: str = "canonical",
-    source: str | None = None,
+    source: str | Sequence[str] | None = None,
     folder: StrPath | None = None,
     scope: str = PROJECT,
 ) -> Result:
@@ -146,6 +146,8 @@ def install(
     scope: str = PROJECT,
 ) -> Result:
     """Links or copies a folder of hooks into the project, and installs them in the agents `to`."""
+    if len(split_names(source or ())) > 1:
+        raise HookshiftError("a pack is installed with the hooks of one agent, so --from takes one")
     wanted = Pack(pack_name(Path(pack).resolve()), source=source, on_failure="block" if fail_closed else None)
 
     def plan(planner: Planner) -> Plan:
@@ -190,7 +192,7 @@ def audit(
     path: StrPath | None = None,
     *,
     to: str | Sequence[str] = (),
-    source: str | None = None,
+    source: str | Sequence[str] | None = None,
     folder: StrPath | None = None,
     scope: str = PROJECT,
 ) -> AuditResult:

@@ -10,6 +10,7 @@ from ..canonical.note import Note
 from ..convert.edit.ledger import Ledger
 from ..convert.manifest.model import Manifest
 from ..convert.sources import discover, merge, packs
+from ..formats.text import split_names
 from ..providers.base.project import PROJECT, Project
 from ..providers.base.provider import Found
 from ..providers.registry import provider
@@ -24,7 +25,7 @@ class Inventory:
     switched_off: dict[str, Note] = field(default_factory=dict)  # agent -> why no entry would run there
 
 
-def inventory_at(home: Project, path: Path | None, source: str | None) -> Inventory:
+def inventory_at(home: Project, path: Path | None, source: discover.NamedAgents) -> Inventory:
     """A folder is a project of its own where it holds hooks as one; else it is read as `convert PATH` reads it."""
     if path is not None and path.is_dir() and home.scope == PROJECT:
         own = _inventory(Project(path.resolve()), ".", source)
@@ -33,7 +34,7 @@ def inventory_at(home: Project, path: Path | None, source: str | None) -> Invent
     return _inventory(home, discover.name_of(home, path), source)
 
 
-def _inventory(project: Project, name: str, source: str | None) -> Inventory:
+def _inventory(project: Project, name: str, source: discover.NamedAgents) -> Inventory:
     ledger, result = Ledger.load(project), Inventory(project)
     found = _agents_own(result, ledger, name, source)
     manifest = Manifest.load(project, ledger) if name == "." else Manifest()
@@ -54,11 +55,11 @@ def _inventory(project: Project, name: str, source: str | None) -> Inventory:
         hooks, notes = packs.read(project, pack, ledger)
         result.hooks += hooks
         result.notes += notes
-    result.hooks = [hook for hook in result.hooks if source in (None, hook.agent)]
+    result.hooks = [hook for hook in result.hooks if not source or hook.agent in split_names(source)]
     return result
 
 
-def _agents_own(result: Inventory, ledger: Ledger, name: str, source: str | None) -> list[Found]:
+def _agents_own(result: Inventory, ledger: Ledger, name: str, source: discover.NamedAgents) -> list[Found]:
     project, found = result.project, []
     for agent, reading in discover.read_all(project, ledger, name, source).items():
         theirs = discover.users_hooks(reading)

@@ -14,6 +14,8 @@ from pathlib import Path
 from ..canonical.errors import HookshiftError
 from ..canonical.note import Note
 from ..convert.operations.conversion import named_targets
+from ..convert.sources.discover import NamedAgents
+from ..formats.text import split_names
 from ..providers.base.project import Project
 from ..providers.base.provider import Provider
 from ..providers.catalogue import agents
@@ -49,12 +51,12 @@ class Audit:
         return any(note.guard_lost for entry in self.entries for note in entry.notes)
 
 
-def targets_named(project: Project, names: list[str], source: str | None) -> list[Provider]:
+def targets_named(project: Project, names: list[str], source: NamedAgents) -> list[Provider]:
     """Every agent, where none is named."""
     return [provider(name) for name in named_targets(project, names, source)] if names else agents()
 
 
-def audit_one(home: Project, path: Path | None, source: str | None, targets: list[Provider], named: bool) -> Audit:
+def audit_one(home: Project, path: Path | None, source: NamedAgents, targets: list[Provider], named: bool) -> Audit:
     inventory = inventory_at(home, path, source)
     if not inventory.hooks:
         detail = "\n".join(f"{note.message} {note.remedy or ''}".strip() for note in inventory.notes)
@@ -64,10 +66,11 @@ def audit_one(home: Project, path: Path | None, source: str | None, targets: lis
 
 
 def audit_many(
-    home: Project, paths: Sequence[Path], source: str | None, targets: list[Provider], named: bool, watch: Watcher
+    home: Project, paths: Sequence[Path], source: NamedAgents, targets: list[Provider], named: bool, watch: Watcher
 ) -> Audit:
     """`watch` is handed the entries as they come, to show progress."""
-    source = source and provider(source).name  # an unknown agent is bad usage, not a broken project
+    # An unknown agent is bad usage, not a broken project.
+    source = [provider(name).name for name in split_names(source or ())]
     entry_at = partial(_entry_at, home, source, [each.name for each in targets])
     if len(paths) < _WORTH_WORKERS or (os.cpu_count() or 1) < _WORKERS:
         return _summed(list(watch(map(entry_at, paths))), targets, named)
@@ -79,7 +82,7 @@ def audit_many(
         workers.shutdown(cancel_futures=True)
 
 
-def _entry_at(home: Project, source: str | None, names: list[str], path: Path) -> Entry:
+def _entry_at(home: Project, source: NamedAgents, names: list[str], path: Path) -> Entry:
     targets = list(map(provider, names))
     try:
         return _entry(str(path), survival(inventory_at(home, path, source), targets), targets)

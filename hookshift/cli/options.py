@@ -53,13 +53,24 @@ def judging(command: Command) -> Command:
     )(command)
 
 
+def sources(explanation: str) -> Callable[[Any], Any]:
+    """Passes `source`: the agents of every --from, with commas between them."""
+    return click.option(
+        "--from",
+        "source",
+        metavar="AGENTS",
+        multiple=True,
+        callback=lambda ctx, param, given: ",".join(given) or None,
+        shell_complete=complete_agents,
+        help=explanation,
+    )
+
+
 def installing(command: Command) -> Command:
     """Passes `source`, `to`, `fail_closed` and `platform`."""
     targets = "Agents, with commas between them, or all."
     return _together(
-        click.option(
-            "--from", "source", metavar="AGENT", shell_complete=complete_agents, help="Default: the only one that fits."
-        ),
+        sources("Default: the only agent that fits."),
         click.option(
             "--to", metavar="AGENTS", required=True, multiple=True, shell_complete=complete_agents, help=targets
         ),

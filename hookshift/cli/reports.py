@@ -27,9 +27,7 @@ def reporting(command: options.Command) -> options.Command:
             help="Agents, with commas between them. Default: every one.",
             shell_complete=options.complete_agents,
         ),
-        click.option(
-            "--from", "source", metavar="AGENT", help="Only this agent's hooks.", shell_complete=options.complete_agents
-        ),
+        options.sources("Only these agents' hooks."),
     ):
         command = option(command)
     return command

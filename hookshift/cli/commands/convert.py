@@ -22,7 +22,7 @@ from .. import options, output
 @options.writing
 @options.common
 def command(to: tuple[str, ...], no_bridge: bool, allow_loss: bool, strict: bool, as_json: bool, **given: Any) -> None:
-    """Convert one agent's hooks for others.
+    """Convert an agent's hooks for others.
 
     Reads the hooks in PATH or the project, records them in .hookshift/hooks.yaml and installs them.
     --to canonical and --to hif print them instead.

@@ -1,4 +1,4 @@
-"""`convert`: imports one source into the manifest, and plans the targets."""
+"""`convert`: imports its sources into the manifest, and plans the targets."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, Note
-from ...formats.text import series
+from ...formats.text import series, split_names
 from ...providers.base.project import Project
 from ...providers.base.provider import Found, Reading
 from ...providers.registry import agents_in_use, provider, target
@@ -35,21 +35,22 @@ class Source(NamedTuple):
         return [each.hook for each in self.found]
 
 
-def read_source(
-    project: Project, ledger: Ledger, name: str, agent: str | None, targets: list[str], earlier: list[str]
-) -> Source:
+def read_sources(
+    project: Project, ledger: Ledger, name: str, agent: discover.NamedAgents, targets: list[str], earlier: list[str]
+) -> list[Source]:
     """Without `agent` it is the only one that has hooks, the targets aside; or else the one converted `earlier`."""
     readings = discover.read_all(project, ledger, name, agent)
     is_named = not project.path(name).is_dir()
     sources = {each: _source(project, each, reading, is_named) for each, reading in readings.items()}
     holding = [each for each, source in sources.items() if source.found and provider(each).is_source]
-    choices = [agent] if agent else _likely_sources(holding, earlier, targets)
-    if len(choices) > 1:
-        raise HookshiftError(f"there are hooks of {series(choices)}; choose one with --from")
+    named = list(dict.fromkeys(split_names(agent or ())))
+    choices = named or _likely_sources(holding, earlier, targets)
+    if len(choices) > 1 and not named:
+        raise HookshiftError(f"there are hooks of {series(choices)}; choose one with --from, or several")
     if not choices:
         notes = [note for source in sources.values() for note in source.notes]
         raise nothing_to_convert(project, name, "hooks", notes)
-    return sources.get(choices[0], Source(choices[0], [], [], False))
+    return [sources.get(each, Source(each, [], [], False)) for each in choices]
 
 
 def _likely_sources(holding: list[str], earlier: list[str], targets: list[str]) -> list[str]:
@@ -72,8 +73,14 @@ def nothing_to_convert(project: Project, name: str, what: str, notes: list[Note]
     return HookshiftError(f"nothing to convert: no {what} found", str(project.path(name)), detail=detail)
 
 
-def named_targets(project: Project, names: list[str], source: str | None = None) -> list[str]:
-    found = [each.name for each in agents_in_use(project) if each.name != source] if "all" in names else []
+def no_hooks_of(project: Project, name: str, sources: list[Source]) -> HookshiftError:
+    titles = series([provider(source.agent).title for source in sources], "or")
+    return nothing_to_convert(project, name, f"hooks of {titles}", [note for each in sources for note in each.notes])
+
+
+def named_targets(project: Project, names: list[str], source: discover.NamedAgents = None) -> list[str]:
+    sources = split_names(source or ())
+    found = [each.name for each in agents_in_use(project) if each.name not in sources] if "all" in names else []
     targets = list(dict.fromkeys(found + [target(name).name for name in names if name != "all"]))
     if not targets:
         raise HookshiftError("no target: no other agent was found here, so name one with --to")
@@ -92,27 +99,18 @@ class Options(NamedTuple):
     platform: str | None = None
 
 
-def plan_conversion(planner: Planner, name: str, agent: str | None, to: list[str], options: Options) -> Plan:
+def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to: list[str], options: Options) -> Plan:
     project, manifest = planner.project, planner.manifest
     explicit = [target(each).name for each in to if each != "all"]
-    source = read_source(project, planner.before, name, agent, explicit, earlier_sources(manifest))
-    targets = named_targets(project, to, source.agent)
-    _refuse_pointless(planner, name, source, targets, options)
-    planner.notes += import_policies(
-        manifest, source.hooks, prune=options.prune, closed=options.fail_closed, bridge=options.bridge
-    )
-    source = source._replace(found=[each for each in source.found if each.hook.type != POLICY])
-    is_from_source = _from_source(project, name, source)
-    before = {hook.name: hook for hook in manifest.hooks}
-    hooks, notes = merge.merged(manifest.hooks, source.hooks, is_from_source, planner.before, options.prune)
-    manifest.hooks = [_with_options(hook, options) if is_from_source(hook) else hook for hook in hooks]
-    pairs = merge.pair_up([hook for hook in manifest.hooks if is_from_source(hook)], source.hooks)
-    names = {found.name: kept for kept, found in pairs.items()}
-    planner.notes += source.notes + notes
-    planner.notes += [replace(note, hook=names.get(each.hook.name)) for each in source.found for note in each.notes]
+    sources = read_sources(project, planner.before, name, agent, explicit, earlier_sources(manifest))
+    agents = [source.agent for source in sources]
+    targets = named_targets(project, to, agents)
+    _refuse_pointless(planner, name, sources, targets, options)
     if options.adopt:
-        targets = list(dict.fromkeys([*targets, target(source.agent).name]))
-        _adopt(planner, source, names)
+        targets = list(dict.fromkeys([*targets, *(target(each).name for each in agents)]))
+    before = {hook.name: hook for hook in manifest.hooks}
+    for source in sources:
+        _import(planner, name, source, options)
     manifest.targets = list(dict.fromkeys(manifest.targets + targets))
     if options.platform:
         manifest.settings["platform"] = options.platform
@@ -122,16 +120,33 @@ def plan_conversion(planner: Planner, name: str, agent: str | None, to: list[str
     return plan
 
 
-def _refuse_pointless(planner: Planner, name: str, source: Source, targets: list[str], options: Options) -> None:
+def _import(planner: Planner, name: str, source: Source, options: Options) -> None:
+    project, manifest = planner.project, planner.manifest
+    planner.notes += import_policies(
+        manifest, source.hooks, prune=options.prune, closed=options.fail_closed, bridge=options.bridge
+    )
+    source = source._replace(found=[each for each in source.found if each.hook.type != POLICY])
+    is_from_source = _from_source(project, name, source)
+    hooks, notes = merge.merged(manifest.hooks, source.hooks, is_from_source, planner.before, options.prune)
+    manifest.hooks = [_with_options(hook, options) if is_from_source(hook) else hook for hook in hooks]
+    pairs = merge.pair_up([hook for hook in manifest.hooks if is_from_source(hook)], source.hooks)
+    names = {found.name: kept for kept, found in pairs.items()}
+    planner.notes += source.notes + notes
+    planner.notes += [replace(note, hook=names.get(each.hook.name)) for each in source.found for note in each.notes]
+    if options.adopt:
+        _adopt(planner, source, names)
+
+
+def _refuse_pointless(planner: Planner, name: str, sources: list[Source], targets: list[str], options: Options) -> None:
     if name == MANIFEST:
         raise HookshiftError("is this project's own manifest: edit its targets, and run hookshift sync", name)
-    title = provider(source.agent).title
-    is_installed = source.has_our_entries and planner.manifest.text is not None
-    prunes = options.prune and source.agent in earlier_sources(planner.manifest)
-    if not (source.found or is_installed or prunes):
-        raise nothing_to_convert(planner.project, name, f"hooks of {title}", source.notes)
-    loaded = provider(source.agent).files(planner.project)
-    is_own = source.found and all(each.file in loaded for each in source.found)
+    is_installed = any(each.has_our_entries for each in sources) and planner.manifest.text is not None
+    prunes = options.prune and any(each.agent in earlier_sources(planner.manifest) for each in sources)
+    if not (any(each.found for each in sources) or is_installed or prunes):
+        raise no_hooks_of(planner.project, name, sources)
+    source = sources[0]
+    title, loaded = provider(source.agent).title, provider(source.agent).files(planner.project)
+    is_own = len(sources) == 1 and source.found and all(each.file in loaded for each in source.found)
     if targets == [source.agent] and is_own and not options.adopt:
         raise HookshiftError(f"nothing to convert: these are {title}'s own hooks. To bridge them there, add --adopt.")
     if options.adopt and not options.bridge:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 
 from ...bridge.wire.lookup import wire_for
 from ...canonical.errors import HookshiftError
@@ -13,32 +14,35 @@ from ...providers.base.project import Project
 from ...providers.base.provider import native_of
 from ...providers.interchange.hif.wire import HIF
 from ...providers.interchange.hif.writing import SPEC, definition_of
-from ...providers.registry import provider
 from ..edit.ledger import Ledger
 from ..manifest import writing as manifest_text
 from ..manifest.built_in import POLICY
 from ..manifest.model import Manifest
 from ..manifest.policy_import import import_policies
 from ..place.matched_tools import matched_tools
-from .conversion import nothing_to_convert, read_source
+from ..sources.discover import NamedAgents, Names
+from .conversion import no_hooks_of, read_sources
 
 
-def exported(project: Project, name: str, agent: str | None, to: str) -> tuple[str, list[Hook], list[Note]]:
+def exported(project: Project, name: str, agent: NamedAgents, to: str) -> tuple[str, list[Hook], list[Note]]:
     if to not in (CANONICAL, HIF):
         raise HookshiftError(f"hooks cannot be printed as {to!r}: use {CANONICAL} or {HIF}")
-    source = read_source(project, Ledger.load(project), name, agent, [], [])
-    if not source.found:
-        raise nothing_to_convert(project, name, f"hooks of {provider(source.agent).title}", source.notes)
-    notes = source.notes + [note for each in source.found for note in each.notes]
+    sources = read_sources(project, Ledger.load(project), name, agent, [], [])
+    found, names = [each for source in sources for each in source.found], Names()
+    if not found:
+        raise no_hooks_of(project, name, sources)
+    hooks = [replace(each.hook, name=names.take(each.hook.name)) for each in found]
+    notes = [note for source in sources for note in source.notes]
+    notes += [replace(note, hook=hook.name) for each, hook in zip(found, hooks, strict=True) for note in each.notes]
     if to == CANONICAL:
-        manifest = Manifest(hooks=[hook for hook in source.hooks if hook.type != POLICY])
-        import_policies(manifest, source.hooks)
-        return manifest_text.render(manifest), source.hooks, notes
-    if any(hook.type == POLICY for hook in source.hooks):
+        manifest = Manifest(hooks=[hook for hook in hooks if hook.type != POLICY])
+        import_policies(manifest, hooks)
+        return manifest_text.render(manifest), hooks, notes
+    if any(hook.type == POLICY for hook in hooks):
         raise HookshiftError("the Hook Interchange Format has no tool policies; use --to canonical")
-    written = [definition_of(hook, _watched_kinds(hook)) for hook in source.hooks]
+    written = [definition_of(hook, _watched_kinds(hook)) for hook in hooks]
     document = {"spec": SPEC, "hooks": [definition for definition, _ in written]}
-    return json.dumps(document, indent=2) + "\n", source.hooks, notes + [note for _, own in written for note in own]
+    return json.dumps(document, indent=2) + "\n", hooks, notes + [note for _, own in written for note in own]
 
 
 def _watched_kinds(hook: Hook) -> list[str]:

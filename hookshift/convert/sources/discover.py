@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook, Origin
 from ...canonical.note import ACTION, Note
 from ...formats import toml_text
+from ...formats.text import split_names
 from ...providers.base.project import PROJECT, Project
 from ...providers.base.provider import Found, Provider, Reading
 from ...providers.registry import NAMES, provider
@@ -22,6 +23,7 @@ from ..scripts.hook_code import PROJECT_ROOT, WORKING_FOLDER, code_of, suggested
 from . import imported
 
 Sources = dict[str, list[str]]  # agent -> files
+NamedAgents = str | Sequence[str] | None  # as --from takes them
 
 
 def name_of(project: Project, path: Path | None) -> str:
@@ -35,12 +37,14 @@ def name_of(project: Project, path: Path | None) -> str:
     return project.name(path.parent.resolve() / path.name)  # a linked file keeps its own name
 
 
-def sources_at(project: Project, name: str = ".", agent: str | None = None) -> Sources:
+def sources_at(project: Project, name: str = ".", agent: NamedAgents = None) -> Sources:
     """A file that several agents load goes to the first, and agents that were tested for real come first."""
-    candidates = sorted(map(provider, [agent] if agent else NAMES), key=lambda each: not each.capabilities.version)
-    if agent and not candidates[0].is_source:
-        raise HookshiftError(f"hooks cannot be read from {agent}")
-    is_folder = project.path(name).is_dir()
+    named, is_folder = split_names(agent or ()), project.path(name).is_dir()
+    candidates = sorted(map(provider, named or NAMES), key=lambda each: not each.capabilities.version)
+    if unreadable := [each for each in named if not provider(each).is_source]:
+        raise HookshiftError(f"hooks cannot be read from {unreadable[0]}")
+    if len(set(named)) > 1 and not is_folder:
+        raise HookshiftError("is one agent's file, so --from takes one agent", name)
     sources: Sources = {}
     for each in (each for each in candidates if each.is_source or each.is_target):
         if is_folder and name == ".":
@@ -48,7 +52,7 @@ def sources_at(project: Project, name: str = ".", agent: str | None = None) -> S
         elif is_folder:
             files = files_under(project, each, name)
         else:
-            files = [name] if agent or each.claims(project, name) else []
+            files = [name] if named or each.claims(project, name) else []
         taken = {file for earlier in sources.values() for file in earlier}
         if files := [file for file in files if file not in taken]:
             sources[each.name] = files
@@ -57,7 +61,7 @@ def sources_at(project: Project, name: str = ".", agent: str | None = None) -> S
     return sources
 
 
-def read_all(project: Project, ledger: Ledger, name: str = ".", agent: str | None = None) -> dict[str, Reading]:
+def read_all(project: Project, ledger: Ledger, name: str = ".", agent: NamedAgents = None) -> dict[str, Reading]:
     folder = name if name != "." and project.path(name).is_dir() else None
     sources = sources_at(project, name, agent)
     return {each: read(project, provider(each), files, ledger, folder) for each, files in sources.items()}
