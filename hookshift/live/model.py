@@ -9,6 +9,8 @@ from typing import Any
 from ..providers.base.driver import Call
 from .replies import BY_PATH
 
+_DONE = Call("", {}, says="done")
+
 
 class ScriptedModel(ThreadingHTTPServer):
     """A None in the script, and the script's end, is a reply without a call."""
@@ -34,11 +36,11 @@ class _Handler(BaseHTTPRequestHandler):
         if reply is None:
             self.send_error(404)
             return
-        call = self.server.next_call(json.loads(body))
+        step = self.server.next_call(json.loads(body)) or _DONE
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
-        for kind, data in reply(call, len(self.server.requests)):
+        for kind, data in reply(step.says, step if step.name else None, len(self.server.requests)):
             head = f"event: {kind}\n" if kind else ""
             self.wfile.write(f"{head}data: {data if isinstance(data, str) else json.dumps(data)}\n\n".encode())
 

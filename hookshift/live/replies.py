@@ -1,4 +1,4 @@
-"""One streamed reply, a tool call or the word "done", in each of the four model APIs that the agents speak."""
+"""One streamed reply, with a text, a tool call or both, in each of the four model APIs that the agents speak."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ def _typed(*events: tuple[str, Json]) -> Iterator[Event]:
     return ((kind, {"type": kind, **rest}) for kind, rest in events)
 
 
-def anthropic(call: Call | None, number: int) -> Iterator[Event]:
+def anthropic(text: str, call: Call | None, number: int) -> Iterator[Event]:
     usage = {"input_tokens": 10, "output_tokens": 5}
     message: Json = {
         "id": f"msg_{number}",
@@ -27,30 +27,31 @@ def anthropic(call: Call | None, number: int) -> Iterator[Event]:
         "stop_reason": None,
         "usage": usage,
     }
+    blocks: list[tuple[Json, Json]] = []  # each with the delta that fills it
+    if text:
+        blocks.append(({"type": "text", "text": ""}, {"type": "text_delta", "text": text}))
     if call:
         block = {"type": "tool_use", "id": f"toolu_{number}", "name": call.name, "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
-    else:
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "done"}
-    return _typed(
-        ("message_start", {"message": message}),
-        ("content_block_start", {"index": 0, "content_block": block}),
-        ("content_block_delta", {"index": 0, "delta": delta}),
-        ("content_block_stop", {"index": 0}),
+        blocks.append((block, {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}))
+    yield from _typed(("message_start", {"message": message}))
+    for index, (block, delta) in enumerate(blocks):
+        yield from _typed(
+            ("content_block_start", {"index": index, "content_block": block}),
+            ("content_block_delta", {"index": index, "delta": delta}),
+            ("content_block_stop", {"index": index}),
+        )
+    yield from _typed(
         ("message_delta", {"delta": {"stop_reason": "tool_use" if call else "end_turn"}, "usage": usage}),
         ("message_stop", {}),
     )
 
 
-def chat(call: Call | None, number: int) -> Iterator[Event]:
+def chat(text: str, call: Call | None, number: int) -> Iterator[Event]:
     head = {"id": f"chat_{number}", "object": "chat.completion.chunk", "created": 0, "model": "scripted"}
-    delta: Json = {"role": "assistant", "content": "done"}
+    delta: Json = {"role": "assistant", "content": text} if text else {"role": "assistant"}
     if call:
         function = {"name": call.name, "arguments": json.dumps(call.arguments)}
-        delta = {
-            "role": "assistant",
-            "tool_calls": [{"index": 0, "id": f"call_{number}", "type": "function", "function": function}],
-        }
+        delta["tool_calls"] = [{"index": 0, "id": f"call_{number}", "type": "function", "function": function}]
     yield None, {**head, "choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
     yield (
         None,
@@ -63,35 +64,36 @@ def chat(call: Call | None, number: int) -> Iterator[Event]:
     yield None, "[DONE]"
 
 
-def responses(call: Call | None, number: int) -> Iterator[Event]:
-    item: Json
-    if call is None:
-        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
-    elif isinstance(call.arguments, str):
-        item = {"type": "custom_tool_call", "call_id": f"call_{number}", "name": call.name, "input": call.arguments}
-    else:
-        item = {
-            "type": "function_call",
-            "call_id": f"call_{number}",
-            "name": call.name,
-            "arguments": json.dumps(call.arguments),
-        }
-    if call and call.namespace:
-        item["namespace"] = call.namespace
+def responses(text: str, call: Call | None, number: int) -> Iterator[Event]:
+    items: list[Json] = []
+    if text:
+        content = [{"type": "output_text", "text": text}]
+        items.append({"id": f"text_{number}", "type": "message", "role": "assistant", "content": content})
+    if call:
+        items.append({"id": f"item_{number}", "call_id": f"call_{number}", **_call_item(call)})
     usage = {"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}
     return _typed(
         ("response.created", {"response": {"id": f"resp_{number}"}}),
-        ("response.output_item.done", {"output_index": 0, "item": {"id": f"item_{number}", **item}}),
+        *(("response.output_item.done", {"output_index": index, "item": item}) for index, item in enumerate(items)),
         ("response.completed", {"response": {"id": f"resp_{number}", "usage": usage}}),
     )
 
 
-def gemini(call: Call | None, number: int) -> Iterator[Event]:
-    part = {"functionCall": {"name": call.name, "args": call.arguments}} if call else {"text": "done"}
+def _call_item(call: Call) -> Json:
+    named = {"name": call.name, "namespace": call.namespace} if call.namespace else {"name": call.name}
+    if isinstance(call.arguments, str):
+        return {"type": "custom_tool_call", **named, "input": call.arguments}
+    return {"type": "function_call", **named, "arguments": json.dumps(call.arguments)}
+
+
+def gemini(text: str, call: Call | None, number: int) -> Iterator[Event]:
+    parts: list[Json] = [{"text": text}] if text else []
+    if call:
+        parts.append({"functionCall": {"name": call.name, "args": call.arguments}})
     yield (
         None,
         {
-            "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+            "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
             "usageMetadata": {"promptTokenCount": 10, "candidatesTokenCount": 5, "totalTokenCount": 15},
         },
     )

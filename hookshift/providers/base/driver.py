@@ -15,11 +15,15 @@ MCP_SERVER = "notes"
 
 @dataclass(frozen=True)
 class Call:
-    """A tool call as the agent's model writes it. A text in place of arguments is a free-form input."""
+    """A tool call as the agent's model writes it. A text in place of arguments is a free-form input.
+
+    `says` is the text of the reply ahead of the call. Without a name there is no call, and the reply ends the turn.
+    """
 
     name: str
     arguments: dict[str, Any] | str
     namespace: str | None = None
+    says: str = ""
 
 
 @dataclass(frozen=True)
