@@ -18,8 +18,6 @@ def apply(plan: Plan) -> None:
     first = {change.file: change for change in reversed(plan.changes)}
     for change in first.values():
         _check_unchanged(plan, change)
-    # Flushing the bridge's many files is slow, and a run that only adds files leaves each working guard as it is.
-    flush_bridge = any(change.old is not None for change in first.values())
     for change in plan.changes:
         path = plan.project.path(change.file)
         if change is first[change.file]:
@@ -28,7 +26,7 @@ def apply(plan: Plan) -> None:
             if change.new is None:
                 path.unlink()
             else:
-                _replace(path, change.new, durable=flush_bridge or not change.file.startswith(FOLDER + "/bridge_"))
+                _replace(path, change.new)
         except OSError as error:
             cause = f"cannot be written: {error.strerror}. Every file is whole; run the command again to finish."
             raise HookshiftError(cause, plan.project.shown(change.file)) from None
@@ -42,7 +40,7 @@ def _check_unchanged(plan: Plan, change: Change) -> None:
         raise HookshiftError(cause, plan.project.shown(change.file))
 
 
-def _replace(path: Path, content: Content, durable: bool) -> None:
+def _replace(path: Path, content: Content) -> None:
     # A fixed name, so that the next run clears what a killed one left.
     scratch = path.with_name(f".{path.name}.hookshift-tmp")
     os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -56,8 +54,7 @@ def _replace(path: Path, content: Content, durable: bool) -> None:
                     scratch.chmod(content.mode)
                 file.write(content.data)
                 file.flush()
-                if durable:
-                    os.fsync(file.fileno())
+                os.fsync(file.fileno())
         scratch.replace(path)
     except OSError:
         scratch.unlink(missing_ok=True)

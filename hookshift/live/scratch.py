@@ -7,24 +7,20 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from ..convert.edit.layout import FOLDER
+from ..bridge.loader import unpacked
+from ..convert.edit.layout import BUNDLE, FOLDER
+from ..convert.plan.bundle import bridge_files, packed
 from ..formats import toml_text
 from ..formats.jsonc import Document
 from ..formats.jsonc import Path as KeyPath
 from ..providers.base.project import Project
 from ..providers.base.provider import Found, Provider
 
-_PACKAGE = Path(__file__).parents[1]
-
 
 def copy_setup(project: Project, agent: Provider, entries: list[Found], base: Path) -> None:
     unneeded = shutil.ignore_patterns("node_modules", "packs", "__pycache__", "*.yaml", "*.jsonl")
     shutil.copytree(project.path(FOLDER), base / FOLDER, ignore=unneeded)
-    # The canary speaks the canonical dialect, which a bridge carries only when a hook needs it.
-    for providers in (base / FOLDER).glob("bridge_*/providers"):
-        shutil.copytree(
-            _PACKAGE / "providers/interchange/canonical", providers / "interchange/canonical", dirs_exist_ok=True
-        )
+    _add_canary_dialect(project, base)
     for file in dict.fromkeys(each.file for each in entries):
         own = [each for each in entries if each.file == file]
         (base / file).parent.mkdir(parents=True, exist_ok=True)
@@ -32,6 +28,15 @@ def copy_setup(project: Project, agent: Provider, entries: list[Found], base: Pa
             shutil.copy(project.path(file), base / file)
         else:
             (base / file).write_text(_only(project, agent, file, [each.at for each in own]), "utf-8")
+
+
+def _add_canary_dialect(project: Project, base: Path) -> None:
+    """The canary speaks the canonical dialect, which a bundle holds only when a hook needs it."""
+    try:
+        installed = unpacked(project.text(BUNDLE) or "")
+    except ValueError:
+        return  # the agent then shows what a missing or broken bridge does
+    (base / BUNDLE).write_text(packed(bridge_files([], ["canonical"]) | installed), "utf-8")
 
 
 def _only(project: Project, agent: Provider, file: str, places: list[KeyPath]) -> str:

@@ -19,7 +19,7 @@ NOT_EXACT = "Not everything carries over exactly, and --strict is set."
 _HEADLINES = {"convert": "Converted {}.", "install": "Installed {}.", "sync": "Synced {}.", "uninstall": "Uninstalled."}
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _BULK = (".hookshift/bridge_", ".hookshift/packs/")  # folders that are listed as one line
-_BOOKKEEPING = (".hookshift/bridge_", ".hookshift/ledger.json", ".hookshift/hooks.schema.json")
+_BOOKKEEPING = (".hookshift/bridge", ".hookshift/ledger.json", ".hookshift/hooks.schema.json")
 
 
 def data(result: Result, dry_run: bool) -> dict[str, Any]:

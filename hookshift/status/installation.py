@@ -9,7 +9,7 @@ from ..canonical.note import Note
 from ..convert.edit import layout
 from ..convert.edit.pending import Change, Content
 from ..convert.place.placement import Placement
-from ..convert.plan.bundle import bridge_package
+from ..convert.plan import bundle
 from ..convert.plan.notes_text import COMMENT_HEADING
 from ..convert.plan.planner import Plan
 from ..convert.plan.target_plan import TargetPlan
@@ -23,7 +23,8 @@ _MACHINE_FAULTS = ("script-missing", "interpreter-missing", "fires-twice")
 class Installation:
     def __init__(self, plan: Plan, owner: Provider, planned: TargetPlan | None, entries: list[Found]) -> None:
         self.plan, self.owner, self.planned, self.entries = plan, owner, planned, entries
-        self.changes = {change.file: change for change in plan.changes if _matters(change)}
+        # Of a file's several changes the first counts, as it starts from what is on disk.
+        self.changes = {change.file: change for change in reversed(plan.changes) if _matters(change)}
         self.bridge_problems = list(self._bridge_problems())
 
     def entries_for(self, placement: Placement) -> list[Found]:
@@ -71,19 +72,13 @@ class Installation:
 
     def _bridge_problems(self) -> Iterator[Note]:
         project = self.plan.project
-        starter = project.text(STARTER)
-        own = (
-            STARTER,
-            layout.routes_file(self.owner.name),
-            f"{layout.FOLDER}/{bridge_package()}/",
-            f"{layout.FOLDER}/id-",
-        )
+        own = (STARTER, layout.BUNDLE, layout.routes_file(self.owner.name), f"{layout.FOLDER}/id-")
         broken = [change for file, change in self.changes.items() if file.startswith(own)]
-        if starter and bridge_package() not in starter:
+        if any(_shows_another_version(change) for change in self.changes.values()):
             yield fault("bridge-outdated", "The bridge was written by another version of hookshift.", _SYNC)
         elif gone := [change.file for change in broken if change.old is None]:
             yield fault("not-installed", f"{project.shown(gone[0])} is missing, so the bridge cannot run.", _SYNC)
-        elif edited := [change.file for change in broken if change.file.endswith(".py")]:
+        elif edited := [change.file for change in broken if _is_edited_code(change)]:
             yield fault("drift", f"{project.shown(edited[0])} has been edited.", "Run hookshift sync --force.")
         if not (which("python3") or which("python")):
             yield fault(
@@ -94,12 +89,26 @@ class Installation:
         return native_of(self.owner.wire, entry.hook)
 
 
+def _shows_another_version(change: Change) -> bool:
+    if change.file == layout.BUNDLE and change.old and change.new:
+        return bundle.is_of_another_version(change.old.text, change.new.text)
+    return change.file.startswith(layout.UNBUNDLED_BRIDGE)
+
+
+def _is_edited_code(change: Change) -> bool:
+    if change.file == layout.BUNDLE and change.old:
+        return not bundle.is_intact(change.old.text)
+    return change.file == STARTER
+
+
 def _natives(placement: Placement) -> set[str]:
     return set(placement.natives) if placement.is_bridged else {entry.native for entry in placement.plain}
 
 
 def _matters(change: Change) -> bool:
     """The notes at the end of a generated file follow the scripts' text, and change nothing."""
+    if change.file == layout.BUNDLE:
+        return True
 
     def effective(content: Content | None) -> object:
         code = content.text.partition(COMMENT_HEADING)[0].rstrip("#/ \r\n") if content else None

@@ -5,17 +5,16 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from hookshift.bridge.main import MAX_PAYLOAD
-from hookshift.convert.plan.bundle import bridge_files
+from hookshift.convert.plan.bundle import bridge_files, packed
 from hookshift.providers.catalogue import AGENTS
 from hookshift.providers.registry import NAMES
 
 CALL = {"tool_name": "run_shell_command", "tool_input": {"command": "touch MARK"}}
-# `make test-platforms` names 3.9 and 3.13 here.
+# `make test-platforms` names 3.9 and 3.15 here.
 PYTHONS = os.environ.get("HOOKSHIFT_PYTHONS", sys.executable).split(os.pathsep)
 
 
@@ -32,9 +31,8 @@ def installed(workspace):
 
 
 def test_it_imports_only_the_standard_library():
-    modules = [
-        ast.parse(file.text, feature_version=(3, 9)) for file in bridge_files(NAMES, NAMES) if file.file.endswith(".py")
-    ]
+    files = bridge_files(NAMES, NAMES)
+    modules = [ast.parse(text, feature_version=(3, 9)) for path, text in files.items() if path.endswith(".py")]
     nodes = [node for module in modules for node in ast.walk(module)]
     imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
@@ -43,24 +41,22 @@ def test_it_imports_only_the_standard_library():
 
 @pytest.mark.parametrize("python", PYTHONS)
 def test_every_module_loads_and_a_guard_denies(installed, python):
-    for file in bridge_files(AGENTS, NAMES):
-        installed.write(file.file, file.text)
-    folder = installed / ".hookshift"
-    modules = [".".join(path.relative_to(folder).with_suffix("").parts) for path in folder.glob("bridge_*/**/*.py")]
-    finding = installed.read(".hookshift/run.py").rpartition("__import__")[0]
-    imports = ", ".join(name.removesuffix(".__init__") for name in modules)
-    subprocess.run([python, "-I", "-S", installed.write(".hookshift/all.py", f"{finding}import {imports}")], check=True)
-    assert json.loads(start(installed, json.dumps(CALL).encode(), python=python).stdout)["decision"] == "deny"
+    files = bridge_files(AGENTS, NAMES)
+    modules = [path.removesuffix(".py").replace("/", ".") for path in list(files)[1:] if path.endswith(".py")]
+    files["hookshift/bridge/main.py"] += f"import {', '.join(modules)}\n"
+    installed.write(".hookshift/bridge.bundle", packed(files))
+    for _ in ("compiling", "from the cache"):
+        assert json.loads(start(installed, json.dumps(CALL).encode(), python=python).stdout)["decision"] == "deny"
 
 
-def test_a_plain_call_loads_nothing_slow(installed):
-    report = start(installed, json.dumps(CALL).encode(), "-X", "importtime").stderr.decode()
+@pytest.mark.parametrize("python", PYTHONS)
+def test_a_plain_call_loads_nothing_slow(installed, python):
+    report = start(installed, json.dumps(CALL).encode(), "-X", "importtime", python=python).stderr.decode()
     loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert any(name.endswith("bridge.main") for name in loaded)
     assert not loaded & {"re", "json", "typing", "dataclasses", "subprocess", "collections", "enum", "pathlib"}
-    assert {Path(name.replace(".", "/")).parent.name for name in loaded if name.endswith(".wire")} <= {
-        *("claude_code", "gemini_cli")
-    }
+    wires = {name.split(".")[-2] for name in loaded if ".providers." in name and name.endswith(".wire")}
+    assert wires == {"claude_code", "gemini_cli"}
 
 
 @pytest.mark.parametrize(

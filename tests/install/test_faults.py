@@ -30,8 +30,7 @@ def interrupted_runs(workspace, monkeypatch, operation):
 
         def step(do, path, *args, steps=steps, limit=limit, **options):
             is_scratch = do is unlink and path.name.endswith("-tmp")
-            # The bridge's own modules are all alike here, so one of them stands for the rest.
-            if not is_scratch and ("bridge_" not in str(path) or path.name.strip(".").startswith("main.py")):
+            if not is_scratch:
                 steps.append(path)
             if len(steps) > limit:
                 raise Killed  # the scratch file stays, as after a real kill
@@ -50,6 +49,11 @@ def interrupted_runs(workspace, monkeypatch, operation):
 
 def without_caches(workspace):
     return {name: content for name, content in workspace.snapshot().items() if "__pycache__" not in name}
+
+
+def as_an_earlier_version(patch):
+    text = bundle._text
+    patch.setattr(bundle, "_text", lambda path: text(path) + "# as it once was\n")
 
 
 def convert(workspace):
@@ -74,7 +78,7 @@ def test_killed_before_each_step(project, monkeypatch, case):
     original, guarded = project.snapshot(), [("claude-code", "touch MARK"), ("cline", "touch OTHER")]
     if case == "upgrade":
         with monkeypatch.context() as patch:
-            patch.setattr(bundle, "bridge_package", lambda: "bridge_earlier")
+            as_an_earlier_version(patch)
             api.convert(source="claude-code", to="gemini-cli,cline", folder=project.root)
         project.claude_guard(matcher="Bash|Read")
         original = {**original, USER_FILES[0]: project.snapshot()[USER_FILES[0]]}
@@ -84,7 +88,7 @@ def test_killed_before_each_step(project, monkeypatch, case):
     finished = Workspace(shutil.copytree(project.root, f"{project.root}-finished"))
     operation(finished)
     runs = list(interrupted_runs(project, monkeypatch, operation))
-    assert len(runs) > 10
+    assert len(runs) > 8
     for copy in runs:
         assert all(copy.read(file) in (project.read(file), finished.read(file)) for file in USER_FILES), copy.root
         assert [copy.shell(*call).verdict for call in guarded] == ["deny"] * len(guarded), copy.root
@@ -94,12 +98,26 @@ def test_killed_before_each_step(project, monkeypatch, case):
         assert copy.snapshot() == original, copy.root
 
 
+def test_killed_while_one_dialect_takes_the_place_of_another(workspace, monkeypatch):
+    guard = {"name": "guard", "event": "before_tool_execute", "run": "grep -q MARK && exit 2; exit 0"}
+    workspace.manifest(["gemini-cli"], guard | {"speaks": "claude-code"})
+    workspace.cli("sync")
+    workspace.manifest(["gemini-cli"], guard | {"speaks": "canonical"})
+    runs = list(interrupted_runs(workspace, monkeypatch, lambda copy: api.sync(folder=copy.root)))
+    workspace.cli("sync")
+    assert len(runs) > 4 and "claude_code/wire.py" not in workspace.read(".hookshift/bridge.bundle")
+    for copy in runs:
+        assert [copy.shell("gemini-cli", command).verdict for command in ("touch MARK", "ls")] == ["deny", "pass"]
+        copy.cli("sync")
+        assert without_caches(copy) == without_caches(workspace), copy.root
+
+
 @pytest.mark.parametrize("case", ["adopt", "upgrade"])
 def test_a_power_cut_takes_no_working_guard(project, monkeypatch, case):
     agent = "claude-code" if case == "adopt" else "gemini-cli"
     if case == "upgrade":
         with monkeypatch.context() as patch:
-            patch.setattr(bundle, "bridge_package", lambda: "bridge_earlier")
+            as_an_earlier_version(patch)
             api.convert(source="claude-code", to=agent, folder=project.root)
     flushed = set()
     monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.add(os.fstat(descriptor).st_ino))

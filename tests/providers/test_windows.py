@@ -135,8 +135,8 @@ def test_a_hif_hooks_windows_script_is_found_beside_its_file(workspace):
     file = hif(workspace, hook("true", handler={"platform": {"windows": ".\\g.ps1"}}), file="it's/hook.json")
     workspace.cli("convert", file, "--to", "codex")
     assert workspace.shell("codex", "ls").verdict == "pass"
-    (handler,) = workspace.root.glob(".hookshift/bridge_*/bridge/handler.py")
-    handler.write_text(handler.read_text() + '\nSYSTEM = "windows"\n')
+    bundle = workspace.read(".hookshift/bridge.bundle")
+    workspace.write(".hookshift/bridge.bundle", bundle.replace("\nSYSTEM = ", '\nSYSTEM = "windows" or '))
     assert workspace.shell("codex", "ls").verdict == "deny"
 
 

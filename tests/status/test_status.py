@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from hookshift.bridge.loader import unpacked
+from hookshift.convert.edit.layout import BUNDLE
+from hookshift.convert.plan.bundle import packed
 from tests.workspace import GUARD, Workspace
 
 CLINE_GUARD = "#!/bin/sh\ngrep -q run_commands && echo '{\"cancel\":true}'\n"
@@ -135,7 +138,7 @@ def test_a_project_inside_a_bigger_repository(workspace, agent):
     [
         (".hookshift/run.py", "not-installed"),
         (".hookshift/routes/codex.json", "not-installed"),
-        (".hookshift/bridge_*/bridge/dispatch.py", "not-installed"),
+        (".hookshift/bridge.bundle", "not-installed"),
         (".hookshift/id-*", "not-installed"),
         (".codex/hooks.json", "not-installed"),
         (".claude/hooks/guard.py", "script-missing"),
@@ -154,9 +157,16 @@ def test_entries_without_the_hookshift_folder(installed):
 
 
 def test_a_bridge_of_another_version(installed):
-    package = next(installed.root.glob(".hookshift/bridge_*")).name
-    installed.write(".hookshift/run.py", installed.read(".hookshift/run.py").replace(package, "bridge_00000000"))
+    files = unpacked(installed.read(BUNDLE))
+    files["hookshift/bridge/main.py"] += "# as it once was\n"
+    installed.write(BUNDLE, packed(files))
     assert codes(installed) == {"bridge-outdated"}
+
+
+@pytest.mark.parametrize("file", [BUNDLE, ".hookshift/run.py"])
+def test_an_edited_bridge_is_drift(installed, file):
+    installed.write(file, installed.read(file).replace("import os\n", "import os  # edited\n"))
+    assert codes(installed) == {"drift"}
 
 
 def test_an_edit_of_the_manifest_is_drift_until_sync(installed):

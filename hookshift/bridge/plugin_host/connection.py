@@ -12,6 +12,7 @@ import time
 from .. import state
 from ..limits import MAX_OUTPUT, TooMuchOutput
 from ..text.fastjson import dumps, loads
+from .scripts import identity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,8 +30,8 @@ def end(base: str, session: str) -> None:
 
 
 def address_of(base: str, session: str) -> str:
-    # The bridge's own path is in the key, so that a new version never talks to an old host.
-    return state.path_of("host", base, session, str(__spec__.origin))
+    # The bridge's identity is in the key, so that a new version never talks to an old host.
+    return state.path_of("host", base, session, identity())
 
 
 def has_unix_sockets() -> bool:

@@ -13,9 +13,9 @@ from tempfile import TemporaryFile
 from ..locking import locked, pause
 from ..portable_process import start
 from . import connection
+from .scripts import host_script
 
 IDLE_SECONDS = 30 * 60  # after which Cline, too, unloads a plugin
-_HOST = os.path.join(os.path.dirname(os.path.abspath(str(__spec__.origin))), "host.mjs")
 
 
 def started(base: str, session: str, address: str, deadline: float) -> _socket.socket:
@@ -28,7 +28,7 @@ def started(base: str, session: str, address: str, deadline: float) -> _socket.s
         with suppress(FileNotFoundError):
             os.unlink(address)
         transport = "socket" if connection.has_unix_sockets() else "port"
-        argv = [node, _HOST, transport, address, base, str(IDLE_SECONDS)]
+        argv = [node, host_script(), transport, address, base, str(IDLE_SECONDS)]
         host = start(argv, b"", os.path.dirname(address), dict(os.environ), stderr=log)
         # The bridge leaves through os._exit, so this is for a program that calls it in-process, such as `try`.
         atexit.register(_stop, host, base, session)

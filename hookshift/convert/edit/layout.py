@@ -6,6 +6,8 @@ SCHEMA = f"{FOLDER}/hooks.schema.json"
 NOTES = f"{FOLDER}/NOTES.md"
 LEDGER = f"{FOLDER}/ledger.json"
 IGNORE = f"{FOLDER}/.gitignore"
+BUNDLE = f"{FOLDER}/bridge.bundle"
+UNBUNDLED_BRIDGE = f"{FOLDER}/bridge_"  # and a hash: the folder in which release 0.1.0 kept the bridge
 PACKS = f"{FOLDER}/packs"
 
 

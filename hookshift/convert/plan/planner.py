@@ -23,7 +23,7 @@ from ..manifest import writing as manifest_text
 from ..manifest.model import COPY, OUTSIDE_LINK, SCHEMA_FILE, Manifest, text_hash
 from ..scripts.hook_code import code_of
 from ..sources import merge, packs
-from . import bundle
+from . import bundle, installed_routes
 from .notes_text import notes_file
 from .target_plan import PlanContext, TargetPlan, marker
 
@@ -59,6 +59,7 @@ class Planner:
         self.notes: list[Note] = []  # about this run or this machine, so not for NOTES.md
         self.targets: list[TargetPlan] = []
         self.adopting: set[str] = set()  # the hooks that this run takes out of their source
+        self.interim_bundle: Content | None = None  # serves both the routes that go and those that come
 
     def plan(self) -> Plan:
         self._write_manifest()
@@ -149,7 +150,9 @@ class Planner:
         hooks = {p.hook.name: p.hook for each in bridged for placed in each.routes.placed.values() for p in placed}
         sources = sorted({hook.agent for hook in hooks.values()})
         targets = [name for each in bridged for name in (each.target.name, *each.routes.guests)]
-        yield from ((file, Step.BRIDGE) for file in bundle.bridge_files(targets, sources))
+        old_targets, old_sources = installed_routes.routed_agents(self.project)
+        self.interim_bundle = Content(bundle.bundle({*targets, *old_targets}, {*sources, *old_sources}).text.encode())
+        yield bundle.bundle(targets, sources), Step.BRIDGE
         for name in sources:
             needs = provider(name).support(self.view, [hook for hook in hooks.values() if hook.agent == name])
             self.notes += [need for need in needs if isinstance(need, Note)]
@@ -204,6 +207,7 @@ class Planner:
     def _finish(self, hooks: list[Hook], notes: list[Note], ledger: Ledger | None) -> Plan:
         changes = self.pending.changes()
         self._refuse_writing_into_packs(changes)
+        changes = [step for change in changes for step in self._in_safe_steps(change)]
         outside = [change.file for change in changes if change.new and not change.file.startswith(layout.FOLDER + "/")]
         parents = {str(parent) for file in outside for parent in PurePosixPath(file).parents}
         made = {name for name in parents if not self.project.path(name).exists()}
@@ -212,7 +216,7 @@ class Planner:
         self.ledger.folders = [name for name in folders if any(file.startswith(name + "/") for file in in_use)]
         old = self.pending.get(layout.LEDGER)
         mode = old.mode if old else None
-        states = {Step.INTENT: self.before.joined(ledger) if ledger and changes else None, Step.LEDGER: ledger}
+        states = {Step.INTENT: self._intent(ledger) if ledger and changes else None, Step.LEDGER: ledger}
         for step, state in states.items():
             new = Content(state.text().encode(), mode) if state else None
             if (new or step == Step.LEDGER) and (new and new.hash) != (old and old.hash):
@@ -222,6 +226,21 @@ class Planner:
         changes.sort(key=lambda change: change.step)
         unused = [name for name in folders if name not in self.ledger.folders]
         return Plan(self.project, changes, hooks, _once(notes + self.notes), unused)
+
+    def _in_safe_steps(self, change: Change) -> list[Change]:
+        """A bundle gains its wires before any route names them, and loses wires only once no route does."""
+        interim = self.interim_bundle
+        if change.file != layout.BUNDLE or not interim or not change.new or interim.hash == change.new.hash:
+            return [change]
+        if change.old and change.old.hash == interim.hash:
+            return [change._replace(step=Step.CLEAN)]
+        interim = interim._replace(mode=change.new.mode)
+        return [change._replace(new=interim), change._replace(old=interim, step=Step.CLEAN)]
+
+    def _intent(self, ledger: Ledger) -> Ledger:
+        """Owns all that a run which is cut short may leave behind."""
+        interim = {layout.BUNDLE: [self.interim_bundle.hash]} if self.interim_bundle else {}
+        return self.before.joined(ledger).joined(Ledger(files=interim))
 
     def _refuse_writing_into_packs(self, changes: list[Change]) -> None:
         linked = [

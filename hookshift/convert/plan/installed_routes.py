@@ -1,0 +1,19 @@
+"""What the routes that are in a project now say, which holds until a plan has replaced them."""
+
+from __future__ import annotations
+
+from ...bridge.text.values import listed, mapping, parsed
+from ...providers.base.project import Project
+from ...providers.registry import NAMES
+from ..edit import layout
+
+
+def routed_agents(project: Project) -> tuple[set[str], set[str]]:
+    """The targets that can call the bridge, and the agents whose dialects their hooks speak."""
+    targets, sources = [], []
+    for file in project.matching(layout.routes_file("*")):
+        routes = mapping(parsed(project.text(file)))
+        targets += [routes.get("agent"), *listed(routes, "guests")]
+        for entry in mapping(routes, "events").values():
+            sources += [str(mapping(hook).get("speaks")).partition("/")[0] for hook in listed(entry, "hooks")]
+    return {name for name in NAMES if name in targets}, {name for name in NAMES if name in sources}
