@@ -10,11 +10,17 @@ from click import style
 
 from ..canonical.decision import ALLOW, ASK, DENY, PASS, Decision
 from ..formats.text import one_line, series
+from ..providers.base.provider import Provider
 from ..simulate.trial import BRIDGE, Trial
 from .terminal import labelled, note_lines
 
 _COLOURS = {PASS: "green", ALLOW: "green", ASK: "yellow", DENY: "red"}
 _SHOWN_WHEN_EMPTY = ("rewrite", "result")  # an empty one still replaces what was there
+
+
+def simulated(agent: Provider) -> str:
+    """The name of an agent whose part hookshift has played."""
+    return f"{agent.title} (simulated{'' if agent.capabilities.version else ' from documentation'})"
 
 
 def data(trial: Trial, verbose: bool) -> dict[str, Any]:
@@ -37,7 +43,7 @@ def lines(trial: Trial, verbose: bool) -> Iterator[str]:
             yield from (indent + one_line(line) for line in _step_lines(step, trial.agent.title))
     verdict = trial.decision.verdict
     ran = series(trial.hooks) or "no hook"
-    yield style(verdict, fg=_COLOURS[verdict], bold=True) + one_line(f": {trial.agent.label} ran {ran}.")
+    yield style(verdict, fg=_COLOURS[verdict], bold=True) + one_line(f": {simulated(trial.agent)} ran {ran}.")
     for key, value in _details(trial.decision).items():
         if value or (key in _SHOWN_WHEN_EMPTY and value is not None):
             yield labelled(key, "cyan", value if isinstance(value, str) else json.dumps(value))

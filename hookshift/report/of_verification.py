@@ -12,6 +12,7 @@ from ..live.canary import Canary
 from ..live.verification import Verification
 from ..providers.registry import provider
 from ..simulate.verify import COMPARED, FAILED, NOT_CHECKED, PASSED, STRENGTHENED, Checked
+from .of_trial import simulated
 from .terminal import heading, labelled
 
 _COLOURS = {PASSED: "green", STRENGTHENED: "yellow", FAILED: "red", COMPARED: "cyan", NOT_CHECKED: "yellow"}
@@ -36,14 +37,26 @@ def latest_lines(verification: Verification) -> Iterator[str]:
 
 
 def summary(verification: Verification) -> str:
-    counts = Counter(status for status in verification.statuses if status != COMPARED)
-    return ", ".join(f"{counts[status]} {status}" for status in _COLOURS if counts[status]) + "."
+    in_simulation = _counted([outcome.status for checked in verification.cases for outcome in checked.outcomes])
+    in_real_agents = _counted([canary.status for canary in verification.canaries])
+    sentences = [f"Simulated: {in_simulation}."] if in_simulation else []
+    if in_real_agents:
+        sentences.append(f"In the real agents: {in_real_agents}.")
+    else:
+        sentences.append("No real agent was started; --live does that.")
+    return " ".join(sentences)
+
+
+def _counted(statuses: list[str]) -> str:
+    counts = Counter(status for status in statuses if status != COMPARED)
+    return ", ".join(f"{counts[status]} {status}" for status in _COLOURS if counts[status])
 
 
 def _case_lines(checked: Checked) -> Iterator[str]:
     yield heading(one_line(f"{checked.case} (expect {checked.expect})"))
     for outcome in checked.outcomes:
-        label = provider(outcome.agent).label
+        agent = provider(outcome.agent)
+        label = agent.label if outcome.status == NOT_CHECKED else simulated(agent)
         if outcome.status == COMPARED:
             label += ", the source"
         found = f"{outcome.decision}. {outcome.detail}" if outcome.decision else outcome.detail

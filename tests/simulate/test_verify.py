@@ -32,7 +32,9 @@ def guarded(workspace):
 
 
 def test_working_guards_pass_and_no_case_is_run(guarded):
-    assert guarded.cli("verify").stdout.endswith("4 passed.\n")
+    printed = guarded.cli("verify").stdout
+    assert "Codex (simulated): deny." in printed
+    assert printed.endswith("Simulated: 4 passed. No real agent was started; --live does that.\n")
     statuses = {agent: (each["decision"], each["status"]) for agent, each in outcomes(guarded, 0).items()}
     assert statuses == {
         "claude-code": ("deny", "compared"),

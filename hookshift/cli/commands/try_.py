@@ -25,7 +25,7 @@ from .. import options, output
 def command(
     agent: str, event: str | None, verbose: bool, folder: str | None, scope: str, as_json: bool, **given: str | None
 ) -> None:
-    """Fire one event through an agent's hooks, as that agent would.
+    """Fire one event through an agent's hooks, in a simulation of that agent.
 
     The hooks really run; the command or tool call that they are shown does not. Exits 1 when a hook fails.
 

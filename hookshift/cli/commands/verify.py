@@ -12,9 +12,9 @@ from .. import options, output
 @click.option("--live", is_flag=True, help="Also show a denial in each real agent on PATH, with a scripted model.")
 @options.common
 def command(live: bool, folder: str | None, scope: str, as_json: bool) -> None:
-    """Check that the installed hooks still give the verdicts in the manifest's cases.
+    """Check the manifest's cases against the installed hooks, in simulated agents.
 
-    Exits 1 when a verdict is wrong or weaker than the source's, or when a hook fails.
+    Only --live starts a real agent. Exits 1 when a verdict is wrong or weaker than the source's, or when a hook fails.
 
     \b
     Example, with `cases: [{shell: "git push --force", expect: deny}]` in .hookshift/hooks.yaml:
