@@ -115,7 +115,7 @@ def test_an_agent_that_try_cannot_stand_in_for_is_not_checked(workspace):
     workspace.claude_guard()
     workspace.convert("claude-code", "amp", "--allow-loss")
     with_cases(workspace, CASES)
-    assert workspace.cli("verify").stdout.endswith("\n2 not-checked.\n")
+    assert "\nSimulated: 2 not-checked." in workspace.cli("verify").stdout
 
 
 def test_nothing_to_verify_is_an_error(workspace):
