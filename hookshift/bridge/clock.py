@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 
 
-def iso_now() -> str:
-    now = time.time()
+def iso_now(less_ms: float = 0) -> str:
+    now = time.time() - less_ms / 1000
     year, month, day, hour, minute, second = time.gmtime(now)[:6]
     return f"{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{int(now % 1 * 1000):03}Z"
 

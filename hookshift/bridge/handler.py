@@ -9,6 +9,7 @@ import time
 from ..canonical.decision import DENY, PASS, Answer, Decision
 from ..canonical.event import GUARD_EVENTS
 from . import process
+from .surroundings.variables import variables_for
 from .text.fastjson import dumps
 
 TYPE_CHECKING = False
@@ -75,6 +76,10 @@ class Runner:
         env = self._environment(route, source, event)
         argv = self._argv(route, source, env)
         cwd = self.locate(route["cwd"], self.base if "pack" in route else event.root) if "cwd" in route else event.root
+        if route.get("in_call_folder") and event.cwd != event.root:
+            from .surroundings.folder import folder_of_the_call
+
+            cwd = folder_of_the_call(event)
         if route.get("background"):
             from .portable_process import start
 
@@ -97,7 +102,7 @@ class Runner:
         return call(self.base, event.session, {**request, "env": route.get("env", {})}, seconds)
 
     def _environment(self, route: Route, source: Wire, event: Event) -> dict[str, str]:
-        env = {**os.environ, **source.environment(event)}
+        env = variables_for(source, event)
         if "project_dir" in route:
             env.update(dict.fromkeys(source.project_variables, self.locate(route["project_dir"])))
         if "plugin_root" in route:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..canonical.event import AFTER_TOOL, RESULT_EVENTS, TOOL_FAILURE
-from ..canonical.tool import BUILT_IN, MCP, ToolCall, folded
+from ..canonical.tool import BUILT_IN, FOLDER, MCP, SHELL, ToolCall, folded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def views(route: Route, source: Wire, target: Wire, event: Event) -> list[tuple[
             name = TOOL_FAILURE if call.failed else AFTER_TOOL
             own = seen.but(name=name, result=call.result, exit_code=call.exit_code or event.exit_code)
         if call.kind in route["kinds"] and source.fires(own):
-            choices = (_shown(source, own, reading) for reading in _readings(route, target, call))
+            choices = (shown(source, own, reading) for reading in _readings(route, target, call))
             view = next((view for view in choices if _wanted(route, source, view)), None)
             found += [(position, view)] if view else []
     return found
@@ -46,9 +46,15 @@ def whole_view(route: Route, source: Wire, event: Event) -> Event | None:
     return event if any(_wanted(route, source, part) for part in parts) else None
 
 
-def _shown(source: Wire, event: Event, call: ToolCall) -> Event:
+def shown(source: Wire, event: Event, call: ToolCall) -> Event:
+    """The event with one call of it, as this wire names and spells that."""
     if call.kind in BUILT_IN and not source.tool_for(call):
         return event.but(calls=(call,))
+    if call.kind == SHELL and event.cwd not in ("", event.root):
+        call = call.with_options({FOLDER: event.cwd})
+        event = event.but(cwd=event.root) if source.cwd_is_root else event
+    elif FOLDER in call.options:
+        call = call.with_options({FOLDER: event.root})  # the target may have spelt it as a relative path
     given = source.input_of(call, event) if call.readable else {}
     return event.but(calls=(call,), tool_name=source.name_of(call), tool_input=given)
 

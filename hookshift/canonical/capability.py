@@ -26,11 +26,27 @@ class Caveat(NamedTuple):
     unless_on: str = ""
 
 
+class KeyLimit(NamedTuple):
+    """Keys of an agent's payload that its hooks do not get exactly so in any other agent."""
+
+    keys: str  # dotted paths, with spaces between them
+    events: tuple[str, ...] = EVERY_EVENT
+    kinds: tuple[str, ...] = ()  # the tools that it concerns; none for all
+    text: str = ""  # a sentence on how they differ; none where they are missing
+    speaks: str = ""  # the dialect that it concerns; none for all
+
+
 class Capabilities(NamedTuple):
     version: str | None  # the version that was run; None when all is from documentation
     caveats: tuple[Caveat, ...] = ()
     # The optional `Event` fields that its payloads fill, each with the events that do.
     supplies: Mapping[str, tuple[str, ...]] = {}
+    # The tools whose result is their output and no more: no line numbers, no wrapper, no words of the agent.
+    plain_results: tuple[str, ...] = ()
+    key_limits: tuple[KeyLimit, ...] = ()
+    constant_keys: tuple[str, ...] = ()  # those to which the agent itself always gives the value that its wire does
+    # It sets these for its hooks, but so may a user, which is why they stay for the hooks of other agents.
+    general_variables: tuple[str, ...] = ()
     start_causes: tuple[str, ...] = ("start",)
     # How long the agent waits at most, by native event; "" stands for all others.
     max_wait: Mapping[str, float] = {}

@@ -56,11 +56,12 @@ START_CAUSES = ("start", "resume", "clear", "compact")
 class Event:
     """A plain class, because importing dataclasses would triple the bridge's start-up time."""
 
+    agent = ""  # in which it happened
     native = ""  # the agent's own name for it
     payload: Any = None  # what the agent sent
     session = ""
     root = ""
-    cwd = ""
+    cwd = ""  # where the agent works, or the folder that a command names to run in
     transcript = ""
     model = ""
     mode = ""

@@ -17,6 +17,8 @@ CODES = {
     "matcher": "Which of the tools or causes that the hook watches exist in the target.",
     "answer": "What becomes of an answer that the hook gives, such as `cancel` or `ask`.",
     "payload-field": "Whether the target supplies a payload field that the hook reads.",
+    "variable": "A variable that the hook reads is not what its own agent would set.",
+    "working-folder": "The hook starts in another folder than in its own agent.",
     "handler-field": "What becomes of a handler setting, such as `async` or `timeout`.",
     "handler-type": "The target runs, or cannot run, a prompt, agent or MCP tool handler.",
     "scoped": "The hook belongs to one skill or subagent, and is not widened to the whole project.",

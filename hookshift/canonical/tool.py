@@ -25,6 +25,16 @@ BUILT_IN = (SHELL, READ, WRITE, EDIT, DELETE, SEARCH, FIND, WEB_SEARCH, WEB_FETC
 FILE_KINDS = (READ, WRITE, EDIT, DELETE)
 CHANGE_KINDS = (WRITE, EDIT, DELETE)
 
+# The options of a call: what a model may add to its arguments.
+FOLDER = "folder"  # where a command runs
+BACKGROUND = "background"
+TIMEOUT = "timeout"  # in milliseconds
+FIRST_LINE = "first_line"  # of a read, counted from 1
+LINE_COUNT = "line_count"
+EVERY_MATCH = "every_match"  # an edit replaces each place that holds the old text
+FILE_FILTER = "file_filter"  # a glob for the files to search
+IGNORE_CASE = "ignore_case"
+
 
 class ToolCall:
     """`args` holds `command`, `path` (absolute), `content`, `old`, `new`, `pattern`, `url`, `query` or `prompt`.
@@ -32,6 +42,7 @@ class ToolCall:
     For an MCP or other tool it is the tool's own input. `slots` says where each argument lies in the native input.
     """
 
+    options: dict[str, Any] = {}  # it is replaced, never changed
     # Set only where the agent reports each item of a batch by itself.
     result: str | None = None
     exit_code = 0
@@ -60,6 +71,11 @@ class ToolCall:
         if self.kind == SHELL:
             return isinstance(self.args.get("command"), str)
         return self.kind not in FILE_KINDS or isinstance(self.args.get("path"), str)
+
+    def with_options(self, options: dict[str, Any]) -> ToolCall:
+        copy = type(self)(self.kind, self.args)
+        copy.__dict__.update(self.__dict__, options={**self.options, **options})
+        return copy
 
     def selected_by(self, selectors: list[str]) -> bool:
         """A selector is a kind, a native tool name, `mcp:SERVER` or `mcp:SERVER/TOOL`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...canonical.decision import Answer, Decision
 from ...canonical.event import AFTER_TOOL, RESULT_EVENTS, SESSION_START, TOOL_EVENTS, TOOL_FAILURE, Event
-from ...canonical.tool import SHELL
+from ...canonical.tool import FOLDER, SHELL
 from ..clock import iso_now
 from ..text.values import dig, put, string, text_of
 from .answers import Answers
@@ -42,8 +42,17 @@ class On:
         self.entry = entry
 
 
+class Neutral:
+    """Keys that an agent always sends on these canonical events, with values for where the true ones are not known."""
+
+    def __init__(self, events: tuple[str, ...], **values: Any) -> None:
+        self.events = events
+        self.values = values
+
+
 class Wire(Answers):
     agent = ""
+    is_agent = True  # else it is a format, whose hooks expect no agent's surroundings
     events: dict[str, On] = {}
     # Event field -> payload key, dotted where it is nested: on every event, and on each canonical event.
     keys: dict[str, str] = {}
@@ -54,6 +63,9 @@ class Wire(Answers):
     time_key = ""  # holds the time, in ISO form
     error_key = ""  # holds the text of a tool's failure, where one event reports both success and failure
     fixed_keys: dict[str, Json] = {}  # canonical event -> the keys that always have one value there
+    neutral_keys: tuple[Neutral, ...] = ()
+    unsent_keys: dict[str, tuple[str, ...]] = {}  # one of `keys` -> the canonical events that lack it
+    cwd_is_root = False  # the folder of a command is among its arguments, and never in the payload's working folder
     causes: dict[str, str] = {}  # native -> canonical, where they differ
 
     shell = "/bin/sh"
@@ -61,6 +73,9 @@ class Wire(Answers):
     session_variables: tuple[str, ...] = ()
     event_variables: dict[str, str] = {}  # variable -> the Event field that it holds
     plugin_variables: tuple[str, ...] = ()
+    fixed_variables: dict[str, str] = {}
+    marker_variables: tuple[str, ...] = ()  # all others by which a hook can tell that this agent runs it
+    hooks_follow_shell = False  # a hook starts in the folder where the agent's shell is
     default_timeout = 60.0
     loop_limit = 8
     exit_is_success = False  # a command that exits non-zero counts as a tool that succeeded
@@ -90,7 +105,7 @@ class Wire(Answers):
         return {}
 
     def parse_event(self, native: str, payload: Json, root: str) -> list[Event]:
-        event = Event(self.events[native].names[0], native=native, payload=payload, root=root)
+        event = Event(self.events[native].names[0], agent=self.agent, native=native, payload=payload, root=root)
         for field, key in self._keys(event).items():
             value, blank = dig(payload, *key.split(".")), getattr(Event, field)
             if value is not None and (blank is None or isinstance(value, type(blank))):
@@ -108,6 +123,11 @@ class Wire(Answers):
             if not event.tool_name:
                 raise ValueError("the payload names no tool")
             event.calls = event.calls or tuple(self.parse_calls(event))
+            folder = event.calls[0].options.get(FOLDER) if event.calls else None
+            if folder and isinstance(folder, str):
+                from ..text.paths import absolute
+
+                event.cwd = absolute(folder, event.cwd)
         if event.name == AFTER_TOOL and event.exit_code:
             event.name = TOOL_FAILURE
         return [event]
@@ -118,6 +138,11 @@ class Wire(Answers):
     def own_refusals(self, end: Event) -> list[tuple[Event, str]]:
         """The session's calls that the agent refused without asking a hook, each with its reason."""
         return []
+
+    def own_variables(self, event: Event) -> tuple[str, ...]:
+        """The variables that it sets for a hook, and that no other agent would."""
+        placed = (*self.project_variables, *self.session_variables, *self.plugin_variables)
+        return (*placed, *self.event_variables, *self.fixed_variables, *self.marker_variables)
 
     def effects(self, event: Event) -> frozenset[str]:
         return self.events[event.native].can
@@ -133,9 +158,11 @@ class Wire(Answers):
         return (AFTER_TOOL if as_success else event.name) in self.events[event.native].names
 
     def write_event(self, event: Event) -> Json:
-        own = self.event_keys.get(self.events[event.native].names[0], {})
+        name = self.events[event.native].names[0]
+        own = self.event_keys.get(name, {})
         values = {**{field: getattr(event, field) for field in self._keys(event)}, "cause": self.native_cause(event)}
-        payload = {key: values[field] for field, key in self.keys.items() if values[field]}
+        sent = {field: key for field, key in self.keys.items() if name not in self.unsent_keys.get(key, ())}
+        payload = {key: values[field] for field, key in sent.items() if values[field]}
         if self.name_key:
             payload[self.name_key] = event.native
         if self.time_key:
@@ -147,6 +174,9 @@ class Wire(Answers):
         payload |= self.fixed_keys.get(event.name, {}) | self.more_payload(event)
         if self.error_key and event.name == TOOL_FAILURE:
             payload = put(payload, tuple(self.error_key.split(".")), event.result)
+        for neutral in self.neutral_keys:
+            if name in neutral.events:
+                payload |= {key: value for key, value in neutral.values.items() if key not in payload}
         return payload
 
     def more_payload(self, event: Event) -> Json:
@@ -185,7 +215,7 @@ class Wire(Answers):
         variables = {
             name: getattr(event, field) for name, field in self.event_variables.items() if getattr(event, field)
         }
-        variables |= dict.fromkeys(self.project_variables, event.root)
+        variables |= self.fixed_variables | dict.fromkeys(self.project_variables, event.root)
         return variables | dict.fromkeys(self.session_variables, event.session)
 
     def parse_answer(self, event: Event, answer: Answer) -> Decision:

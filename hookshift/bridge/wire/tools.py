@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ...canonical.event import Event
+    from .options import Lines, Option
 
 
 class UnreadableCall(ToolCall):
@@ -25,6 +26,7 @@ class Tool:
 
     Other spellings that the agent accepts follow after spaces. `fixed` fills keys that only this agent has.
     Of several tools of one kind, a hook is shown the one of the same `variant`, else the first.
+    `options` are the arguments that a model may add. With `options_by_path`, each path of a batch has its own.
     `aliases` are other names for it in a matcher, with spaces between them.
     `unconfirmed` keys are in no recording or documentation, so a call that lacks one of them is unreadable.
     """
@@ -37,6 +39,8 @@ class Tool:
         variant: str = "",
         aliases: str = "",
         fixed: dict[str, Any] | None = None,
+        options: tuple[Option | Lines, ...] = (),
+        options_by_path: bool = False,
         unconfirmed: bool = False,
         **keys: str,
     ) -> None:
@@ -45,6 +49,8 @@ class Tool:
         self.variant = variant
         self.aliases = tuple(aliases.split())
         self.fixed = fixed or {}
+        self.options = options
+        self.options_by_path = options_by_path
         self.unconfirmed = unconfirmed
         self.keys = keys
 
@@ -71,7 +77,20 @@ class Tool:
 
             args["path"] = absolute(args["path"], cwd)
         made = UnreadableCall if self.unconfirmed and len(args) < len(slots) else ToolCall
-        return made(self.kind, args, slots, name=self.name, variant=self.variant)
+        call = made(self.kind, args, slots, name=self.name, variant=self.variant)
+        holder = mapping(given, *self._options_slot(call))
+        call.options = {name: value for option in self.options for name, value in option.parse(holder).items()}
+        return call
+
+    def with_options(self, native: Any, call: ToolCall, options: dict[str, Any]) -> Any:
+        """The native input, with those of the options that this tool has given to one call of it."""
+        for option in self.options:
+            for key, value in option.write(options).items():
+                native = put(native, (*self._options_slot(call), key), value)
+        return native
+
+    def _options_slot(self, call: ToolCall) -> tuple[str | int, ...]:
+        return call.slots["path"][:-1] if self.options_by_path else ()
 
     def write_input(self, call: ToolCall, relative_to: str) -> Any:
         if "patch" in self.keys:
@@ -90,6 +109,8 @@ class Tool:
                 if len(slot) > 1:
                     native.setdefault(str(slot[0]), [{}])
                 native = put(native, slot, args[arg])
+        if call.options:
+            native = self.with_options(native, ToolCall(self.kind, {}, self._slots(native, 0)), call.options)
         return {**native, **{key: value for key, value in self.fixed.items() if key not in native}}
 
     @property

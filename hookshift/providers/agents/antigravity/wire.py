@@ -6,6 +6,7 @@ from ....bridge.text.values import json_object, listed, mapping, present, string
 from ....bridge.wire.answers import Keys, ReadOnly, TwoWay
 from ....bridge.wire.base import Json, On, Wire
 from ....bridge.wire.matchers import NamesElseRegex
+from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.tools import McpGateway, Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -37,11 +38,18 @@ class Antigravity(Wire):
         "Stop": On(ev.AGENT_STOP, can="continue"),
     }
     tools = (
-        Tool("run_command", kind.SHELL, command="CommandLine"),
+        Tool("run_command", kind.SHELL, command="CommandLine", options=(Option(kind.FOLDER, "Cwd"),)),
         Tool("manage_task", kind.SHELL, variant="input", command="Input", fixed={"Action": "send_input"}),
-        Tool("view_file", kind.READ, path="AbsolutePath"),
+        Tool("view_file", kind.READ, path="AbsolutePath", options=(Lines("StartLine", last="EndLine"),)),
         Tool("write_to_file", kind.WRITE, path="TargetFile", content="CodeContent"),
-        Tool("replace_file_content", kind.EDIT, path="TargetFile", old="TargetContent", new="ReplacementContent"),
+        Tool(
+            "replace_file_content",
+            kind.EDIT,
+            path="TargetFile",
+            old="TargetContent",
+            new="ReplacementContent",
+            options=(Option(kind.EVERY_MATCH, "AllowMultiple"),),
+        ),
         Tool(
             "multi_replace_file_content",
             kind.EDIT,

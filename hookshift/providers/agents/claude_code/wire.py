@@ -1,10 +1,11 @@
 from __future__ import annotations
 
 from ....bridge.text.values import dig, mapping, number_after, put, string, text_blocks, text_of
-from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly
-from ....bridge.wire.base import Json, On
+from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, all_events_but
+from ....bridge.wire.base import Json, Neutral, On
 from ....bridge.wire.claude_family import APPROVE, GATES, OWN, ClaudeFamily
 from ....bridge.wire.matchers import NamesElseRegex
+from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 
 
 _DEFER = Keys({f"{OWN}.permissionDecision": "defer"})
+_EXIT_CODE = "Exit code "
+_SHELL_OPTIONS = (Option(kind.TIMEOUT, "timeout"), Option(kind.BACKGROUND, "run_in_background"))
+_WHILE_WORKING = (*ev.TOOL_EVENTS, *ev.STOP_EVENTS)
+_WITH_MODE = (*_WHILE_WORKING, ev.BEFORE_PROMPT)
 
 
 class _Matcher(NamesElseRegex):
@@ -43,14 +48,28 @@ class ClaudeCode(ClaudeFamily):
         "Notification": On(ev.NOTIFICATION),
     }
     tools = (
-        Tool("Bash", kind.SHELL, command="command", description="description"),
-        Tool("PowerShell", kind.SHELL, command="command", description="description"),
+        Tool("Bash", kind.SHELL, command="command", description="description", options=_SHELL_OPTIONS),
+        Tool("PowerShell", kind.SHELL, command="command", description="description", options=_SHELL_OPTIONS),
         Tool("Monitor", kind.SHELL, variant="monitor", aliases="Bash", command="command"),
-        Tool("Read", kind.READ, path="file_path"),
+        Tool("Read", kind.READ, path="file_path", options=(Lines("offset", count="limit"),)),
         Tool("Write", kind.WRITE, path="file_path", content="content"),
-        Tool("Edit", kind.EDIT, path="file_path", old="old_string", new="new_string", fixed={"replace_all": False}),
+        Tool(
+            "Edit",
+            kind.EDIT,
+            path="file_path",
+            old="old_string",
+            new="new_string",
+            fixed={"replace_all": False},
+            options=(Option(kind.EVERY_MATCH, "replace_all"),),
+        ),
         Tool("NotebookEdit", kind.EDIT, variant="notebook", path="notebook_path", new="new_source"),
-        Tool("Grep", kind.SEARCH, pattern="pattern", path="path"),
+        Tool(
+            "Grep",
+            kind.SEARCH,
+            pattern="pattern",
+            path="path",
+            options=(Option(kind.FILE_FILTER, "glob"), Option(kind.IGNORE_CASE, "-i")),
+        ),
         Tool("Glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
         Tool("WebFetch", kind.WEB_FETCH, url="url", prompt="prompt"),
         Tool("WebSearch", kind.WEB_SEARCH, query="query"),
@@ -68,9 +87,34 @@ class ClaudeCode(ClaudeFamily):
         _DEFER: (ReadOnly("deny", ev.BEFORE_TOOL), ReadOnly("stop", ev.BEFORE_TOOL)),
     }
     matcher = _Matcher("|,", "- ")
+    neutral_keys = (
+        Neutral(all_events_but(), transcript_path=""),
+        Neutral(all_events_but(ev.SESSION_START), prompt_id=""),
+        Neutral(_WITH_MODE, permission_mode="default"),
+        Neutral(_WHILE_WORKING, model="", effort={"level": ""}, context_window={"context_window_size": 0}),
+        Neutral((ev.TOOL_FAILURE,), is_interrupt=False),
+        Neutral((ev.PERMISSION,), permission_suggestions=[]),
+        Neutral(ev.STOP_EVENTS, background_tasks=[], session_crons=[]),
+        Neutral((ev.SUBAGENT_START, ev.SUBAGENT_STOP), agent_id="", agent_type=""),
+        Neutral((ev.SUBAGENT_STOP,), agent_transcript_path=""),
+        Neutral((ev.BEFORE_COMPACT,), custom_instructions=None),
+        Neutral((ev.AFTER_COMPACT,), compact_summary=""),
+    )
+    unsent_keys = {
+        "permission_mode": all_events_but(*_WITH_MODE),
+        "model": all_events_but(*_WHILE_WORKING, ev.SESSION_START),
+    }
     project_variables = ("CLAUDE_PROJECT_DIR",)
     session_variables = ("CLAUDE_CODE_SESSION_ID",)
     plugin_variables = ("CLAUDE_PLUGIN_ROOT",)
+    fixed_variables = {"CLAUDECODE": "1"}
+    marker_variables = (
+        *("AI_AGENT", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE", "CLAUDE_PID"),
+        *("CLAUDE_CODE_CHILD_NOTES_DIR", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_MESSAGING_SOCKET"),
+        *("CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_PERSONS_COREDUMP_FILTER"),
+        "CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS",
+    )
+    hooks_follow_shell = True
     default_timeout = 600.0
 
     def recognises(self, payload: Json) -> bool:
@@ -78,7 +122,9 @@ class ClaudeCode(ClaudeFamily):
 
     def refine(self, event: Event, payload: Json) -> None:
         if event.name == ev.TOOL_FAILURE:
-            event.exit_code = number_after("Exit code ", event.result.partition("\n")[0])
+            first_line, _, output = event.result.partition("\n")
+            event.exit_code = number_after(_EXIT_CODE, first_line)
+            event.result = output if first_line == f"{_EXIT_CODE}{event.exit_code}" else event.result
         elif event.name == ev.AFTER_TOOL:
             event.result = _result_text(payload.get("tool_response"))
         if event.tool_name == "Monitor" and "command" not in mapping(event.tool_input):
@@ -101,20 +147,17 @@ class ClaudeCode(ClaudeFamily):
         return output
 
     def response(self, event: Event) -> Any:
-        call = event.calls[0]
-        if call.kind == kind.SHELL:
-            return {"stdout": event.result, "stderr": "", "interrupted": False, "isImage": False}
-        if call.kind == kind.READ:
-            return {"type": "text", "file": {"filePath": call.args.get("path"), "content": event.result}}
-        if call.kind == kind.EDIT:
-            path, old, new = (call.args.get(arg, "") for arg in ("path", "old", "new"))
-            return {"filePath": path, "oldString": old, "newString": new}
-        if call.kind in kind.CHANGE_KINDS:
-            return {"type": "create", "filePath": call.args.get("path"), "content": call.args.get("content", "")}
-        return text_blocks(event.result) if call.kind == kind.MCP else {"content": text_blocks(event.result)}
+        from .results import response
 
-    def environment(self, event: Event) -> dict[str, str]:
-        return {**super().environment(event), "CLAUDECODE": "1"}
+        return response(event)
+
+    def more_payload(self, event: Event) -> Json:
+        more = super().more_payload(event)
+        if event.name == ev.TOOL_FAILURE and event.exit_code:
+            more["error"] = f"{_EXIT_CODE}{event.exit_code}\n{event.result}".removesuffix("\n")
+        if event.calls and event.calls[0].kind == kind.MCP:
+            more["mcp_server"] = {"name": event.calls[0].server, "source": ""}
+        return more
 
     def holds(self, condition: str, event: Event) -> bool:
         from .permission_rule import covers

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ....bridge.text.fastjson import dumps
 from ....bridge.text.values import dig, mapping, number_after, parsed, string, text_blocks, text_of
 from ....bridge.wire.base import Wire
+from ....bridge.wire.options import Lines
 from ....bridge.wire.tools import Tool, patch_tools
 from ....canonical import tool as kind
 from ....canonical.event import AFTER_TOOL, TOOL_FAILURE
@@ -18,11 +19,18 @@ if TYPE_CHECKING:
 
     Slot = tuple[str | int, ...]
 
+_EXITED = "Command exited with code "
 _SHELL = Tool("run_commands", kind.SHELL, command="commands[]")
 _EDIT = Tool("editor", kind.EDIT, path="path", old="old_text", new="new_text")
 SDK_TOOLS = (
     _SHELL,
-    Tool("read_files", kind.READ, path="files[].path"),
+    Tool(
+        "read_files",
+        kind.READ,
+        path="files[].path",
+        options=(Lines("start_line", last="end_line"),),
+        options_by_path=True,
+    ),
     Tool("editor", kind.WRITE, path="path", content="new_text"),
     _EDIT,
     *patch_tools("apply_patch", "input"),
@@ -53,6 +61,7 @@ _LENIENT = {
 class SdkVocabulary(Wire):
     tools = SDK_TOOLS
     mcp_prefix = ""
+    marker_variables = ("CLINE_BUILD_ENV", "CLINE_CONNECTOR_CLI_LAUNCH")
 
     def parse_calls(self, event: Event) -> list[ToolCall]:
         given, tool = event.tool_input, self.tool_named(event.tool_name)
@@ -84,13 +93,30 @@ class SdkVocabulary(Wire):
         call = event.calls[0]
         if call.kind == kind.MCP:
             return {"content": text_blocks(event.result)}
-        query = next((dig(call.args, arg) for arg in ("command", "path", "pattern", "url") if dig(call.args, arg)), "")
-        item = {"query": query, "result": event.result, "success": event.name == AFTER_TOOL}
+        item = {"query": _query(call), "result": event.result, "success": event.name == AFTER_TOOL}
+        if event.exit_code:
+            error = f"{_EXITED}{event.exit_code}"
+            item.update(result=f"[{error}]\n{event.result}", error=error)
+        elif event.name == TOOL_FAILURE:
+            item.update(result="", error=event.result)
         return item if call.kind in kind.CHANGE_KINDS else [item]
+
+
+def _query(call: ToolCall) -> str:
+    """How a result names what was asked for."""
+    query: str = next((dig(call.args, arg) for arg in ("command", "path", "pattern", "url") if dig(call.args, arg)), "")
+    if call.kind in kind.CHANGE_KINDS:
+        return f"edit:{query}"
+    if kind.LINE_COUNT in call.options:
+        first = call.options.get(kind.FIRST_LINE, 1)
+        return f"{query}:{first}-{first + call.options[kind.LINE_COUNT] - 1}"
+    return query
 
 
 def _item_text(item: Any) -> str:
     error = string(item, "error")
+    if error.startswith(_EXITED):
+        return string(item, "result").removeprefix(f"[{error}]").removeprefix("\n")
     return "\n".join(filter(None, (string(item, "result"), error))) if error else text_of(item)
 
 

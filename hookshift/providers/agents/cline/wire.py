@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ....bridge.clock import epoch_ms, iso_now
 from ....bridge.text.fastjson import dumps
 from ....bridge.text.values import json_object, mapping, parsed, present, string
@@ -124,17 +126,20 @@ class Cline(SdkVocabulary):
         payload.update(clineVersion="", hookName=_CLI_NAMES.get(event.native, event.native), timestamp=iso_now())
         payload.update(
             sessionContext={"rootSessionId": event.session},
-            workspaceInfo={"rootPath": event.root},
+            workspaceInfo={"rootPath": event.root, "hint": os.path.basename(event.root)},
             agent_id=event.subagent or f"agent_{event.session}",
             parent_agent_id=f"agent_{event.session}" if event.subagent else None,
         )
         call = {"id": event.call_id, "name": event.tool_name, "input": event.tool_input}
+        if event.name in (*ev.TOOL_EVENTS, *ev.STOP_EVENTS, ev.ERROR):
+            payload["iteration"] = 0
         if event.name == ev.BEFORE_TOOL:
             payload["tool_call"] = call
         elif event.name in ev.RESULT_EVENTS:
-            payload["tool_result"] = {**call, "output": self.output_of(event), "durationMs": event.duration_ms}
+            times = {"durationMs": event.duration_ms, "startedAt": iso_now(event.duration_ms), "endedAt": iso_now()}
+            payload["tool_result"] = {**call, "output": self.output_of(event), **times}
             payload["postToolUse"].update(result=dumps(self.output_of(event)), success=True)
-        elif event.name == ev.AGENT_STOP:
+        elif event.name in ev.STOP_EVENTS:
             payload["turn"] = {"outputText": event.reply, "status": "completed"}
         return payload
 
@@ -161,7 +166,7 @@ class Cline(SdkVocabulary):
             "userId": "unknown",
             "model": {"provider": "unknown", "slug": event.model or "unknown"},
             _body_key(event.native): bodies.get(event.native, {}),
-            **({"error": {"name": "Error", "message": event.text}} if event.name == ev.ERROR else {}),
+            **({"error": {"name": "Error", "message": event.text, "stack": ""}} if event.name == ev.ERROR else {}),
         }
 
     def decide(self, event: Event, answer: Answer) -> Decision:

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from ....bridge.text.values import json_object, mapping, string, text_blocks
 from ....bridge.wire.answers import EXIT_2, Exit, Keys, ReadOnly, TwoWay, all_events_but
-from ....bridge.wire.base import Json, On
+from ....bridge.wire.base import Json, Neutral, On
 from ....bridge.wire.claude_family import (
     BLOCK,
     CALL_KEYS,
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 _TOP_KEYS = {"continue", "stopReason", "suppressOutput", "systemMessage", "decision", "reason", OWN}
 _OWN_KEYS = {"hookEventName", "additionalContext", "permissionDecision", "permissionDecisionReason", "updatedInput"}
+_MODEL_EVENTS = (ev.BEFORE_MODEL, ev.AFTER_MODEL)
+_WITHOUT_MODE = (ev.SESSION_END, ev.BEFORE_COMPACT, ev.AFTER_COMPACT, *_MODEL_EVENTS)
 
 
 class Codex(ClaudeFamily):
@@ -57,6 +59,17 @@ class Codex(ClaudeFamily):
         Tool("view_image", kind.OTHER),
     )
     event_keys = {**ClaudeFamily.event_keys, ev.AFTER_TOOL: CALL_KEYS}
+    neutral_keys = (
+        Neutral(all_events_but(), transcript_path=None),
+        Neutral(all_events_but(ev.SESSION_END), model=""),
+        Neutral(all_events_but(*_WITHOUT_MODE), permission_mode="default"),
+        Neutral(all_events_but(ev.SESSION_START, ev.SESSION_END), turn_id=""),
+        Neutral(_MODEL_EVENTS, kind="sampling", request_id="", attempt_number=1),
+        Neutral((ev.AFTER_MODEL,), status="completed", error=None, response_id=""),
+        Neutral((ev.SUBAGENT_START, ev.SUBAGENT_STOP), agent_id="", agent_type=""),
+        Neutral((ev.SUBAGENT_STOP,), agent_transcript_path=None),
+    )
+    unsent_keys = {"model": (ev.SESSION_END,), "permission_mode": _WITHOUT_MODE}
     answers = {
         **ClaudeFamily.answers,
         **ignored(EXIT_2),
@@ -74,6 +87,7 @@ class Codex(ClaudeFamily):
     matcher = NamesElseRegex("|", flavour="rust", tries_aliases=True)
     shell = "bash"
     plugin_variables = ("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
+    marker_variables = ("CODEX_MANAGED_BY_NPM", "CODEX_MANAGED_PACKAGE_ROOT")
     default_timeout = 600.0
     exit_is_success = True
     reads_json_after_failure = False
@@ -91,6 +105,18 @@ class Codex(ClaudeFamily):
         used = mapping(payload, "token_usage")
         if used:
             event.usage = {"input_tokens": used.get("input_tokens", 0), "output_tokens": used.get("output_tokens", 0)}
+
+    def more_payload(self, event: Event) -> Json:
+        more = super().more_payload(event)
+        if event.tool_name == "apply_patch" and event.name != ev.PERMISSION:
+            more["tool_target_is_remote"] = False
+        if event.name in _MODEL_EVENTS:
+            more["thread_id"] = event.session
+        if event.name == ev.AFTER_MODEL:
+            used = {key: mapping(event.usage).get(key, 0) for key in ("input_tokens", "output_tokens")}
+            unknown = dict.fromkeys(("cached_input_tokens", "cache_write_input_tokens", "reasoning_output_tokens"), 0)
+            more["token_usage"] = {**used, **unknown, "total_tokens": sum(used.values())}
+        return more
 
     def response(self, event: Event) -> Any:
         return {"content": text_blocks(event.result)} if event.calls[0].kind == kind.MCP else event.result

@@ -8,6 +8,7 @@ from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, TwoWay
 from ....bridge.wire.base import Json, On, Wire
 from ....bridge.wire.claude_family import ADDED_CONTEXT, BLOCK, OWN, PERMISSION_ALLOW, PERMISSION_ASK, PERMISSION_DENY
 from ....bridge.wire.matchers import Regex
+from ....bridge.wire.options import LinePair, Option
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -45,6 +46,8 @@ _SNAKE_KEYS = {
 _TOOL_KEYS = {"tool_name": "toolName", "tool_input": "toolArgs"}
 _STOP_KEYS = {"transcript": "transcriptPath", "repeated": "stop_hook_active"}
 _GATES = (ev.BEFORE_TOOL, ev.PERMISSION)
+_SHELL_OPTIONS = (Option(kind.BACKGROUND, "mode", words=("sync", "async")),)
+_SEARCH_OPTIONS = (Option(kind.FILE_FILTER, "glob"), Option(kind.IGNORE_CASE, "-i"))
 _EXIT = " completed with exit code "
 
 
@@ -61,15 +64,22 @@ class CopilotCli(Wire):
     events = {**_CAMEL, **{PASCAL_OF[camel]: _read_only(on) for camel, on in _CAMEL.items()}}
     # The first alias of a tool is its name under a PascalCase key.
     tools = (
-        Tool("bash", kind.SHELL, aliases="Bash", command="command", description="description"),
-        Tool("powershell", kind.SHELL, aliases="Bash", command="command", description="description"),
-        Tool("view", kind.READ, aliases="Read", path="path"),
+        Tool("bash", kind.SHELL, aliases="Bash", command="command", description="description", options=_SHELL_OPTIONS),
+        Tool(
+            "powershell",
+            kind.SHELL,
+            aliases="Bash",
+            command="command",
+            description="description",
+            options=_SHELL_OPTIONS,
+        ),
+        Tool("view", kind.READ, aliases="Read", path="path", options=(LinePair("view_range"),)),
         Tool("create", kind.WRITE, aliases="Write", path="path", content="file_text"),
         Tool("edit", kind.EDIT, aliases="Edit", path="path", old="old_str", new="new_str file_text"),
         Tool("str_replace_editor", kind.EDIT, aliases="Edit", path="path", old="old_str", new="new_str file_text"),
         *patch_tools("apply_patch", "", aliases="Edit"),
-        Tool("grep", kind.SEARCH, aliases="Grep", pattern="pattern", path="paths[] paths"),
-        Tool("rg", kind.SEARCH, aliases="Grep", pattern="pattern", path="paths[] paths"),
+        Tool("grep", kind.SEARCH, aliases="Grep", pattern="pattern", path="paths[] paths", options=_SEARCH_OPTIONS),
+        Tool("rg", kind.SEARCH, aliases="Grep", pattern="pattern", path="paths[] paths", options=_SEARCH_OPTIONS),
         Tool("glob", kind.FIND, aliases="Glob", pattern="pattern", path="paths[] paths", fixed={"pattern": "*"}),
         Tool("web_fetch", kind.WEB_FETCH, aliases="WebFetch", unconfirmed=True, url="url"),
         Tool("web_search", kind.WEB_SEARCH, aliases="WebSearch", unconfirmed=True, query="query"),
@@ -126,6 +136,8 @@ class CopilotCli(Wire):
     shell = "bash"
     project_variables = ("COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
     plugin_variables = ("PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
+    fixed_variables = {"COPILOT_CLI": "1"}
+    marker_variables = ("COPILOT_CLI_BINARY_VERSION", "COPILOT_CLI_RESOLVED_DIST_DIR", "COPILOT_HOOK_DIR")
     default_timeout = 30.0
     exit_is_success = True
     shows_messages = False
@@ -187,9 +199,6 @@ class CopilotCli(Wire):
 
             more.update(request_for(event.calls[0]), hookName="permissionRequest", permissionSuggestions=[])
         return more
-
-    def environment(self, event: Event) -> dict[str, str]:
-        return {**super().environment(event), "COPILOT_CLI": "1"}
 
     def subject(self, event: Event) -> str | None:
         if event.name == ev.PERMISSION and event.calls:

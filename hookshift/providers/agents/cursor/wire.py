@@ -8,6 +8,7 @@ from ....bridge.text.values import dig, json_object, mapping, parsed, present, s
 from ....bridge.wire.answers import EXIT_2, NOT_JSON, Keys, ReadOnly, TwoWay, all_events_but
 from ....bridge.wire.base import Json, On, Wire
 from ....bridge.wire.claude_family import BLOCK, CALL_KEYS, OWN, PERMISSION_ASK, PERMISSION_DENY
+from ....bridge.wire.options import Option
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -56,7 +57,12 @@ class Cursor(Wire):
         "preCompact": On(ev.BEFORE_COMPACT),
     }
     tools = (
-        Tool("Shell", kind.SHELL, command="command"),
+        Tool(
+            "Shell",
+            kind.SHELL,
+            command="command",
+            options=(Option(kind.FOLDER, "cwd"), Option(kind.TIMEOUT, "timeout")),
+        ),
         Tool("WriteShellStdin", kind.SHELL, variant="input", unconfirmed=True, command="chars command"),
         Tool("Read", kind.READ, path="file_path path"),
         Tool("Write", kind.WRITE, path="file_path path", content="content contents"),
@@ -107,6 +113,7 @@ class Cursor(Wire):
     mcp_prefix = MCP_PREFIX
     shell = "bash"
     project_variables = ("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
+    marker_variables = ("CURSOR_VERSION", "CURSOR_USER_EMAIL", "CURSOR_TRANSCRIPT_PATH", "CURSOR_CODE_REMOTE")
     plugin_variables = ("CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
     loop_limit = 5
     exit_is_success = True

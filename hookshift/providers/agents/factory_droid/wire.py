@@ -15,6 +15,7 @@ from ....bridge.wire.claude_family import (
     blocking,
     ignored,
 )
+from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -46,12 +47,31 @@ class FactoryDroid(ClaudeFamily):
         "Notification": On(ev.NOTIFICATION),
     }
     tools = (
-        Tool("Execute", kind.SHELL, command="command", description="summary"),
-        Tool("Read", kind.READ, path="file_path"),
+        Tool(
+            "Execute",
+            kind.SHELL,
+            command="command",
+            description="summary",
+            options=(Option(kind.TIMEOUT, "timeout", unit=1000), Option(kind.BACKGROUND, "fireAndForget")),
+        ),
+        Tool("Read", kind.READ, path="file_path", options=(Lines("offset", count="limit"),)),
         Tool("Create", kind.WRITE, path="file_path", content="content"),
-        Tool("Edit", kind.EDIT, path="file_path", old="old_str", new="new_str"),
+        Tool(
+            "Edit",
+            kind.EDIT,
+            path="file_path",
+            old="old_str",
+            new="new_str",
+            options=(Option(kind.EVERY_MATCH, "change_all"),),
+        ),
         *patch_tools("ApplyPatch", "input"),
-        Tool("Grep", kind.SEARCH, pattern="pattern", path="path"),
+        Tool(
+            "Grep",
+            kind.SEARCH,
+            pattern="pattern",
+            path="path",
+            options=(Option(kind.FILE_FILTER, "glob_pattern"), Option(kind.IGNORE_CASE, "case_insensitive")),
+        ),
         Tool("Glob", kind.FIND, pattern="patterns[] patterns", path="folder"),
         Tool("LS", kind.FIND, variant="list", path="directory_path"),
         Tool("FetchUrl", kind.WEB_FETCH, url="url"),
@@ -81,6 +101,12 @@ class FactoryDroid(ClaudeFamily):
     mcp_prefix = ""
     mcp_separator = "___"
     project_variables = ("FACTORY_PROJECT_DIR", "DROID_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
+    marker_variables = (
+        "CLAUDE_ENV_FILE",
+        "FACTORY_DISABLE_SETTINGS_PERSISTENCE",
+        "FACTORY_EXEC_TARGET_AUTONOMY",
+        "BUN_PTY_LIB",
+    )
     plugin_variables = ("DROID_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
     merges_rewrites = True
 
@@ -100,6 +126,9 @@ class FactoryDroid(ClaudeFamily):
         if call.kind in kind.CHANGE_KINDS:
             return dumps(present(success=True, file_path=call.args.get("path")))
         return event.result + (_SUCCESS if call.kind == kind.SHELL else "")
+
+    def own_variables(self, event: Event) -> tuple[str, ...]:
+        return (*super().own_variables(event), *event.payload)
 
     def environment(self, event: Event) -> dict[str, str]:
         """Droid also exports each plain value of the payload under its own name."""

@@ -1,8 +1,8 @@
 from __future__ import annotations
 
 from ....bridge.text.values import dig, json_object, listed, mapping, number_after, string, text_of
-from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, crashed
-from ....bridge.wire.base import Json, On
+from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, all_events_but, crashed
+from ....bridge.wire.base import Json, Neutral, On
 from ....bridge.wire.claude_family import (
     ADDED_CONTEXT,
     BLOCK,
@@ -14,6 +14,7 @@ from ....bridge.wire.claude_family import (
     ClaudeFamily,
     blocking,
 )
+from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 
 _BLOCKING = (*blocking(after_a_tool="replace"), ReadOnly("stop", ev.BEFORE_MODEL))
+_SHELL_OPTIONS = (Option(kind.FOLDER, "dir_path"), Option(kind.BACKGROUND, "is_background"))
 
 
 class GeminiCli(ClaudeFamily):
@@ -44,13 +46,25 @@ class GeminiCli(ClaudeFamily):
         "Notification": On(ev.NOTIFICATION),
     }
     tools = (
-        Tool("run_shell_command", kind.SHELL, command="command", description="description"),
-        Tool("read_file", kind.READ, path="file_path"),
+        Tool("run_shell_command", kind.SHELL, command="command", description="description", options=_SHELL_OPTIONS),
+        Tool("read_file", kind.READ, path="file_path", options=(Lines("start_line", last="end_line"),)),
         Tool("write_file", kind.WRITE, path="file_path", content="content"),
         Tool(
-            "replace", kind.EDIT, path="file_path", old="old_string", new="new_string", fixed={"instruction": "Edit."}
+            "replace",
+            kind.EDIT,
+            path="file_path",
+            old="old_string",
+            new="new_string",
+            fixed={"instruction": "Edit."},
+            options=(Option(kind.EVERY_MATCH, "allow_multiple"),),
         ),
-        Tool("grep_search", kind.SEARCH, pattern="pattern", path="dir_path"),
+        Tool(
+            "grep_search",
+            kind.SEARCH,
+            pattern="pattern",
+            path="dir_path",
+            options=(Option(kind.FILE_FILTER, "include_pattern"),),
+        ),
         Tool("glob", kind.FIND, pattern="pattern", path="dir_path"),
         Tool("list_directory", kind.FIND, variant="list", path="dir_path"),
         Tool("web_fetch", kind.WEB_FETCH, prompt="prompt"),
@@ -74,6 +88,8 @@ class GeminiCli(ClaudeFamily):
         Keys(text=f"{OWN}.tool_input"): (TwoWay("rewrite", ev.BEFORE_TOOL),),
         Keys(text=f"{OWN}.llm_request.messages", needs_text=True): (TwoWay("rewrite", ev.BEFORE_MODEL),),
     }
+    neutral_keys = (Neutral(all_events_but(), transcript_path=""),)
+    cwd_is_root = True
     time_key = "timestamp"
     causes = {"startup": "start", "ToolPermission": "permission_prompt"}
     matched_fields = dict.fromkeys((ev.SESSION_START, ev.SESSION_END, ev.BEFORE_COMPACT), "cause")
@@ -82,6 +98,7 @@ class GeminiCli(ClaudeFamily):
     shell = "bash"
     project_variables = ("GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR")
     session_variables = ("GEMINI_SESSION_ID",)
+    marker_variables = ("GEMINI_PLANS_DIR",)
 
     def refine(self, event: Event, payload: Json) -> None:
         server, name = (string(payload, "mcp_context", key) for key in ("server_name", "tool_name"))
@@ -143,10 +160,9 @@ class GeminiCli(ClaudeFamily):
         return more
 
     def response(self, event: Event) -> Any:
-        text = event.result + (f"\nExit Code: {event.exit_code}" if event.exit_code else "")
-        failed = event.name == ev.TOOL_FAILURE and not event.exit_code
-        error = {"error": {"message": event.result, "type": "execution_failed"}} if failed else {}
-        return {"llmContent": text, "returnDisplay": event.result, **error}
+        from .results import response
+
+        return response(event)
 
     def argv(self, run: str, script: str | None) -> list[str]:
         # Gemini CLI pastes these in already quoted, so a bare one survives a space in the path.

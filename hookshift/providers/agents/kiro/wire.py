@@ -6,6 +6,7 @@ from ....bridge.text.values import dig, listed, number_after, string
 from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Keys, TwoWay
 from ....bridge.wire.base import Json, On, Wire
 from ....bridge.wire.claude_family import TOOL_KEYS
+from ....bridge.wire.options import Option
 from ....bridge.wire.tools import Tool, other_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -24,6 +25,11 @@ FILE_EVENTS = {
     "PostFileDelete": ((kind.DELETE,), "delete_file"),
 }
 _LONGEST_MCP_NAME = 64
+_SHELL_OPTIONS = (
+    Option(kind.FOLDER, "cwd"),
+    Option(kind.BACKGROUND, "run_in_background"),
+    Option(kind.TIMEOUT, "timeout"),
+)
 
 
 class Kiro(Wire):
@@ -39,8 +45,8 @@ class Kiro(Wire):
     }
     # An alias is the group that a matcher can name instead.
     tools: tuple[Tool, ...] = (
-        Tool("execute_bash", kind.SHELL, aliases="shell", command="command"),
-        Tool("execute_pwsh", kind.SHELL, aliases="shell", command="command"),
+        Tool("execute_bash", kind.SHELL, aliases="shell", command="command", options=_SHELL_OPTIONS),
+        Tool("execute_pwsh", kind.SHELL, aliases="shell", command="command", options=_SHELL_OPTIONS),
         Tool(
             "control_bash_process",
             kind.SHELL,
@@ -52,7 +58,15 @@ class Kiro(Wire):
         Tool("read_file", kind.READ, aliases="read", path="path"),
         Tool("read_files", kind.READ, aliases="read", unconfirmed=True, path="paths[]"),
         Tool("fs_write", kind.WRITE, aliases="write", path="path", content="text file_text content"),
-        Tool("str_replace", kind.EDIT, aliases="write", path="path", old="oldStr", new="newStr"),
+        Tool(
+            "str_replace",
+            kind.EDIT,
+            aliases="write",
+            path="path",
+            old="oldStr",
+            new="newStr",
+            options=(Option(kind.EVERY_MATCH, "replace_all"),),
+        ),
         Tool("fs_append", kind.EDIT, aliases="write", path="path", new="text"),
         Tool("delete_file", kind.DELETE, aliases="write", path="targetFile"),
         Tool("grep_search", kind.SEARCH, aliases="read", pattern="query"),
@@ -70,6 +84,7 @@ class Kiro(Wire):
     }
     silence = ""  # whatever is printed can reach the model, even `{}`
     mcp_prefix = "mcp_"
+    marker_variables = ("USER_PROMPT",)
     mcp_separator = "_"
     loop_limit = 1
     shows_messages = False

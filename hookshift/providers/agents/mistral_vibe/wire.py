@@ -4,6 +4,7 @@ from ....bridge.text.values import dig, mapping, string
 from ....bridge.wire.answers import Keys, TwoWay
 from ....bridge.wire.base import Json, On, Wire
 from ....bridge.wire.matchers import GlobElseRegex
+from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -22,9 +23,21 @@ class MistralVibe(Wire):
         "post_agent": On(ev.AGENT_STOP, can="continue"),
     }
     tools = (
-        Tool("file_system.bash", kind.SHELL, aliases="bash", command="command"),
+        Tool(
+            "file_system.bash",
+            kind.SHELL,
+            aliases="bash",
+            command="command",
+            options=(Option(kind.TIMEOUT, "timeout", unit=1000),),
+        ),
         Tool("process.start", kind.SHELL, variant="background", aliases="process_start", command="command"),
-        Tool("file_system.read_file", kind.READ, aliases="read_file", path="file_path path"),
+        Tool(
+            "file_system.read_file",
+            kind.READ,
+            aliases="read_file",
+            path="file_path path",
+            options=(Lines("offset", count="limit", start=0),),
+        ),
         Tool("file_system.write_file", kind.WRITE, aliases="write_file", path="file_path path", content="content"),
         Tool(
             "file_system.search_replace",
@@ -34,6 +47,7 @@ class MistralVibe(Wire):
             old="old_string",
             new="new_string",
             fixed={"replace_all": False},
+            options=(Option(kind.EVERY_MATCH, "replace_all"),),
         ),
     )
     keys = {"session": "session_id", "transcript": "transcript_path", "cwd": "cwd"}
@@ -51,6 +65,7 @@ class MistralVibe(Wire):
     matcher = GlobElseRegex("re:")
     mcp_prefix = "mcp_"
     mcp_separator = "."
+    marker_variables = ("VIBE_APP_SERVER_BIN",)
     loop_limit = 3
     shows_messages = False  # `system_message` shows in the terminal interface alone
 

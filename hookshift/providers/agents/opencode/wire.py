@@ -5,6 +5,7 @@ from __future__ import annotations
 from ....bridge.clock import epoch_ms
 from ....bridge.text.values import dig, listed, mapping, present, string, text_blocks, text_of
 from ....bridge.wire.base import On
+from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.plugin_family import PluginWire, changed_result, result_text
 from ....bridge.wire.tools import Tool, patch_tools
 from ....canonical import event as ev
@@ -35,16 +36,32 @@ class OpenCode(PluginWire):
         "dispose": On(ev.SESSION_END),
     }
     tools = (
-        Tool("bash", kind.SHELL, command="command", description="description"),
-        Tool("read", kind.READ, path="filePath"),
+        Tool(
+            "bash",
+            kind.SHELL,
+            command="command",
+            description="description",
+            options=(Option(kind.FOLDER, "workdir"), Option(kind.TIMEOUT, "timeout")),
+        ),
+        Tool("read", kind.READ, path="filePath", options=(Lines("offset", count="limit"),)),
         Tool("write", kind.WRITE, path="filePath", content="content"),
-        Tool("edit", kind.EDIT, path="filePath", old="oldString", new="newString"),
+        Tool(
+            "edit",
+            kind.EDIT,
+            path="filePath",
+            old="oldString",
+            new="newString",
+            options=(Option(kind.EVERY_MATCH, "replaceAll"),),
+        ),
         *patch_tools("apply_patch", "patchText"),
-        Tool("grep", kind.SEARCH, pattern="pattern", path="path"),
+        Tool("grep", kind.SEARCH, pattern="pattern", path="path", options=(Option(kind.FILE_FILTER, "include"),)),
         Tool("glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
         Tool("webfetch", kind.WEB_FETCH, url="url"),
         Tool("task", kind.AGENT, description="description", prompt="prompt", type="subagent_type"),
     )
+    cwd_is_root = True
+    fixed_variables = {"OPENCODE": "1", "AGENT": "1"}
+    marker_variables = ("OPENCODE_PID",)
     mcp_prefix = ""
     mcp_separator = "_"
     exit_is_success = True

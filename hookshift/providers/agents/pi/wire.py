@@ -6,6 +6,7 @@ import os
 
 from ....bridge.text.values import dig, listed, mapping, present, put, string, text_blocks, text_of
 from ....bridge.wire.base import On
+from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.plugin_family import PluginWire, changed_result, result_text
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
@@ -64,15 +65,16 @@ class Pi(PluginWire):
         "agent_settled": On(ev.AGENT_STOP, entry=False),
     }
     tools = (
-        Tool("bash", kind.SHELL, command="command"),
+        Tool("bash", kind.SHELL, command="command", options=(Option(kind.TIMEOUT, "timeout", unit=1000),)),
         Tool("powershell", kind.SHELL, command="command"),
-        PiTool("read", kind.READ, path="path"),
+        PiTool("read", kind.READ, path="path", options=(Lines("offset", count="limit"),)),
         PiTool("write", kind.WRITE, path="path", content="content"),
         PiTool("edit", kind.EDIT, path="path", old="edits[].oldText", new="edits[].newText"),
         PiTool("grep", kind.SEARCH, pattern="pattern", path="path"),
         PiTool("find", kind.FIND, pattern="pattern", path="path"),
         PiTool("ls", kind.FIND, variant="list", path="path"),
     )
+    fixed_variables = {"PI_CODING_AGENT": "true", "AI_AGENT": "pi"}
     shows_messages = True
 
     def stated_root(self, payload: Json) -> str:
@@ -100,6 +102,7 @@ class Pi(PluginWire):
             event.name = ev.TOOL_FAILURE if told.get("isError") else ev.AFTER_TOOL
             code = dig(told, "structuredContent", "exit_code")
             event.exit_code = code if isinstance(code, int) and told.get("isError") else 0
+            event.result = event.result.removesuffix(f"\n\nCommand exited with code {event.exit_code}")
 
     def effects(self, event: Event) -> frozenset[str]:
         return frozenset() if event.name == ev.ERROR else super().effects(event)

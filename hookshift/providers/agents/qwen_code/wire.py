@@ -5,11 +5,18 @@ from ....bridge.wire.answers import EXIT_2, Exit, TwoWay
 from ....bridge.wire.base import Json, On
 from ....bridge.wire.claude_family import BLOCK, DECISION_DENY, HALT, WRITTEN_BLOCK, ClaudeFamily, blocking, ignored
 from ....bridge.wire.matchers import AliasesOrRegex
+from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.tools import Tool, other_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import Decision, lines
 from ....canonical.event import Event
+
+_SHELL_OPTIONS = (
+    Option(kind.FOLDER, "directory"),
+    Option(kind.BACKGROUND, "is_background"),
+    Option(kind.TIMEOUT, "timeout"),
+)
 
 
 class QwenCode(ClaudeFamily):
@@ -31,11 +38,32 @@ class QwenCode(ClaudeFamily):
         "Notification": On(ev.NOTIFICATION),
     }
     tools = (
-        Tool("run_shell_command", kind.SHELL, aliases="Bash Shell", command="command", description="description"),
+        Tool(
+            "run_shell_command",
+            kind.SHELL,
+            aliases="Bash Shell",
+            command="command",
+            description="description",
+            options=_SHELL_OPTIONS,
+        ),
         Tool("monitor", kind.SHELL, variant="background", aliases="Monitor", command="command"),
-        Tool("read_file", kind.READ, aliases="Read ReadFile", path="file_path"),
+        Tool(
+            "read_file",
+            kind.READ,
+            aliases="Read ReadFile",
+            path="file_path",
+            options=(Lines("offset", count="limit", start=0),),
+        ),
         Tool("write_file", kind.WRITE, aliases="Write WriteFile", path="file_path", content="content"),
-        Tool("edit", kind.EDIT, aliases="Edit", path="file_path", old="old_string", new="new_string"),
+        Tool(
+            "edit",
+            kind.EDIT,
+            aliases="Edit",
+            path="file_path",
+            old="old_string",
+            new="new_string",
+            options=(Option(kind.EVERY_MATCH, "replace_all"),),
+        ),
         Tool(
             "notebook_edit",
             kind.EDIT,
@@ -44,7 +72,14 @@ class QwenCode(ClaudeFamily):
             path="notebook_path",
             new="new_source",
         ),
-        Tool("grep_search", kind.SEARCH, aliases="Grep SearchFiles", pattern="pattern", path="path"),
+        Tool(
+            "grep_search",
+            kind.SEARCH,
+            aliases="Grep SearchFiles",
+            pattern="pattern",
+            path="path",
+            options=(Option(kind.FILE_FILTER, "glob"),),
+        ),
         Tool("glob", kind.FIND, aliases="Glob FindFiles", pattern="pattern", path="path"),
         Tool("list_directory", kind.FIND, variant="list", aliases="ListFiles ReadFolder", path="path"),
         Tool("web_fetch", kind.WEB_FETCH, aliases="WebFetch", url="url", prompt="prompt"),
@@ -68,11 +103,13 @@ class QwenCode(ClaudeFamily):
     reads_json_after_failure = False
     reads_json_on_stderr = True
     matcher = AliasesOrRegex()
+    cwd_is_root = True
     time_key = "timestamp"
     shell = "bash"
     project_variables = ("QWEN_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR")
     session_variables = ("QWEN_CODE_SESSION_ID",)
     plugin_variables = ("CLAUDE_PLUGIN_ROOT",)
+    marker_variables = ("QWEN_CODE_MODEL", "QWEN_CODE_PROJECT_DIR")
 
     def refine(self, event: Event, payload: Json) -> None:
         # The prompt event comes again after each round of tools, with no prompt.

@@ -5,6 +5,7 @@ from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Exit, Keys, ReadOnly, Tw
 from ....bridge.wire.base import Json, On
 from ....bridge.wire.claude_family import BLOCK, CALL_KEYS, GATES, HALT, NESTED_BLOCK, OWN, ClaudeFamily, ignored
 from ....bridge.wire.matchers import Ignored
+from ....bridge.wire.options import Lines
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -35,7 +36,7 @@ class VsCodeCopilot(ClaudeFamily):
             Tool(name, kind.SHELL, variant="task", unconfirmed=True, command="command")
             for name in ("create_and_run_task", "run_task", "run_notebook_cell")
         ),
-        Tool("read_file", kind.READ, path="filePath"),
+        Tool("read_file", kind.READ, path="filePath", options=(Lines("startLine", last="endLine"),)),
         Tool("create_file", kind.WRITE, path="filePath", content="content"),
         Tool("replace_string_in_file", kind.EDIT, path="filePath", old="oldString", new="newString"),
         Tool(

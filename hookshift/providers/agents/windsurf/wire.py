@@ -6,6 +6,7 @@ from ....bridge.text.values import mapping, string
 from ....bridge.wire.answers import EXIT_2, TwoWay
 from ....bridge.wire.base import Json, On, Wire
 from ....bridge.wire.matchers import Ignored
+from ....bridge.wire.options import Option
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -34,7 +35,7 @@ class Windsurf(Wire):
         "post_cascade_response_with_transcript": On(ev.AGENT_STOP, entry=False),
     }
     tools = (
-        Tool("run_command", kind.SHELL, command="command_line"),
+        Tool("run_command", kind.SHELL, command="command_line", options=(Option(kind.FOLDER, "cwd"),)),
         Tool("read_code", kind.READ, path="file_path"),
         Tool("write_code", kind.EDIT, path="file_path", old="edits[].old_string", new="edits[].new_string"),
         Tool("write_code", kind.WRITE, path="file_path", content="edits[].new_string"),

@@ -88,6 +88,7 @@ class Canonical(Wire):
     only_json = True
     name_key = "event"
     matched_fields = dict.fromkeys((ev.SESSION_START, ev.SESSION_END, ev.BEFORE_COMPACT, ev.AFTER_COMPACT), "cause")
+    is_agent = False
     project_variables = ("HOOKSHIFT_PROJECT_DIR",)
     plugin_variables = ("HOOKSHIFT_PACK_DIR",)
 

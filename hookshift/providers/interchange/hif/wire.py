@@ -75,6 +75,7 @@ class Hif(ClaudeFamily):
     }
     reads_json_after_failure = False
     only_json = True
+    is_agent = False
     project_variables = ("HOOKSHIFT_PROJECT_DIR",)
     plugin_variables = (HOOK_FOLDER,)
     default_timeout = 30.0

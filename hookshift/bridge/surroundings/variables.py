@@ -1,0 +1,22 @@
+"""The variables of a hook: those of its own agent, and not those of the agent that really runs it."""
+
+from __future__ import annotations
+
+import os
+
+from ..wire.lookup import wire_for
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...canonical.event import Event
+    from ..wire.base import Wire
+
+
+def variables_for(source: Wire, event: Event) -> dict[str, str]:
+    """A script that finds the target's variables would answer in the target's dialect, which nobody then reads."""
+    variables = dict(os.environ)
+    target = event.agent or source.agent  # a simulated agent shows its own hooks an event that it made up
+    if target != source.agent and source.is_agent:
+        for name in wire_for(target).own_variables(event):
+            variables.pop(name.upper() if os.name == "nt" else name, None)
+    return {**variables, **source.environment(event), "HOOKSHIFT_TARGET": target}
