@@ -20,7 +20,7 @@ from ..convert.assess.outcomes import caveats
 from ..convert.edit.layout import FOLDER, routes_file
 from ..providers.base.project import USER, Project
 from ..providers.base.provider import Provider
-from ..providers.catalogue import RUNNABLE
+from ..providers.catalogue import is_runnable
 from ..simulate.loaded import loaded
 from ..simulate.verify import FAILED, NOT_CHECKED, PASSED
 from .sandbox import NotChecked, Turn
@@ -49,7 +49,7 @@ class Canary:
 
 def check_live(project: Project, agent: Provider, search_path: str) -> Canary:
     try:
-        if agent.name not in RUNNABLE:
+        if not is_runnable(agent.name):
             raise NotChecked("it cannot be run against a scripted model")
         seen = version(agent.name, search_path) or None
         with tempfile.TemporaryDirectory(prefix="hookshift-live-", ignore_cleanup_errors=True) as scratch:

@@ -1,20 +1,34 @@
-"""The agents that hookshift knows. Each folder of `agents/` is one, and its modules load on first use."""
+"""The agents that hookshift knows: each folder of `agents/`, and those that other packages add."""
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from ..bridge.wire.lookup import ADDED_WIRES
 from ..canonical.errors import HookshiftError
+from .base.added import added_agents
 from .base.driver import Driver
 from .base.provider import Provider
 
-_FOLDER = Path(__file__).with_name("agents")
-AGENTS = tuple(sorted(each.parent.name.replace("_", "-") for each in _FOLDER.glob("*/config.py")))
-RUNNABLE = tuple(sorted(each.parent.name.replace("_", "-") for each in _FOLDER.glob("*/live.py")))
+
+def _folders_with(pattern: str) -> tuple[str, ...]:
+    return tuple(sorted(file.parent.name.replace("_", "-") for file in Path(__file__).parent.glob(pattern)))
 
 
+_BUILT_IN = _folders_with("agents/*/config.py")
+RUNNABLE = _folders_with("agents/*/live.py")  # the built-in agents that have a live driver
+ADDED = added_agents(taken=(*_BUILT_IN, *_folders_with("interchange/*/config.py"), "all"))
+AGENTS = tuple(sorted({*_BUILT_IN, *ADDED}))
+ADDED_WIRES.update({name: f"{added.package}.wire" for name, added in ADDED.items() if not added.fault})
+
+
+@cache
 def agent(name: str) -> Provider:
+    """Its modules load on first use."""
+    if name in ADDED:
+        return ADDED[name].provider()
     found: Provider = import_module(f"{_package_of(name)}.config").PROVIDER
     return found
 
@@ -23,7 +37,13 @@ def agents() -> list[Provider]:
     return [agent(name) for name in AGENTS]
 
 
+def is_runnable(name: str) -> bool:
+    return ADDED[name].driver() is not None if name in ADDED else name in RUNNABLE
+
+
 def driver(name: str) -> Driver:
+    if name in ADDED and (added := ADDED[name].driver()):
+        return added
     if name not in RUNNABLE:
         raise HookshiftError(f"{name} cannot be run against a scripted model. These can: {', '.join(RUNNABLE)}.")
     found: Driver = import_module(f"{_package_of(name)}.live").DRIVER

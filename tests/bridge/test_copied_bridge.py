@@ -36,7 +36,7 @@ def test_it_imports_only_the_standard_library():
     nodes = [node for module in modules for node in ast.walk(module)]
     imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
-    assert "os" in imported and {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
+    assert "os" in imported and {name.partition(".")[0] for name in imported} <= {"hookshift", *sys.stdlib_module_names}
 
 
 @pytest.mark.parametrize("python", PYTHONS)

@@ -7,9 +7,15 @@ if TYPE_CHECKING:
     from .base import Wire
 
 _INTERCHANGE = ("canonical", "hif")
+# Agent -> module, for agents that other packages add. The catalogue fills it, so in a project's bridge it stays empty.
+ADDED_WIRES: dict[str, str] = {}
 
 
 def wire_module(name: str) -> str:
+    return ADDED_WIRES.get(name) or built_in_module(name)
+
+
+def built_in_module(name: str) -> str:
     group = "interchange" if name in _INTERCHANGE else "agents"
     return f"{__name__.partition('.')[0]}.providers.{group}.{name.replace('-', '_')}.wire"
 

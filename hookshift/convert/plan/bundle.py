@@ -13,8 +13,10 @@ from ...bridge import loader
 from ...bridge.wire.lookup import wire_module
 from ...canonical.errors import HookshiftError
 from ...providers.base.registration import STARTER, OwnedFile
+from ...providers.catalogue import ADDED
 from ...providers.registry import provider
 from ..edit.layout import BUNDLE
+from . import added_wires
 
 _PACKAGE = "hookshift"
 _PREFACE = """\
@@ -37,10 +39,15 @@ def bundle(targets: Iterable[str], sources: Iterable[str]) -> OwnedFile:
 def bridge_files(targets: Iterable[str], sources: Iterable[str]) -> dict[str, str]:
     """The text of each file by its path, with the loader first."""
     sources = list(sources)
-    modules = [f"{_PACKAGE}.bridge.main", *map(wire_module, (*targets, *sources))]
-    paths = _import_closure(modules)
+    names = {*targets, *sources}
+    paths = _import_closure([f"{_PACKAGE}.bridge.main", *map(wire_module, names)])
     paths |= {f"{_PACKAGE}/{asset}" for name in sources for asset in provider(name).assets}
-    return {path: _text(path) for path in (f"{_PACKAGE}/bridge/loader.py", *sorted(paths))}
+    files = {path: _text(path) for path in (f"{_PACKAGE}/bridge/loader.py", *sorted(paths))}
+    for name in sorted(names & ADDED.keys()):
+        own = {path: files[path] for path in _import_closure([wire_module(name)])}
+        added_wires.refuse_foreign_imports(ADDED[name], own)
+        files |= added_wires.forwarding_file(ADDED[name])
+    return files
 
 
 def packed(files: dict[str, str]) -> str:
