@@ -15,7 +15,7 @@ from .audit import projects
 from .audit.survival import Audited
 from .canonical.errors import HookshiftError
 from .canonical.note import Note
-from .convert.assess import hook_notes
+from .convert.assess import hook_notes, left_behind
 from .convert.edit.ledger import Ledger
 from .convert.edit.pending import Change
 from .convert.manifest.model import POSIX, WINDOWS, Pack
@@ -31,6 +31,7 @@ from .install.apply import apply
 from .install.lock import only_writer
 from .live import verification
 from .providers.base.project import PROJECT
+from .providers.catalogue import AGENTS
 from .providers.registry import open_project, target
 from .results import (
     AuditResult,
@@ -79,10 +80,10 @@ StrPath = str | os.PathLike[str]
 def list_hooks(path: StrPath | None = None, *, folder: StrPath | None = None, scope: str = PROJECT) -> Result:
     """Every hook of every agent. Each also has `agent`, `file`, `line`, and `managed` for hookshift's own entries."""
     project = open_project(folder, scope)
+    name, ledger = discover.name_of(project, _path(path)), Ledger.load(project)
+    readings = discover.read_all(project, ledger, name)
     hooks, notes = [], []
-    for agent, reading in discover.read_all(
-        project, Ledger.load(project), discover.name_of(project, _path(path))
-    ).items():
+    for agent, reading in readings.items():
         own = list(reading.notes)
         for each in reading.found:
             place = {"agent": agent, "file": project.shown(each.file), "line": each.line, "managed": each.is_bridge}
@@ -90,6 +91,10 @@ def list_hooks(path: StrPath | None = None, *, folder: StrPath | None = None, sc
             if not each.is_bridge:
                 own += [*each.notes, *hook_notes.text_notes(project, each.hook, code_of(project, each.hook))]
         notes += [replace(note, target=agent) for note in own]
+    listed = [each.hook for reading in readings.values() for each in reading.found]
+    for agent in AGENTS if name == "." else ():
+        outside = left_behind.notes(project, ledger, [agent], listed, [])
+        notes += [replace(note, target=agent, guard_lost=False) for note in outside]  # nothing is being moved
     return Result(hooks, [], list(dict.fromkeys(notes)))
 
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..canonical.hook import Hook
 from ..canonical.note import Note
+from ..convert.assess import left_behind
 from ..convert.edit.ledger import Ledger
 from ..convert.manifest.model import Manifest
 from ..convert.sources import discover, merge, packs
 from ..formats.text import split_names
 from ..providers.base.project import PROJECT, Project
 from ..providers.base.provider import Found
+from ..providers.catalogue import AGENTS
 from ..providers.registry import provider
 
 
@@ -25,16 +28,18 @@ class Inventory:
     switched_off: dict[str, Note] = field(default_factory=dict)  # agent -> why no entry would run there
 
 
-def inventory_at(home: Project, path: Path | None, source: discover.NamedAgents) -> Inventory:
+def inventory_at(
+    home: Project, path: Path | None, source: discover.NamedAgents, targets: Sequence[str] = ()
+) -> Inventory:
     """A folder is a project of its own where it holds hooks as one; else it is read as `convert PATH` reads it."""
     if path is not None and path.is_dir() and home.scope == PROJECT:
-        own = _inventory(Project(path.resolve()), ".", source)
+        own = _inventory(Project(path.resolve()), ".", source, targets)
         if own.hooks or own.notes:
             return own
-    return _inventory(home, discover.name_of(home, path), source)
+    return _inventory(home, discover.name_of(home, path), source, targets)
 
 
-def _inventory(project: Project, name: str, source: discover.NamedAgents) -> Inventory:
+def _inventory(project: Project, name: str, source: discover.NamedAgents, targets: Sequence[str]) -> Inventory:
     ledger, result = Ledger.load(project), Inventory(project)
     found = _agents_own(result, ledger, name, source)
     manifest = Manifest.load(project, ledger) if name == "." else Manifest()
@@ -55,6 +60,10 @@ def _inventory(project: Project, name: str, source: discover.NamedAgents) -> Inv
         hooks, notes = packs.read(project, pack, ledger)
         result.hooks += hooks
         result.notes += notes
+    if name == ".":
+        sources = split_names(source or AGENTS)
+        result.notes += left_behind.notes(project, ledger, sources, result.hooks, list(targets))
+        result.notes += left_behind.other_form(project, ledger, sources, [])
     result.hooks = [hook for hook in result.hooks if not source or hook.agent in split_names(source)]
     return result
 

@@ -57,7 +57,7 @@ def targets_named(project: Project, names: list[str], source: NamedAgents) -> li
 
 
 def audit_one(home: Project, path: Path | None, source: NamedAgents, targets: list[Provider], named: bool) -> Audit:
-    inventory = inventory_at(home, path, source)
+    inventory = inventory_at(home, path, source, [each.name for each in targets if named])
     if not inventory.hooks:
         detail = "\n".join(f"{note.message} {note.remedy or ''}".strip() for note in inventory.notes)
         raise HookshiftError("nothing to audit: no hooks found", str(path or home.root), detail=detail)
@@ -71,7 +71,7 @@ def audit_many(
     """`watch` is handed the entries as they come, to show progress."""
     # An unknown agent is bad usage, not a broken project.
     source = [provider(name).name for name in split_names(source or ())]
-    entry_at = partial(_entry_at, home, source, [each.name for each in targets])
+    entry_at = partial(_entry_at, home, source, [each.name for each in targets], named)
     if len(paths) < _WORTH_WORKERS or (os.cpu_count() or 1) < _WORKERS:
         return _summed(list(watch(map(entry_at, paths))), targets, named)
     # Ctrl-C is this process's to handle.
@@ -82,10 +82,11 @@ def audit_many(
         workers.shutdown(cancel_futures=True)
 
 
-def _entry_at(home: Project, source: NamedAgents, names: list[str], path: Path) -> Entry:
+def _entry_at(home: Project, source: NamedAgents, names: list[str], named: bool, path: Path) -> Entry:
     targets = list(map(provider, names))
     try:
-        return _entry(str(path), survival(inventory_at(home, path, source), targets), targets)
+        inventory = inventory_at(home, path, source, names if named else [])
+        return _entry(str(path), survival(inventory, targets), targets)
     except (HookshiftError, OSError) as error:
         return Entry(str(path), str(error))
 

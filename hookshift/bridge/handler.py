@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     Route = dict[str, Any]
     Trace = Callable[[str, Any], None]
 
+PACK_VARIABLE = "HOOKSHIFT_PACK_DIR"
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 
 
@@ -73,6 +74,10 @@ class Runner:
             from .http import post
 
             return post(route, stdin, seconds)
+        if "scripts_dir" in route or "plugin_root" in route:
+            from .surroundings.placeholders import with_folders
+
+            route = with_folders(route, source, event.root, self.locate, SYSTEM)
         env = self._environment(route, source, event)
         argv = self._argv(route, source, env)
         cwd = self.locate(route["cwd"], self.base if "pack" in route else event.root) if "cwd" in route else event.root
@@ -105,6 +110,8 @@ class Runner:
         env = variables_for(source, event)
         if "project_dir" in route:
             env.update(dict.fromkeys(source.project_variables, self.locate(route["project_dir"])))
+        if "pack" in route:
+            env[PACK_VARIABLE] = self.locate(route["pack"])
         if "plugin_root" in route:
             env.update(dict.fromkeys(source.plugin_variables, self.locate(route["plugin_root"])))
         return {**env, **route.get("env", {})}
@@ -116,9 +123,14 @@ class Runner:
             raise FileNotFoundError(f"it has no command for {SYSTEM}")
         if "args" in route and not own:
             words = [run, *route["args"]]
-            for name in (*source.project_variables, *source.plugin_variables):
+            for name in (*source.project_variables, *source.plugin_variables, PACK_VARIABLE):
                 words = [word.replace("${" + name + "}", env.get(name, "")) for word in words]
             return words
+        if own and "script" in route:
+            from .surroundings.placeholders import twin_of
+
+            if twin := twin_of(route["script"], own):
+                return source.argv(own, self.locate(twin))
         if route.get("shell") == "powershell" or (own and SYSTEM == "windows"):
             from .portable_process import powershell_argv
 

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 CANONICAL = "canonical"
 # Where the manifest's key is a Python keyword.
 _KEYS = {"condition": "if", "background": "async"}
+# These come from the setup around a hook's entry, so a change in them is no change of the hook.
+FROM_SETUP = ("plugin_id",)
 
 
 def digest(value: Any) -> str:
@@ -44,7 +46,9 @@ class Hook:
     cwd: str | None = None
     env: dict[str, str] = field(default_factory=dict)
     plugin_root: str | None = None
+    plugin_id: str | None = None
     project_dir: str | None = None
+    scripts_dir: str | None = None
     timeout: float | None = None
     on_failure: str | None = None
     on_timeout: str | None = None
@@ -84,7 +88,8 @@ class Hook:
         return cls(**values)
 
     def fingerprint(self) -> str:
-        return digest({key: value for key, value in self.to_dict().items() if key not in ("name", "origin")})
+        left_out = ("name", "origin", *FROM_SETUP)
+        return digest({key: value for key, value in self.to_dict().items() if key not in left_out})
 
 
 KEY_OF = {each.name: _KEYS.get(each.name, each.name) for each in fields(Hook)}

@@ -33,6 +33,9 @@ CODES = {
     "dialect": "Which of its agent's vocabularies the script was taken to expect.",
     "plugin-feature": "A part of a plugin that no hook can carry, or that could not be read without running it.",
     "policy": "A part of a tool policy, and what becomes of it.",
+    "left-behind": "An enabled plugin, or the agent's other form of hooks, that this conversion does not carry.",
+    "settings-env": "The hook reads a variable that only a file on this machine sets.",
+    "moved-folder": "To find its own files, a pack's hook takes the pack for its project or its working folder.",
     "local-skipped": "Git-ignored hooks are converted only when their file is named.",
     "not-shareable": "A path or secret that will not travel to a teammate.",
     "source-vanished": "The hook is no longer in its source file, and stays until `convert --prune`.",
@@ -62,7 +65,7 @@ CODES = {
 # The message of such a note starts from the file or pack that it is about.
 _NAMING_THEIR_PLACE = (
     *("bad-entry", "file-dropped", "hooks-off", "never-loaded", "unknown-event", "plugin-feature"),
-    *("local-skipped", "displaced", "pack-missing", "source-vanished"),
+    *("local-skipped", "displaced", "pack-missing", "source-vanished", "left-behind"),
 )
 
 

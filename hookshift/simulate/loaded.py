@@ -21,7 +21,9 @@ def loaded(project: Project, agent: Provider) -> Reading:
     others = [name for name, scopes in agent.also_loads.items() if project.scope in scopes and name in AGENTS]
     owners: dict[str, Provider] = {}
     for owner in (agent, *map(provider, others)):
-        owners = dict.fromkeys(owner.simulated_files(project), owner) | owners
+        files = owner.simulated_files(project)
+        shared = [file for file in files if owner is agent or owner.shares_file(project, file, agent.name)]
+        owners = dict.fromkeys(shared, owner) | owners
     whole = Reading()
     for file, owner in owners.items():
         reading = owner.read(project, file)

@@ -73,6 +73,7 @@ class Wire(Answers):
     session_variables: tuple[str, ...] = ()
     event_variables: dict[str, str] = {}  # variable -> the Event field that it holds
     plugin_variables: tuple[str, ...] = ()
+    plugin_placeholders: tuple[str, ...] = ()  # `${NAME}`s that it replaces with the plugin's folder in a command
     fixed_variables: dict[str, str] = {}
     marker_variables: tuple[str, ...] = ()  # all others by which a hook can tell that this agent runs it
     hooks_follow_shell = False  # a hook starts in the folder where the agent's shell is
@@ -210,6 +211,10 @@ class Wire(Answers):
 
     def argv(self, run: str, script: str | None) -> list[str]:
         return [self.shell, "-c", run]
+
+    def other_placeholders(self, project: str) -> dict[str, str]:
+        """What else it pastes into a plugin's command."""
+        return {}
 
     def environment(self, event: Event) -> dict[str, str]:
         variables = {

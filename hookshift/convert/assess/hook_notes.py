@@ -11,14 +11,16 @@ from ...bridge.text.redaction import holds_a_secret
 from ...bridge.wire.lookup import wire_for
 from ...canonical.event import TOOL_EVENTS
 from ...canonical.hook import Hook
-from ...canonical.note import ACTION, Note
+from ...canonical.note import ACTION, APPROXIMATED, Note
 from ...providers.base.project import PROJECT, Project
 from ...providers.base.provider import fault, native_of
 from ...providers.registry import provider
 from ..edit.layout import pack_holding
 from ..place.matched_tools import borrowed_tools, matched_tools, matches_nothing, misspelt_tools
 from ..scripts.hook_code import ELSEWHERE, HookCode
+from ..sources.anchoring import is_brought_in, script_code
 
+_USES_FOLDER = re.compile(r"""\bgit\b["',\s]+\w|\bpwd\b|\bPWD\b|getcwd|\bcwd\(\)""")
 _INPUT_VARIABLE = re.compile(r"\$\{?((?:[A-Z]+_)?(?:TOOL_INPUT|TOOL_NAME|FILE_PATHS?)\w*)")
 # ~ and $HOME are each teammate's own, so they matter only where a script is expected there.
 _HOME = re.compile(r"(?<![\w.$})/*~-])(/(home|Users)/[^/\s]+|/root/|[A-Z]:\\+Users\\)")
@@ -33,6 +35,7 @@ def text_notes(project: Project, hook: Hook, hook_code: HookCode) -> list[Note]:
         *source.script_notes(hook, hook_code.text),
         *_dead_matcher(hook),
         *_input_variables(hook),
+        *_moved_folders(hook, hook_code),
         *(_unshareable(project, hook, hook_code) if project.scope == PROJECT else ()),
     ]
     return [replace(note, hook=hook.name) for note in notes]
@@ -66,6 +69,18 @@ def _input_variables(hook: Hook) -> Iterator[Note]:
         if not re.search(rf"\b{name}=|\bread\b[^;|]*\b{name}\b", hook.run) and name not in hook.env:
             message = f"The command expects ${name}, which {source.title} does not set."
             yield fault("input-variable", message, "Read the JSON on standard input.", name)
+
+
+def _moved_folders(hook: Hook, hook_code: HookCode) -> Iterator[Note]:
+    in_scripts = script_code(hook, hook_code)
+    if hook.project_dir and is_brought_in(hook.project_dir):
+        remedy = "Let the script find the pack's files from its own path."
+        for name in (name for name in wire_for(hook.speaks).project_variables if name in in_scripts):
+            message = f"It reaches its own files through {name}, so that holds {hook.project_dir}, not the project."
+            yield Note("moved-folder", APPROXIMATED, message, name, remedy=remedy)
+    if hook.cwd and is_brought_in(hook.cwd) and _USES_FOLDER.search(hook_code.uncommented):
+        message = f"It starts in {hook.cwd}, where its script is, so git and relative paths do not see the project."
+        yield Note("moved-folder", APPROXIMATED, message, "cwd", remedy="Name the script by a project variable.")
 
 
 def _unshareable(project: Project, hook: Hook, hook_code: HookCode) -> Iterator[Note]:

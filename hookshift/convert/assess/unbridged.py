@@ -21,13 +21,14 @@ from .hook_in_target import HookInTarget
 from .outcomes import does, lead
 
 REMEDY = "Convert without --no-bridge."
-_SETTINGS = ("condition", "args", "cwd", "env", "once", "background", "shell", "plugin_root", "project_dir")
+_FOLDERS = ("plugin_root", "project_dir", "scripts_dir")
+_SETTINGS = ("condition", "args", "cwd", "env", "once", "background", "shell", *_FOLDERS)
 
 
 def differences(of: HookInTarget) -> Iterator[Note]:
     if of.source is of.target or not of.placement.native:
         if of.hook.type not in NATIVE_TYPES:
-            yield from _ignored_settings(of, ("plugin_root", "project_dir"))
+            yield from _ignored_settings(of, _FOLDERS)
         return
     if of.hook.type in NATIVE_TYPES:
         message = f"{of.target.title} runs this {of.hook.type} handler itself, on its own payload."
@@ -46,7 +47,7 @@ def _ignored_settings(of: HookInTarget, names: tuple[str, ...]) -> Iterator[Note
         remedy = "Rewrite it as a command."
     for name in (name for name in names if getattr(of.hook, name) and not of.target.has_setting(name)):
         message = f"{of.target.title}'s entries have no such setting, so it is ignored."
-        lost = not is_native and name in ("args", "cwd", "plugin_root", "project_dir")
+        lost = not is_native and name in ("args", "cwd", *_FOLDERS)
         yield of.note("protocol", NOT_PORTABLE, message, KEY_OF[name], remedy, lost)
 
 

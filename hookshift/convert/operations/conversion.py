@@ -12,7 +12,9 @@ from ...canonical.note import ACTION, Note
 from ...formats.text import series, split_names
 from ...providers.base.project import Project
 from ...providers.base.provider import Found, Reading
+from ...providers.catalogue import AGENTS
 from ...providers.registry import agents_in_use, provider, target
+from ..assess import left_behind
 from ..edit import adoption
 from ..edit.layout import MANIFEST
 from ..edit.ledger import Ledger
@@ -49,6 +51,7 @@ def read_sources(
         raise HookshiftError(f"there are hooks of {series(choices)}; choose one with --from, or several")
     if not choices:
         notes = [note for source in sources.values() for note in source.notes]
+        notes += left_behind.notes(project, ledger, list(AGENTS), [], targets) if name == "." else []
         raise nothing_to_convert(project, name, "hooks", notes)
     return [sources.get(each, Source(each, [], [], False)) for each in choices]
 
@@ -73,9 +76,13 @@ def nothing_to_convert(project: Project, name: str, what: str, notes: list[Note]
     return HookshiftError(f"nothing to convert: no {what} found", str(project.path(name)), detail=detail)
 
 
-def no_hooks_of(project: Project, name: str, sources: list[Source]) -> HookshiftError:
-    titles = series([provider(source.agent).title for source in sources], "or")
-    return nothing_to_convert(project, name, f"hooks of {titles}", [note for each in sources for note in each.notes])
+def no_hooks_of(project: Project, name: str, sources: list[Source], targets: list[str]) -> HookshiftError:
+    agents, notes = [each.agent for each in sources], [note for each in sources for note in each.notes]
+    if name == ".":
+        notes += left_behind.notes(project, Ledger.load(project), agents, [], targets)
+        notes += left_behind.other_form(project, Ledger.load(project), agents, [])
+    titles = series([provider(agent).title for agent in agents], "or")
+    return nothing_to_convert(project, name, f"hooks of {titles}", notes)
 
 
 def named_targets(project: Project, names: list[str], source: discover.NamedAgents = None) -> list[str]:
@@ -117,6 +124,9 @@ def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to
     plan = planner.plan()
     touched = {hook.name for hook in manifest.hooks if before.get(hook.name) != hook}
     plan.notes = [note for note in plan.notes if note.target in (None, *targets) or note.hook in touched]
+    if name == ".":
+        plan.notes += left_behind.notes(project, planner.ledger, agents, manifest.hooks, targets)
+        plan.notes += left_behind.other_form(project, planner.before, agents, plan.hooks)
     return plan
 
 
@@ -143,7 +153,7 @@ def _refuse_pointless(planner: Planner, name: str, sources: list[Source], target
     is_installed = any(each.has_our_entries for each in sources) and planner.manifest.text is not None
     prunes = options.prune and any(each.agent in earlier_sources(planner.manifest) for each in sources)
     if not (any(each.found for each in sources) or is_installed or prunes):
-        raise no_hooks_of(planner.project, name, sources)
+        raise no_hooks_of(planner.project, name, sources, targets)
     source = sources[0]
     title, loaded = provider(source.agent).title, provider(source.agent).files(planner.project)
     is_own = len(sources) == 1 and source.found and all(each.file in loaded for each in source.found)
@@ -158,6 +168,7 @@ def _from_source(project: Project, name: str, source: Source) -> Callable[[Hook]
     owner = provider(source.agent)
     read = {each.file for each in source.found}
     usual = {*owner.files(project), *owner.unloaded_files(project)} - set(owner.local_places)
+    usual |= set(owner.files_of_plugins(project, enabled=False))
 
     def covers(file: str) -> bool:
         if name != ".":
@@ -179,10 +190,15 @@ def _with_options(hook: Hook, options: Options) -> Hook:
 def _adopt(planner: Planner, source: Source, names: dict[str, str]) -> None:
     """A hook that the bridge could not run in its own agent stays where it is."""
     owner, kept = provider(source.agent), {hook.name: hook for hook in planner.manifest.hooks}
+    in_plugins = owner.files_of_plugins(planner.project)  # other projects may use these files too
     by_file: dict[str, list[Found]] = {}
     for each in source.found:
         hook = kept[names[each.hook.name]]
-        if adoption.can_adopt(planner.project, owner, each) and place(hook, owner).is_bridged:
+        if (
+            each.file not in in_plugins
+            and adoption.can_adopt(planner.project, owner, each)
+            and place(hook, owner).is_bridged
+        ):
             by_file.setdefault(each.file, []).append(each.with_hook(origin=hook.origin))
             planner.adopting.add(hook.name)
         elif hook.origin:

@@ -14,6 +14,7 @@ from ...providers.base.project import Project
 from ...providers.base.provider import native_of
 from ...providers.interchange.hif.wire import HIF
 from ...providers.interchange.hif.writing import SPEC, definition_of
+from ..assess import left_behind
 from ..edit.ledger import Ledger
 from ..manifest import writing as manifest_text
 from ..manifest.built_in import POLICY
@@ -27,13 +28,18 @@ from .conversion import no_hooks_of, read_sources
 def exported(project: Project, name: str, agent: NamedAgents, to: str) -> tuple[str, list[Hook], list[Note]]:
     if to not in (CANONICAL, HIF):
         raise HookshiftError(f"hooks cannot be printed as {to!r}: use {CANONICAL} or {HIF}")
-    sources = read_sources(project, Ledger.load(project), name, agent, [], [])
+    ledger = Ledger.load(project)
+    sources = read_sources(project, ledger, name, agent, [], [])
     found, names = [each for source in sources for each in source.found], Names()
     if not found:
-        raise no_hooks_of(project, name, sources)
+        raise no_hooks_of(project, name, sources, [])
     hooks = [replace(each.hook, name=names.take(each.hook.name)) for each in found]
     notes = [note for source in sources for note in source.notes]
     notes += [replace(note, hook=hook.name) for each, hook in zip(found, hooks, strict=True) for note in each.notes]
+    if name == ".":
+        agents = [source.agent for source in sources]
+        notes += left_behind.notes(project, ledger, agents, hooks, [])
+        notes += left_behind.other_form(project, ledger, agents, hooks)
     if to == CANONICAL:
         manifest = Manifest(hooks=[hook for hook in hooks if hook.type != POLICY])
         import_policies(manifest, hooks)

@@ -127,10 +127,10 @@ def marker(ledger: Ledger) -> str:
 
 def firing_twice(project: Project, hook: Hook, holder: str, target: Provider) -> Iterator[Note]:
     source = provider(holder)
-    # No other agent loads the hooks in a skill's frontmatter.
-    is_loaded = hook.origin and not hook.origin.file.endswith(".md") and hook.origin.file in source.files(project)
+    file = hook.origin.file if hook.origin else ""
+    is_loaded = file in source.files(project) and source.shares_file(project, file, target.name)
     if is_loaded and (project.scope in target.also_loads.get(holder, ()) or target.partner == holder):
-        message = f"It fires twice: {target.title} also runs the original in {hook.origin and hook.origin.file}."
+        message = f"It fires twice: {target.title} also runs the original in {file}."
         # The manifest holds a copy of an entry, but not of a hook that is a whole file.
         remedy = (
             "Convert with --adopt." if source.script(hook) else "Convert with --adopt, or delete the original entry."

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from ...bridge.handler import PACK_VARIABLE
+from ...bridge.surroundings.placeholders import pasted
 from ...bridge.wire.lookup import wire_for
 from ...canonical.hook import Hook
 from ...formats import shell
@@ -45,8 +47,9 @@ def code_of(project: Project, hook: Hook) -> HookCode:
     text = "\n".join([hook.run, *(hook.args or ()), *hook.run_on.values()])
     hook_code = HookCode(text, opaque=hook.type == "http", uncommented=without_comments(text, SHELL))
     source = provider(hook.agent)
-    if file := source.script(hook):
-        hook_code.scripts.append(Script(file, _own_file(project, file, source.aside(file)), PROJECT_ROOT, False))
+    if main_file := source.script(hook):
+        for file in (main_file, *source.scripts_by_system(hook).values()):
+            hook_code.scripts.append(Script(file, _own_file(project, file, source.aside(file)), PROJECT_ROOT, False))
     elif hook.type == "command":
         line = hook.run or next(iter(hook.run_on.values()), "")
         if hook.args is None:
@@ -122,10 +125,14 @@ def _follow(project: Project, hook: Hook, hook_code: HookCode, commands: list[li
 
 def _located(project: Project, hook: Hook, word: str, is_program: bool) -> Script | None:
     wire = wire_for(hook.speaks)
+    word = pasted(word, wire.other_placeholders(".")).replace(os.sep, "/") if hook.plugin_root else word
+    in_plugin, in_project = (*wire.plugin_variables, *wire.plugin_placeholders), hook.scripts_dir or hook.project_dir
+    pack = hook.origin and re.match(r"\.hookshift/packs/[^/]+", hook.origin.file)
     anchors = {
+        "${" + PACK_VARIABLE + "}": (PLUGIN_ROOT, pack[0] if pack else None),
         "$(git rev-parse --show-toplevel)": (PROJECT_ROOT, "."),
-        **{"${" + name + "}": (PROJECT_ROOT, hook.project_dir or ".") for name in wire.project_variables},
-        **{"${" + name + "}": (PLUGIN_ROOT, hook.plugin_root) for name in wire.plugin_variables},
+        **{"${" + name + "}": (PROJECT_ROOT, in_project or ".") for name in wire.project_variables},
+        **{"${" + name + "}": (PLUGIN_ROOT, hook.plugin_root) for name in in_plugin},
         **dict.fromkeys(("~", "${HOME}"), (ELSEWHERE, "~")),
         "": (ELSEWHERE, "/"),
     }

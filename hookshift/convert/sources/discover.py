@@ -6,10 +6,10 @@ import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ...canonical.errors import HookshiftError
-from ...canonical.hook import Hook, Origin
+from ...canonical.hook import Origin
 from ...canonical.note import ACTION, Note
 from ...formats import toml_text
 from ...formats.text import split_names
@@ -19,8 +19,9 @@ from ...providers.registry import NAMES, provider
 from ..edit import json_entries
 from ..edit.ledger import Ledger
 from ..edit.pending import PendingChanges
-from ..scripts.hook_code import PROJECT_ROOT, WORKING_FOLDER, code_of, suggested_name
+from ..scripts.hook_code import code_of, suggested_name
 from . import imported
+from .anchoring import anchored as anchored
 
 Sources = dict[str, list[str]]  # agent -> files
 NamedAgents = str | Sequence[str] | None  # as --from takes them
@@ -38,9 +39,9 @@ def name_of(project: Project, path: Path | None) -> str:
 
 
 def sources_at(project: Project, name: str = ".", agent: NamedAgents = None) -> Sources:
-    """A file that several agents load goes to the first, and agents that were tested for real come first."""
+    """A file that several agents load goes to the likeliest."""
     named, is_folder = split_names(agent or ()), project.path(name).is_dir()
-    candidates = sorted(map(provider, named or NAMES), key=lambda each: not each.capabilities.version)
+    candidates = _likeliest_first(project, name, [provider(each) for each in named or NAMES])
     if unreadable := [each for each in named if not provider(each).is_source]:
         raise HookshiftError(f"hooks cannot be read from {unreadable[0]}")
     if len(set(named)) > 1 and not is_folder:
@@ -50,7 +51,7 @@ def sources_at(project: Project, name: str = ".", agent: NamedAgents = None) -> 
         if is_folder and name == ".":
             files = each.files(project) + each.unloaded_files(project)
         elif is_folder:
-            files = files_under(project, each, name)
+            files = files_under(project, each, name) or (each.plugin_files(project, name) if named else [])
         else:
             files = [name] if named or each.claims(project, name) else []
         taken = {file for earlier in sources.values() for file in earlier}
@@ -59,6 +60,16 @@ def sources_at(project: Project, name: str = ".", agent: NamedAgents = None) -> 
     if not sources and not is_folder:
         raise HookshiftError("is not where any agent keeps its hooks; say whose it is with --from", name)
     return sources
+
+
+def _likeliest_first(project: Project, name: str, candidates: list[Provider]) -> list[Provider]:
+    """First the agent whose plugin this is, or is a part of; then the agents that were tested for real."""
+    folders = [name, *map(str, PurePosixPath(name).parents)][:3]
+
+    def rank(each: Provider) -> tuple[bool, bool]:
+        return not any(each.has_manifest_in(project, folder) for folder in folders), not each.capabilities.version
+
+    return sorted(candidates, key=rank)
 
 
 def read_all(project: Project, ledger: Ledger, name: str = ".", agent: NamedAgents = None) -> dict[str, Reading]:
@@ -71,7 +82,7 @@ def files_under(project: Project, source: Provider, folder: str) -> list[str]:
     """In a folder of this project's hooks, a folder of one agent's hooks, or a folder laid out like a project."""
     own = [file for file in source.files(project) if file.startswith(folder + "/")]
     laid_out = [file for pattern in source.places.get(PROJECT, ()) for file in project.matching(pattern, folder)]
-    return own or source.files_in(project, folder) or laid_out
+    return (own and source.plugin_files(project, folder)) or own or source.files_in(project, folder) or laid_out
 
 
 def read(project: Project, source: Provider, files: list[str], ledger: Ledger, folder: str | None = None) -> Reading:
@@ -124,19 +135,6 @@ def _completed(project: Project, source: Provider, found: Found, names: Names, f
     hook = replace(hook, origin=Origin(source.name, found.file, hook.fingerprint()))
     notes = tuple(replace(note, hook=hook.name) for note in found.notes)
     return found._replace(hook=hook, notes=notes, local=found.local or found.file in source.local_places)
-
-
-def anchored(project: Project, hook: Hook, folder: str) -> Hook:
-    """Points its working folder or project variable at `folder`, but only where its scripts are found that way."""
-    if provider(hook.agent).script(hook):
-        return hook
-    moved = replace(hook, cwd=Path(folder, hook.cwd or ".").as_posix(), project_dir=folder)
-    needed = {script.anchor for script in code_of(project, moved).scripts if script.path.exists()}
-    return replace(
-        hook,
-        cwd=moved.cwd if WORKING_FOLDER in needed else hook.cwd,
-        project_dir=folder if PROJECT_ROOT in needed else hook.project_dir,
-    )
 
 
 def _with_ours_marked(project: Project, source: Provider, file: str, ledger: Ledger, found: list[Found]) -> list[Found]:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 
-from ...canonical.hook import Hook
+from ...canonical.hook import FROM_SETUP, Hook
 from ...canonical.note import ACTION, Note
 from ...providers.base.project import Project
 from ...providers.registry import provider
@@ -51,7 +51,9 @@ def merged(
                 message = "It was edited both in the manifest and in its source. The manifest's version is installed."
                 remedy = "To take the source's version, delete the hook from the manifest and convert again."
                 notes.append(Note("both-edited", ACTION, message, hook=hook.name, remedy=remedy))
-        elif not now and hook.origin and is_from_source(hook) and not ledger.has_adopted(hook.origin):
+        elif now:
+            hook = replace(hook, **{name: getattr(now, name) for name in FROM_SETUP})
+        elif hook.origin and is_from_source(hook) and not ledger.has_adopted(hook.origin):
             if prune:
                 continue
             notes.append(vanished(hook))
@@ -68,6 +70,9 @@ def vanished(hook: Hook) -> Note:
 def sources_now(project: Project, hooks: list[Hook], ledger: Ledger) -> tuple[dict[str, Hook], list[Hook]]:
     """What the files that these hooks came from hold now: the pairs, and the hooks that are new there."""
     origins = {(hook.origin.agent, hook.origin.file) for hook in hooks if hook.origin}
+    # A plugin that a converted setup enables later is new in it.
+    converted = {agent for agent, file in origins if file in provider(agent).files(project)}
+    origins |= {(agent, file) for agent in converted for file in provider(agent).files_of_plugins(project)}
     found = []
     for agent, file in sorted(origins):
         source = provider(agent)
@@ -80,7 +85,8 @@ def sources_now(project: Project, hooks: list[Hook], ledger: Ledger) -> tuple[di
 
 def has_changed(hook: Hook, now: Hook) -> bool:
     # A hook from another folder was pointed at it on import, which reading its file alone does not repeat.
-    return _hash(hook) not in (_hash(now), replace(now, cwd=hook.cwd, project_dir=hook.project_dir).fingerprint())
+    pointed = replace(now, cwd=hook.cwd, project_dir=hook.project_dir, scripts_dir=hook.scripts_dir)
+    return _hash(hook) not in (_hash(now), pointed.fingerprint())
 
 
 def _hash(hook: Hook) -> str:

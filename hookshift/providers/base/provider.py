@@ -51,6 +51,14 @@ class Reading:
         self.notes += other.notes
 
 
+class OutsidePlugin(NamedTuple):
+    """An enabled plugin that the project's shared files alone do not lead to."""
+
+    id: str
+    folder: str | None  # None when it is not on this machine
+    has_listed_hooks: bool  # its marketplace entry declares some
+
+
 @dataclass(frozen=True)
 class AnswerPattern:
     """A sign in a script's text that it gives some answer. The wire says what the `sample` of it does."""
@@ -156,6 +164,26 @@ class Provider:
         """Its hook files in a folder that is not laid out like a project."""
         return []
 
+    def has_manifest_in(self, project: Project, folder: str) -> bool:
+        """Whether the folder says that it is a plugin for this very agent."""
+        return False
+
+    def plugin_files(self, project: Project, folder: str) -> list[str]:
+        """The hook files that it would load from this folder as a plugin, even from one made for another agent."""
+        return []
+
+    def files_of_plugins(self, project: Project, enabled: bool = True) -> list[str]:
+        """The hook files of the plugins in the project that its settings switch on, or off."""
+        return []
+
+    def outside_plugins(self, project: Project) -> list[OutsidePlugin]:
+        """This reads the user's own files, so nothing of it may be stored in the project."""
+        return []
+
+    def shares_file(self, project: Project, file: str, guest: str) -> bool:
+        """Whether an agent that also loads this one's settings loads this file too. None loads a skill's hooks."""
+        return not file.endswith(".md")
+
     def read(self, project: Project, file: str, text: str | None = None) -> Reading:
         """`text` stands in for the file's content."""
         raise NotImplementedError
@@ -163,6 +191,11 @@ class Provider:
     def script(self, hook: Hook) -> str | None:
         """The file that a hook is, where the agent loads files and not command lines."""
         return None
+
+    def scripts_by_system(self, hook: Hook) -> dict[str, str]:
+        """As `script`, for its commands under `run_on`."""
+        scripts = {system: self.script(replace(hook, run=run)) for system, run in hook.run_on.items()}
+        return {system: script for system, script in scripts.items() if script}
 
     def support(self, project: Project, hooks: list[Hook]) -> list[OwnedFile | Note]:
         """Files under `.hookshift/` that these bridged hooks of its dialect need, and notes on what is missing."""

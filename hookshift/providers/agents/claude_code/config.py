@@ -1,8 +1,6 @@
 from __future__ import annotations
 
-import posixpath
 import re
-from pathlib import PurePosixPath
 from typing import Any
 
 from ....bridge.text.values import mapping
@@ -17,6 +15,8 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Reading, fault
 from ...base.registration import BROKEN, STARTER, Request
 from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
+from ...families.packages import system
+from ...families.packages.provider import PackageProvider
 from ...families.settings.fields import (
     COMMON_FIELDS,
     HTTP_FIELDS,
@@ -24,20 +24,21 @@ from ...families.settings.fields import (
     Field,
     same_name,
 )
-from ...families.settings.provider import JUDGED_EVENTS, SettingsProvider
+from ...families.settings.provider import JUDGED_EVENTS
 from ...families.settings.reader import EventMapReader
-from . import plugin, scoped
+from . import scoped
 
 _UNSET = re.compile(r"CLAUDE_PLUGIN_DATA|CLAUDE_PLUGIN_OPTION_\w+|(?<=\$\{)user_config\.\w+")
 
 
-class ClaudeCode(SettingsProvider):
+class ClaudeCode(PackageProvider):
     name = "claude-code"
     title = "Claude Code"
     binary = "claude"
     detect_paths = (".claude",)
     places = {PROJECT: (".claude/settings.json",), USER: (".claude/settings.json",)}
     local_places = (".claude/settings.local.json",)
+    plugins = system.CLAUDE_CODE
     home_variables = {".claude": ("CLAUDE_CONFIG_DIR", "")}
     own_events = (
         *("Setup", "InstructionsLoaded", "UserPromptExpansion", "PermissionDenied", "PostToolBatch", "Interrupt"),
@@ -95,50 +96,23 @@ class ClaudeCode(SettingsProvider):
     def files(self, project: Project) -> list[str]:
         return super().files(project) + scoped.files(project, scoped.IN_PROJECT)
 
-    def unloaded_files(self, project: Project) -> list[str]:
-        return self._plugin_files(project, ".")
-
     def claims(self, project: Project, file: str) -> bool:
-        root = plugin.root_of(project, file)
-        in_plugin = root is not None and plugin.is_plugin(project, root)
-        return in_plugin or scoped.has_hooks(project, file) or super().claims(project, file)
+        return scoped.has_hooks(project, file) or super().claims(project, file)
 
     def files_in(self, project: Project, folder: str) -> list[str]:
         """A plugin's own `.claude` folder serves its authors, so it is no part of the plugin."""
-        whole = self._plugin_files(project, folder)
-        part = [file for file in project.matching("hooks.json", folder) if self.claims(project, file)]
         patterns = (scoped.SKILL, f"*/{scoped.SKILL}", "skills/*/" + scoped.SKILL, *scoped.IN_PROJECT)
         confined = scoped.files(project, patterns, folder)
-        return whole or part or (confined and project.matching(self.places[PROJECT][0], folder) + confined)
+        settings = project.matching(self.places[PROJECT][0], folder) if confined else []
+        return super().files_in(project, folder) or settings + confined
 
-    def _plugin_files(self, project: Project, folder: str) -> list[str]:
-        files = plugin.hook_files(project, folder) if plugin.is_plugin(project, folder) else []
-        return files + scoped.files_of_plugin(project, folder)
+    def files_beside_hooks(self, project: Project, folder: str) -> list[str]:
+        return scoped.files_of_plugin(project, folder)
 
     def read(self, project: Project, file: str, text: str | None = None) -> Reading:
         if file.endswith(".md"):
             return self._read_frontmatter(project, file, project.text(file) or "" if text is None else text)
-        reading, root = super().read(project, file, text), plugin.root_of(project, file)
-        if root is None:
-            return reading
-        reading.found = [each.with_hook(plugin_root=root) for each in reading.found]
-        for name in plugin.named_files(project, root) if file.endswith(plugin.MANIFEST) else ():
-            if not project.path(posixpath.join(root, name)).is_file():
-                message = f"{project.shown(file)} names the hook file {name}, which does not exist."
-                reading.notes.append(fault("bad-entry", message, "Restore it, or correct the path.", file))
-        return reading
-
-    def read_settings(self, reader: EventMapReader, data: Any) -> None:
-        if PurePosixPath(reader.file).name != "plugin.json" or not isinstance(data, dict):
-            super().read_settings(reader, data)
-            return
-        for at, events in plugin.declarations(data).items():
-            if wrapped := mapping(events, "hooks"):
-                reader.read_events(wrapped, (*at, "hooks"))
-                message = f"{reader.place(at)}: Claude Code does not load events that stand under a second hooks key."
-                reader.reading.notes.append(fault("never-loaded", message, "Move them up one level.", reader.file))
-            elif not isinstance(events, str):
-                reader.read_events(events, at)
+        return super().read(project, file, text)
 
     def _read_frontmatter(self, project: Project, file: str, text: str) -> Reading:
         from ....formats import frontmatter_text, yaml_text

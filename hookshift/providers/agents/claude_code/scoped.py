@@ -10,7 +10,8 @@ from ....canonical import event as ev
 from ....canonical.hook import Hook
 from ...base.glance import glance
 from ...base.project import Project
-from . import plugin
+from ...families.packages.folder import PluginFolder
+from ...families.packages.system import CLAUDE_CODE
 
 SKILL = "SKILL.md"
 IN_PROJECT = (f".claude/skills/*/{SKILL}", ".claude/commands/**/*.md", ".claude/agents/**/*.md")
@@ -45,4 +46,4 @@ def confined(project: Project, file: str, hook: Hook) -> Hook:
 
 
 def files_of_plugin(project: Project, folder: str) -> list[str]:
-    return files(project, IN_PLUGIN, folder) if plugin.is_plugin(project, folder) else []
+    return files(project, IN_PLUGIN, folder) if PluginFolder(project, CLAUDE_CODE, folder).is_recognised else []

@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 import shlex
 import sys
+from dataclasses import replace
 from itertools import product
 from pathlib import Path, PurePosixPath
 
@@ -28,6 +29,7 @@ CLI, LEGACY, NEXT = "CLI", "Legacy extension", "Next extension"
 _EVERY_ENGINE = {PROJECT: ".clinerules/hooks", USER: "Documents/Cline/Hooks"}
 _CLI_ONLY = ".cline/hooks"
 _NEVER_READ = "Documents/Cline/Rules/Hooks"
+_WINDOWS = ".ps1"  # the extension runs a file with this suffix on Windows, and one with none elsewhere
 _USE_PLUGIN = "Also convert --to cline-plugin."
 _LEGACY = "the Legacy extension (3.36 to 4.0.12, and half of 4.1)"
 _DIALECTS = {
@@ -152,9 +154,11 @@ class Cline(Provider):
         head = _head(project.path(file))
         if slot != path and project.path(str(slot)).exists() and STARTER not in _head(project.path(str(slot))):
             return Reading()  # the user's own backup
-        run = shlex.quote(str(slot).removeprefix("~/"))
-        run = f"~/{run}" if project.shown(file).startswith("~/") else run if "/" in run else f"./{run}"
-        hook = Hook(slot.stem, run=run, speaks=self.name, **self.event_fields(native))  # type: ignore[arg-type]
+        if slot.suffix == _WINDOWS and STARTER not in head and _holds_a_users_hook(project, slot.with_suffix("")):
+            return Reading()  # it is part of its twin
+        hook = Hook(slot.stem, run=_command(project, slot), speaks=self.name, **self.event_fields(native))  # type: ignore[arg-type]
+        if not slot.suffix and STARTER not in head and _holds_a_users_hook(project, slot.with_suffix(_WINDOWS)):
+            hook = replace(hook, run_on={"windows": _command(project, slot.with_suffix(_WINDOWS))})
         notes = self._loading_faults(project, slot, file, native, head)
         return Reading([Found(hook, str(slot), (file,), notes=tuple(notes), generated=STARTER in head)])
 
@@ -256,6 +260,21 @@ def _extension_folder(project: Project) -> str:
         return _EVERY_ENGINE[project.scope]
     folder = documents / "Cline" / "Hooks"
     return project.name(folder) if folder.is_relative_to(project.root) else folder.as_posix()
+
+
+def _command(project: Project, slot: PurePosixPath) -> str:
+    run = shlex.quote(str(slot).removeprefix("~/"))
+    if project.shown(str(slot)).startswith("~/"):
+        return f"~/{run}"
+    return run if "/" in run else f"./{run}"
+
+
+def _holds_a_users_hook(project: Project, slot: PurePosixPath) -> bool:
+    """Also when that has made way for our launcher."""
+    path = project.path(str(slot))
+    if path.is_file() and STARTER not in _head(path):
+        return True
+    return project.path(aside(str(slot))).is_file()
 
 
 def _head(path: Path) -> str:

@@ -13,6 +13,8 @@ from ....formats.jsonc import BOM, COMMENT, TRAILING_COMMA, Path
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found
 from ...families.claude_patterns import ANSWER_PATTERNS, own
+from ...families.packages import system
+from ...families.packages.provider import PackageProvider
 from ...families.settings.fields import (
     COMMON_FIELDS,
     Alias,
@@ -20,19 +22,19 @@ from ...families.settings.fields import (
     FailClosed,
     Field,
 )
-from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 from .trust import steps_to_take
 
 HOOKS_JSON, CONFIG_TOML = ".codex/hooks.json", ".codex/config.toml"
 
 
-class Codex(SettingsProvider):
+class Codex(PackageProvider):
     name = "codex"
     title = "Codex"
     binary = "codex"
     detect_paths = (".codex",)
     places = dict.fromkeys((PROJECT, USER), (HOOKS_JSON, CONFIG_TOML))
+    plugins = system.CODEX
     home_variables = {".codex": ("CODEX_HOME", "")}
     own_events = ("notify",)
     capabilities = Capabilities(

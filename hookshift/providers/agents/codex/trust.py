@@ -28,7 +28,7 @@ def steps_to_take(project: Project, found: list[Found]) -> list[Note]:
     notes = []
     for each in found:
         native = native_event(WIRES[""], each.hook.event)
-        if not native or len(each.at) != 5:
+        if not native or len(each.at) != 5 or each.hook.plugin_root:  # a plugin's review has a key of another form
             continue
         event = re.sub(r"(?<!^)(?=[A-Z])", "_", native).lower()
         review = mapping(config, "hooks", "state", f"{project.path(each.file)}:{event}:{each.at[2]}:{each.at[4]}")

@@ -87,6 +87,7 @@ class Codex(ClaudeFamily):
     matcher = NamesElseRegex("|", flavour="rust", tries_aliases=True)
     shell = "bash"
     plugin_variables = ("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
+    plugin_placeholders = plugin_variables
     marker_variables = ("CODEX_MANAGED_BY_NPM", "CODEX_MANAGED_PACKAGE_ROOT")
     default_timeout = 600.0
     exit_is_success = True

@@ -18,6 +18,8 @@ from ...base.provider import EXIT_2, AnswerPattern, Found, fault
 from ...base.registration import BROKEN, Entry
 from ...base.trust import untrusted, user_json
 from ...families.claude_patterns import CONTEXT, REWRITE, decision, verdict
+from ...families.packages import system
+from ...families.packages.provider import PackageProvider
 from ...families.settings.fields import (
     HTTP_FIELDS,
     SECONDS,
@@ -26,7 +28,6 @@ from ...families.settings.fields import (
     Field,
     same_name,
 )
-from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 from .simulation import SimulationWire
 from .wire import is_pascal
@@ -39,7 +40,7 @@ def _key(name: str, sample: str) -> AnswerPattern:
     return AnswerPattern(name, (name,), f'{{"{name}":{sample}}}')
 
 
-class CopilotCli(SettingsProvider):
+class CopilotCli(PackageProvider):
     name = "copilot-cli"
     title = "Copilot CLI"
     binary = "copilot"
@@ -49,6 +50,7 @@ class CopilotCli(SettingsProvider):
         USER: (f"{HOOK_FOLDERS[USER]}/*.json", ".copilot/settings.json"),
     }
     local_places = (".github/copilot/settings.local.json",)
+    plugins = system.COPILOT_CLI
     home_variables = {".copilot": ("COPILOT_HOME", "")}
     also_loads = {"claude-code": (PROJECT,), "vs-code-copilot": (PROJECT, USER)}
     own_events = ("userPromptTransformed", "preMcpToolCall")

@@ -13,24 +13,26 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found, fault
 from ...base.registration import Registration, Request
 from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
+from ...families.packages import system
+from ...families.packages.provider import PackageProvider
 from ...families.settings.fields import (
     COMMON_FIELDS,
     Field,
 )
-from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 
 HOOKS, OLD_HOOKS, SETTINGS = ".factory/hooks.json", ".factory/hooks/hooks.json", ".factory/settings.json"
 LOCAL = ".factory/settings.local.json"
 
 
-class FactoryDroid(SettingsProvider):
+class FactoryDroid(PackageProvider):
     name = "factory-droid"
     title = "Factory Droid"
     binary = "droid"
     detect_paths = (".factory",)
     places = dict.fromkeys((PROJECT, USER), (HOOKS, OLD_HOOKS, SETTINGS))
     local_places = (LOCAL,)
+    plugins = system.FACTORY_DROID
     home_variables = {".factory": ("FACTORY_HOME_OVERRIDE", ".factory")}
     capabilities = Capabilities(
         "0.215.0",

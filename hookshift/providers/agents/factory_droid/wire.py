@@ -108,6 +108,7 @@ class FactoryDroid(ClaudeFamily):
         "BUN_PTY_LIB",
     )
     plugin_variables = ("DROID_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
+    plugin_placeholders = plugin_variables
     merges_rewrites = True
 
     def refine(self, event: Event, payload: Json) -> None:

@@ -13,12 +13,13 @@ from ...base.provider import EXIT_2, AnswerPattern, Found
 from ...base.registration import Entry, Request
 from ...base.trust import by_folder_rules, untrusted, user_json
 from ...families.claude_patterns import CONTEXT, HALT, MESSAGE, decision, own
+from ...families.packages import system
+from ...families.packages.provider import PackageProvider
 from ...families.settings.fields import (
     COMMON_FIELDS,
     MILLISECONDS,
     same_name,
 )
-from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 from .simulation import SimulationWire
 
@@ -26,12 +27,13 @@ _REQUEST = r"(?s)hookSpecificOutput.{0,120}llm_request"
 _RESPONSE = r"(?s)hookSpecificOutput.{0,120}llm_response"
 
 
-class GeminiCli(SettingsProvider):
+class GeminiCli(PackageProvider):
     name = "gemini-cli"
     title = "Gemini CLI"
     binary = "gemini"
     detect_paths = (".gemini/settings.json", ".gemini/commands", ".gemini/oauth_creds.json")
     places = dict.fromkeys((PROJECT, USER), (".gemini/settings.json",))
+    plugins = system.GEMINI_CLI
     home_variables = {".gemini": ("GEMINI_CLI_HOME", ".gemini")}
     own_events = ("BeforeToolSelection",)
     simulation_wire = SimulationWire()

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import os
+
 from ....bridge.text.values import dig, json_object, listed, mapping, number_after, string, text_of
 from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, all_events_but, crashed
 from ....bridge.wire.base import Json, Neutral, On
@@ -98,6 +100,7 @@ class GeminiCli(ClaudeFamily):
     shell = "bash"
     project_variables = ("GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR")
     session_variables = ("GEMINI_SESSION_ID",)
+    plugin_placeholders = ("extensionPath",)
     marker_variables = ("GEMINI_PLANS_DIR",)
 
     def refine(self, event: Event, payload: Json) -> None:
@@ -163,6 +166,9 @@ class GeminiCli(ClaudeFamily):
         from .results import response
 
         return response(event)
+
+    def other_placeholders(self, project: str) -> dict[str, str]:
+        return {"workspacePath": project, "/": os.sep, "pathSeparator": os.sep}
 
     def argv(self, run: str, script: str | None) -> list[str]:
         # Gemini CLI pastes these in already quoted, so a bare one survives a space in the path.

@@ -10,6 +10,8 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import Found
 from ...base.trust import by_folder_rules, untrusted, user_json
 from ...families.claude_like import ClaudeLike
+from ...families.packages import system
+from ...families.packages.provider import PackageProvider
 from ...families.settings.fields import (
     COMMON_FIELDS,
     HTTP_FIELDS,
@@ -22,12 +24,13 @@ from ...families.settings.provider import JUDGED_EVENTS
 SETTINGS = ".qwen/settings.json"
 
 
-class QwenCode(ClaudeLike):
+class QwenCode(ClaudeLike, PackageProvider):
     name = "qwen-code"
     title = "Qwen Code"
     binary = "qwen"
     detect_paths = (".qwen",)
     places = dict.fromkeys((PROJECT, USER), (SETTINGS,))
+    plugins = system.QWEN_CODE
     home_variables = {".qwen": ("QWEN_HOME", "")}
     own_events = (
         *("InstructionsLoaded", "UserPromptExpansion", "PostToolBatch", "MessageDisplay", "PermissionDenied"),

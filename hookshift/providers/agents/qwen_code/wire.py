@@ -109,6 +109,7 @@ class QwenCode(ClaudeFamily):
     project_variables = ("QWEN_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR")
     session_variables = ("QWEN_CODE_SESSION_ID",)
     plugin_variables = ("CLAUDE_PLUGIN_ROOT",)
+    plugin_placeholders = plugin_variables
     marker_variables = ("QWEN_CODE_MODEL", "QWEN_CODE_PROJECT_DIR")
 
     def refine(self, event: Event, payload: Json) -> None:
