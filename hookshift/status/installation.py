@@ -13,6 +13,7 @@ from ..convert.plan import bundle
 from ..convert.plan.notes_text import COMMENT_HEADING
 from ..convert.plan.planner import Plan
 from ..convert.plan.target_plan import TargetPlan
+from ..convert.sources import packs
 from ..providers.base.provider import Found, Provider, fault, native_of
 from ..providers.base.registration import STARTER
 
@@ -26,6 +27,7 @@ class Installation:
         # Of a file's several changes the first counts, as it starts from what is on disk.
         self.changes = {change.file: change for change in reversed(plan.changes) if _matters(change)}
         self.bridge_problems = list(self._bridge_problems())
+        self.copy_problems = list(self._copy_problems())
 
     def entries_for(self, placement: Placement) -> list[Found]:
         return [entry for entry in self.entries if self._native(entry) in _natives(placement)]
@@ -49,7 +51,7 @@ class Installation:
             for note in self.plan.notes
             if note.code == "pack-missing" and layout.pack_folder(note.field or "") == pack
         ]
-        yield from absent
+        yield from absent or (note for note in self.copy_problems if layout.pack_holding(note.field or "") == pack)
         for note in self.plan.notes if not absent else ():
             if (
                 note.code in _MACHINE_FAULTS
@@ -69,6 +71,13 @@ class Installation:
     def _is_about(self, note: Note, placement: Placement) -> bool:
         """A note without a hook says what every plugin needs."""
         return note.hook == placement.hook.name or (note.hook is None and placement.hook.type == "plugin")
+
+    def _copy_problems(self) -> Iterator[Note]:
+        project = self.plan.project
+        for file in packs.changed_copies(project, self.planned.context.ledger) if self.planned else ():
+            state = "has been edited" if project.path(file).exists() else "has gone"
+            remedy = "Restore it, or copy the pack again with hookshift install PACK --copy --force."
+            yield fault("drift", f"{project.shown(file)} {state} since the pack was copied.", remedy, file)
 
     def _bridge_problems(self) -> Iterator[Note]:
         project = self.plan.project

@@ -36,6 +36,7 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
         wanted.source or known.source,
         wanted.on_failure or known.on_failure,
     )
+    planner.ledger.packs.pop(pack.name, None)  # asked for by name, it is taken as it is now
     hooks, notes = packs.read(planner.view, pack, planner.ledger)
     if not hooks:
         raise nothing_to_convert(planner.view, folder, "hooks", notes)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from ..edit.layout import MANIFEST, PACKS, pack_folder
 from ..edit.ledger import Ledger
 from ..edit.pending import Content, PendingChanges, Step, on_disk
 from ..manifest.model import COPY, LINK, OUTSIDE_LINK, Manifest, Pack
-from . import discover
+from . import discover, pack_damage
 
 _NOT_COPIED = (".git", "__pycache__")
 # These say why the pack's own agent would not load a file, which the bridge runs all the same.
@@ -31,22 +32,30 @@ def pack_name(path: Path) -> str:
 def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list[Note]]:
     """A pack that is not on this machine keeps the hooks that it had, so that a sync here drops no guard."""
     folder = pack_folder(pack.name)
-    if not project.path(folder).is_dir():
+    installed = [Hook.from_dict(hook) for hook in ledger.packs.get(pack.name, [])]
+    if is_absent(project, pack):
         message = f"The pack {pack.name} is not on this machine, so its hooks cannot run."
-        note = Note("pack-missing", ACTION, message, pack.name, remedy="Get the pack, and run hookshift install PACK.")
-        return [Hook.from_dict(hook) for hook in ledger.packs.get(pack.name, [])], [note]
+        remedy = "Get the pack, and run hookshift install PACK. For a submodule, run git submodule update --init."
+        return installed, [Note("pack-missing", ACTION, message, pack.name, remedy=remedy)]
     hooks = [] if pack.source else _manifest_hooks(project, folder)
     notes: list[Note] = []
     if not hooks:
         hooks, notes = _native_hooks(project, pack, folder)
     if not hooks and pack.name in ledger.packs:
-        message = f"The pack {pack.name} holds no hooks any more, so none of it is installed."
+        message = f"The pack {pack.name} holds no hooks any more, so only the guards that it had stay installed."
         notes.append(
             Note("source-vanished", ACTION, message, pack.name, remedy=f"Run hookshift uninstall {pack.name}.")
         )
     named = {hook.name: f"{pack.name}/{hook.name}" for hook in hooks}
     hooks = [replace(hook, name=named[hook.name], on_failure=pack.on_failure or hook.on_failure) for hook in hooks]
-    return hooks, [replace(note, hook=named.get(note.hook or "")) for note in notes if note.code not in _MOOT]
+    notes = [replace(note, hook=named.get(note.hook or "")) for note in notes if note.code not in _MOOT]
+    return pack_damage.with_guards_kept(project, installed, hooks, notes)
+
+
+def is_absent(project: Project, pack: Pack) -> bool:
+    """A submodule that is not checked out is an empty folder."""
+    folder = project.path(pack_folder(pack.name))
+    return not any(path.name not in _NOT_COPIED for path in folder.glob("*"))
 
 
 def _manifest_hooks(project: Project, folder: str) -> list[Hook]:
@@ -124,11 +133,23 @@ def _contents(root: Path) -> dict[str, Content]:
         links = [name for name in subfolders if Path(folder, name).is_symlink()]
         subfolders[:] = sorted(name for name in subfolders if name not in _NOT_COPIED)
         for path in (Path(folder, name) for name in sorted(files + links) if name not in _NOT_COPIED):
-            real = Path(os.path.realpath(path))
-            # A link that leaves the pack would not travel, so what it points to is copied.
-            stays_link = path.is_symlink() and real.is_relative_to(root)
-            content = Content(link=os.path.relpath(real, folder)) if stays_link else on_disk(real)
-            if content is None:
-                raise HookshiftError("is a dangling link", str(path))
-            contents[path.relative_to(root).as_posix()] = content
+            if content := _link_within(root, path) if path.is_symlink() else on_disk(path):
+                contents[path.relative_to(root).as_posix()] = content
     return contents
+
+
+def _link_within(root: Path, link: Path) -> Content:
+    """What lies outside a pack may be private, and a copy is made to be committed."""
+    real = Path(os.path.realpath(link))
+    if not real.is_relative_to(root) or set(real.relative_to(root).parts) & set(_NOT_COPIED):
+        cause = f"is a link that leaves the pack, to {real}. Put the file itself there, or install without --copy."
+        raise HookshiftError(cause, str(link))
+    return Content(link=os.path.relpath(real, link.parent))
+
+
+def changed_copies(project: Project, ledger: Ledger) -> Iterator[str]:
+    """The files of copied packs that are no longer as they were copied."""
+    for file, hashes in ledger.copies.items():
+        present = on_disk(project.path(file))
+        if not present or present.hash not in hashes:
+            yield file
