@@ -11,13 +11,17 @@ from ..canonical.errors import HookshiftError
 from ..convert.edit.layout import FOLDER
 from ..convert.edit.pending import Change, Content, Step, on_disk
 from ..convert.plan.planner import Plan
-from ..providers.base.project import PROJECT
+from ..providers.base.project import PROJECT, Project
+from . import ownership
+
+_SCRATCH_SUFFIX = ".hookshift-tmp"
 
 
 def apply(plan: Plan) -> None:
     first = {change.file: change for change in reversed(plan.changes)}
     for change in first.values():
         _check_unchanged(plan, change)
+    had_scratch_files = _clear_scratch_files(plan)
     for change in plan.changes:
         path = plan.project.path(change.file)
         if change is first[change.file]:
@@ -30,7 +34,7 @@ def apply(plan: Plan) -> None:
         except OSError as error:
             cause = f"cannot be written: {error.strerror}. Every file is whole; run the command again to finish."
             raise HookshiftError(cause, plan.project.shown(change.file)) from None
-    if any(change.new is None or change.step == Step.LEDGER for change in plan.changes):
+    if had_scratch_files or any(change.new is None or change.step == Step.LEDGER for change in plan.changes):
         _remove_empty_folders(plan)
 
 
@@ -40,10 +44,32 @@ def _check_unchanged(plan: Plan, change: Change) -> None:
         raise HookshiftError(cause, plan.project.shown(change.file))
 
 
+def _scratch_for(path: Path) -> Path:
+    """A fixed name, so that the next run can clear what a killed one left."""
+    return path.with_name(f".{path.name}{_SCRATCH_SUFFIX}")
+
+
+def _clear_scratch_files(plan: Plan) -> bool:
+    """Whether there were any."""
+    project = plan.project
+    candidates = [_scratch_for(project.path(file)) for file in plan.consulted]
+    for folder, subfolders, files in os.walk(project.path(FOLDER)):
+        candidates += [Path(folder, name) for name in (*subfolders, *files) if name.endswith(_SCRATCH_SUFFIX)]
+        subfolders[:] = [name for name in subfolders if name != "node_modules"]
+    left = [path for path in candidates if os.path.lexists(path) and _is_in_reach(project, path)]
+    for path in left:
+        with suppress(OSError):
+            path.unlink()
+    return bool(left)
+
+
+def _is_in_reach(project: Project, path: Path) -> bool:
+    return project.scope != PROJECT or path.parent.resolve().is_relative_to(project.root)
+
+
 def _replace(path: Path, content: Content) -> None:
-    # A fixed name, so that the next run clears what a killed one left.
-    scratch = path.with_name(f".{path.name}.hookshift-tmp")
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    scratch = _scratch_for(path)
+    ownership.make_folders(path.parent)
     scratch.unlink(missing_ok=True)
     try:
         if content.link:
@@ -55,6 +81,7 @@ def _replace(path: Path, content: Content) -> None:
                 file.write(content.data)
                 file.flush()
                 os.fsync(file.fileno())
+        ownership.inherit_owner(scratch, path)
         scratch.replace(path)
     except OSError:
         scratch.unlink(missing_ok=True)

@@ -84,6 +84,10 @@ class PendingChanges:
         self._old: dict[str, Content | None] = {}
         self._new: dict[str, Change] = {}
 
+    @property
+    def consulted(self) -> list[str]:
+        return list(self._old)
+
     def get(self, file: str) -> Content | None:
         if file not in self._old:
             self._old[file] = on_disk(self.project.path(file))

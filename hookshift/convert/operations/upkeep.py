@@ -108,7 +108,8 @@ def _holds_the_only_copy(planner: Planner) -> bool:
 
 def _take_out(planner: Planner, pack: str | None, agent: str | None) -> None:
     manifest = planner.manifest
-    names = [each.name for each in manifest.packs]
+    # A run that was cut short may have taken the pack out of the manifest already.
+    names = list(dict.fromkeys([*(each.name for each in manifest.packs), *planner.before.packs]))
     name = pack and (pack if pack in names else packs.pack_name(Path(pack).resolve()))
     if name and name not in names:
         raise HookshiftError(f"no pack named {name} is installed.{near_miss(name, names)}")

@@ -39,6 +39,7 @@ class Plan:
     hooks: list[Hook] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)  # ours, to remove once they are empty
+    consulted: list[str] = field(default_factory=list)  # the files that it could have changed
 
 
 class Planner:
@@ -225,7 +226,7 @@ class Planner:
                 old = new
         changes.sort(key=lambda change: change.step)
         unused = [name for name in folders if name not in self.ledger.folders]
-        return Plan(self.project, changes, hooks, _once(notes + self.notes), unused)
+        return Plan(self.project, changes, hooks, _once(notes + self.notes), unused, self.pending.consulted)
 
     def _in_safe_steps(self, change: Change) -> list[Change]:
         """A bundle gains its wires before any route names them, and loses wires only once no route does."""
