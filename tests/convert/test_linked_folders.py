@@ -32,3 +32,22 @@ def test_a_plugin_finds_the_bridge(workspace, target):
 def test_an_entry_finds_the_bridge(workspace, target):
     convert_through_a_link(workspace, target)
     assert "the guard says no" in play(workspace, target, shell("touch MARK")).reason
+
+
+@pytest.mark.parametrize(
+    ("link", "place", "targets"),
+    [
+        (".qwen", ".gemini", "gemini-cli,qwen-code"),
+        (".qwen/settings.json", "../.gemini/settings.json", "gemini-cli,qwen-code"),
+        (".qwen", ".claude", "qwen-code"),
+    ],
+)
+def test_two_agents_with_one_file_are_refused_before_any_write(workspace, link, place, targets):
+    workspace.claude_guard()
+    workspace.write(".gemini/settings.json", {})
+    (workspace / link).parent.mkdir(exist_ok=True)
+    (workspace / link).symlink_to(place)
+    before = workspace.snapshot()
+    refusal = workspace.cli("convert", "--from", "claude-code", "--to", targets, "--force", expect=2).stderr
+    assert "same file" in refusal and ".qwen/settings.json" in refusal
+    assert workspace.snapshot() == before

@@ -31,6 +31,7 @@ _SHAPE = {
     "folders": [str],
     "packs": {"*": [{"name": str, "event": str}]},
     "copies": {"*": [str]},
+    "installed": {"*": [str]},
 }
 
 
@@ -50,6 +51,7 @@ class Ledger:
     folders: list[str] = field(default_factory=list)
     packs: dict[str, list[Record]] = field(default_factory=dict)  # their hooks, for a clone that lacks the pack
     copies: dict[str, list[str]] = field(default_factory=dict)  # the files of copied packs
+    installed: dict[str, list[str]] = field(default_factory=dict)  # the names of each target's hooks
 
     @classmethod
     def load(cls, project: Project) -> Ledger:

@@ -43,6 +43,7 @@ class Manifest:
     packs: list[Pack] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)  # platform, policy, journal and cases
     text: str | None = None  # as it was read; None when there is no manifest yet
+    is_blank: bool = field(default=True, compare=False)  # it was missing, or stated nothing but its version
 
     @classmethod
     def load(cls, project: Project, ledger: Ledger | None = None) -> Manifest:
@@ -66,6 +67,7 @@ class Manifest:
             [Pack.from_dict(pack) for pack in data.get("packs") or []],
             {key: value for key, value in data.items() if key not in ("version", "targets", "hooks", "packs")},
             text,
+            is_blank=data.keys() <= {"version"},
         )
 
     def targets_of(self, pack: Pack) -> list[str]:

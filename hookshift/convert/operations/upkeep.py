@@ -14,7 +14,7 @@ from ...formats.jsonc import Document
 from ...providers.base.provider import Found, Provider
 from ...providers.registry import provider, target
 from ..edit.adoption import list_holding
-from ..edit.layout import FOLDER, MANIFEST, pack_folder
+from ..edit.layout import MANIFEST, pack_folder
 from ..manifest.model import Pack
 from ..plan.planner import Plan, Planner
 from ..sources import discover, merge, packs
@@ -55,6 +55,8 @@ def plan_sync(planner: Planner) -> Plan:
     manifest = planner.manifest
     if manifest.text is None:
         raise HookshiftError("does not exist; run hookshift convert, or write it", planner.project.shown(MANIFEST))
+    if manifest.is_blank:
+        raise planner.blank_manifest_error()
     if manifest.own_hooks and not manifest.targets:
         raise HookshiftError("names no targets for its hooks; add `targets: [AGENT]`", planner.project.shown(MANIFEST))
     return planner.plan()
@@ -82,20 +84,28 @@ def _vanished(planner: Planner, in_source: set[str]) -> list[Note]:
 
 def plan_uninstall(planner: Planner, pack: str | None, agent: str | None) -> Plan:
     manifest = planner.manifest
-    if not planner.before.id:
+    if not planner.has_ledger:
         _claim_strays(planner, agent)
     if pack or agent:
+        planner.refuse_blank_manifest()
         _take_out(planner, pack, agent)
         if manifest.packs or (manifest.own_hooks and manifest.targets) or not planner.manifest_is_ours:
             plan = planner.plan()
             return replace(plan, notes=[])
-    keep = not planner.manifest_is_ours or _holds_the_only_copy(planner)
+    is_only_copy = _holds_the_only_copy(planner)
+    keep = is_only_copy or not planner.manifest_is_ours
     if keep and (pack or agent):
         return replace(planner.plan(), notes=[])
     if keep:
-        message = f"{planner.project.shown(MANIFEST)} holds edits or hooks that are nowhere else, so it was kept."
-        planner.notes.append(Note("manifest-kept", ACTION, message, remedy=f"Delete {FOLDER} if you are done with it."))
+        planner.notes.append(_manifest_kept(planner, is_only_copy))
     return planner.plan_removal(keep)
+
+
+def _manifest_kept(planner: Planner, is_only_copy: bool) -> Note:
+    has_own = any(not hook.origin for hook in planner.manifest.own_hooks)
+    holds = "holds hooks that are nowhere else" if is_only_copy or has_own else "may hold edits of yours"
+    message = f"{planner.project.shown(MANIFEST)} {holds}, so it was kept."
+    return Note("manifest-kept", ACTION, message, remedy="hookshift sync installs it again.")
 
 
 def _holds_the_only_copy(planner: Planner) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...bridge.text.values import listed, mapping, parsed
+from ...bridge.text.values import listed, mapping, parsed, string
 from ...providers.base.project import Project
 from ...providers.registry import NAMES
 from ..edit import layout
@@ -17,3 +17,13 @@ def routed_agents(project: Project) -> tuple[set[str], set[str]]:
         for entry in mapping(routes, "events").values():
             sources += [str(mapping(hook).get("speaks")).partition("/")[0] for hook in listed(entry, "hooks")]
     return {name for name in NAMES if name in targets}, {name for name in NAMES if name in sources}
+
+
+def routed_hooks(project: Project) -> dict[str, list[str]]:
+    """The names of the hooks that the bridge runs, by target."""
+    routed = {}
+    for agent in NAMES:
+        events = mapping(parsed(project.text(layout.routes_file(agent))), "events")
+        if names := [string(hook, "name") for entry in events.values() for hook in listed(entry, "hooks")]:
+            routed[agent] = list(dict.fromkeys(names))
+    return routed

@@ -23,7 +23,7 @@ from ..manifest import writing as manifest_text
 from ..manifest.model import COPY, OUTSIDE_LINK, SCHEMA_FILE, Manifest, text_hash
 from ..scripts.hook_code import code_of
 from ..sources import merge, packs
-from . import bundle, installed_routes
+from . import bundle, installed_routes, lost_ledger, removals, shared_files
 from .notes_text import notes_file
 from .target_plan import PlanContext, TargetPlan, marker
 
@@ -55,8 +55,11 @@ class Planner:
         self.pending.get(layout.LEDGER)
         self.pending.text(layout.MANIFEST)
         self.before = Ledger.load(project)
-        self.ledger = copy.deepcopy(self.before)
         self.manifest = Manifest.load(project, self.before)
+        self.has_ledger = bool(self.before.id)
+        if not self.has_ledger:
+            lost_ledger.recover(project, self.manifest, self.before)
+        self.ledger = copy.deepcopy(self.before)
         self.notes: list[Note] = []  # about this run or this machine, so not for NOTES.md
         self.targets: list[TargetPlan] = []
         self.adopting: set[str] = set()  # the hooks that this run takes out of their source
@@ -77,6 +80,8 @@ class Planner:
         context = PlanContext(self.pending, self.ledger, self.manifest.is_for_windows, hook_codes, self._held(), common)
         self.targets = [TargetPlan(context, target(name), each) for name, each in routed.items()]
         notes = common + [note for each in self.targets for note in each.notes]
+        shared_files.refuse(self.project, self.targets, hooks)
+        self.notes += self._removal_notes()
         self._write([*self._own_files(notes), *self._bridge_files()])
         self.notes += [note for each in self.targets for note in self._dead_registrations(each)]
         return self._finish(hooks or self.manifest.hooks, notes, self.ledger)
@@ -93,6 +98,24 @@ class Planner:
     @property
     def manifest_is_ours(self) -> bool:
         return self.manifest.text is None or text_hash(self.manifest.text) in self.before.manifest
+
+    def refuse_blank_manifest(self) -> None:
+        """Only the manifest says which of the installed hooks are to stay."""
+        if self.has_ledger and self.manifest.is_blank and installed_routes.routed_hooks(self.project):
+            raise self.blank_manifest_error()
+
+    def blank_manifest_error(self) -> HookshiftError:
+        state = "is missing" if self.manifest.text is None else "is empty"
+        cause = f"{state}, so nothing was changed. Restore it, or run hookshift uninstall to remove every hook."
+        return HookshiftError(cause, self.project.shown(layout.MANIFEST))
+
+    def _removal_notes(self) -> list[Note]:
+        self.ledger.installed = removals.installed_by(self.targets)
+        removed = removals.removed_hooks(self.project, self.before, self.targets)
+        if removed and self.manifest.is_blank and not self.pending.force:
+            raise self.blank_manifest_error()
+        removals.refuse_for_absent_packs(self.view, self.manifest, removed)
+        return removals.notes(removed)
 
     def _write_manifest(self) -> None:
         text = manifest_text.render(self.manifest)

@@ -1,0 +1,57 @@
+"""The hooks that a plan takes out of a target. None goes unnamed, and none goes because a file is missing."""
+
+from __future__ import annotations
+
+from ...canonical.errors import HookshiftError
+from ...canonical.note import ACTION, Note
+from ...formats.text import series
+from ...providers.base.project import Project
+from ...providers.registry import NAMES, provider
+from ..edit.layout import pack_folder
+from ..edit.ledger import Ledger
+from ..manifest.model import Manifest
+from ..sources import packs
+from .installed_routes import routed_hooks
+from .target_plan import TargetPlan
+
+_IF_UNMEANT = "If that was not meant, restore it and sync again."
+
+
+def installed_by(targets: list[TargetPlan]) -> dict[str, list[str]]:
+    names = {plan.target.name: [each.hook.name for each in plan.placements if each.is_placed] for plan in targets}
+    return {agent: hooks for agent, hooks in names.items() if hooks}
+
+
+def removed_hooks(project: Project, before: Ledger, targets: list[TargetPlan]) -> dict[str, list[str]]:
+    """For each hook's name, the agents that will no longer run it."""
+    staying = {(agent, name) for agent, names in installed_by(targets).items() for name in names}
+    for plan in targets:
+        staying |= {(plan.target.name, note.hook) for note in plan.notes if note.code == "held" and note.hook}
+        staying |= {(plan.target.name, each.hook.name) for placed in plan.routes.placed.values() for each in placed}
+    removed: dict[str, list[str]] = {}
+    # The routes answer for a ledger that is lost, or that an earlier release wrote. They lack the plain entries.
+    for agent, names in (before.installed or routed_hooks(project)).items():
+        for name in names:
+            if agent in NAMES and (agent, name) not in staying and name not in before.asides.values():
+                removed.setdefault(name, []).append(agent)
+    return removed
+
+
+def refuse_for_absent_packs(project: Project, manifest: Manifest, removed: dict[str, list[str]]) -> None:
+    """Without the ledger's record of its hooks, nothing can stand in for a pack that is not here."""
+    for pack in (pack for pack in manifest.packs if packs.is_absent(project, pack)):
+        for name, agents in removed.items():
+            if name.startswith(f"{pack.name}/") and set(agents) & set(manifest.targets_of(pack)):
+                cause = f"is not on this machine, and the ledger has no record of its hook {name}. Restore either."
+                raise HookshiftError(cause, project.shown(pack_folder(pack.name)))
+
+
+def notes(removed: dict[str, list[str]]) -> list[Note]:
+    return [
+        Note("disabled", ACTION, f"It is taken out of {_titles(agents)}.", hook=name, remedy=_IF_UNMEANT)
+        for name, agents in removed.items()
+    ]
+
+
+def _titles(agents: list[str]) -> str:
+    return series([provider(agent).title for agent in agents])
