@@ -12,6 +12,15 @@ from hookshift.providers.registry import open_project
 DENIES = "#!/bin/sh\ngrep -q MARK && exit 2\nexit 0\n"
 PYTHON_DENIES = "import sys\ndef check():\n    sys.exit(2)\n"
 MAY = "may"
+PIP_BODY = "import sys\nfrom guard.cli import main\nif __name__ == '__main__':\n    sys.exit(main())\n"
+LAUNCHERS = {
+    "pip": f"#!/p/.venv/bin/python\n{PIP_BODY}",
+    "pip, with a space in the path": f"#!/bin/sh\n'''exec' '/a b/python' \"$0\" \"$@\"\n' '''\n{PIP_BODY}",
+    "python module": "#!/usr/bin/env python3\nimport guard.cli as cli\ncli.run()\n",
+    "npm": "#!/usr/bin/env node\nrequire('guard/cli');\n",
+    "npm, as a module": "#!/usr/bin/env node\nimport { run } from '@acme/guard';\nawait run(process.argv);\n",
+    "gem": "#!/usr/bin/env ruby\nrequire 'rubygems'\nload Gem.activate_bin_path('guard', 'guard', version)\n",
+}
 
 
 def read(workspace, run, files=(), event="before_tool_execute", **fields):
@@ -83,6 +92,8 @@ def test_a_file_that_a_script_hands_over_to_is_read(workspace, name, text):
         ("./a", '#!/bin/sh\nif true; then\n  "$GUARD"\nfi\n'),
         ("./a", '#!/bin/sh\n. "$(dirname "$0")/gone.sh"\n'),
         ("./a", "#!/usr/bin/env python3\nimport cchooks\n"),
+        *(("./a", text) for text in LAUNCHERS.values()),
+        ("python3 -c 'from guard import main; main()'", ""),
         ("./a", "#!/usr/bin/env python3\nimport subprocess, sys\nsys.exit(subprocess.call(['guard']))\n"),
     ],
 )
@@ -187,3 +198,11 @@ def test_a_secret_is_noted_and_masked(workspace, run):
 
 def test_a_secret_in_env(workspace):
     assert unshareable(workspace, "./g.sh", env={"GITHUB_TOKEN": "s3cr3tVALUE12"}) == ["env"]
+
+
+@pytest.mark.parametrize("run", ["guard", ".venv/bin/guard"])
+def test_a_read_guard_behind_a_launcher_is_lost_where_no_hook_sees_reads(workspace, run):
+    workspace.write(".venv/bin/guard", LAUNCHERS["pip"], executable=True)
+    workspace.claude_hooks(run, matcher="Read")
+    notes = workspace.convert("claude-code", "codex", expect=1)
+    assert [note["field"] for note in notes if note["guard_lost"]] == ["matcher"]

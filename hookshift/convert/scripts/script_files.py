@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...formats import shell
 from .command_words import is_launcher, scripts_in, unwrapped
+from .launchers import is_built_into_node, launches_javascript, launches_python
 
 MAX_SCRIPT = 1 << 20
 SHELL, PYTHON, JAVASCRIPT, OTHER = "shell", "python", "javascript", "other"
@@ -33,7 +34,7 @@ _OWN_FOLDER = re.compile(r"dirname|\$\{(0|BASH_SOURCE)\b")
 # It starts another program, and may hand on what that one says.
 _RELAYS = re.compile(
     r"runpy|importlib|os\.exec|exit\([^)\n]*(\.returncode|\.status|subprocess|os\.system)|stdio\W{0,4}inherit"
-    r"|(print|write|log)\(\w+\.stdout|stdin=sys\.stdin|(?m:^\s*[.&]\s+[\"'$(.])"
+    r"|(print|write|log)\(\w+\.stdout|stdin=sys\.stdin|(?m:^\s*[.&]\s+[\"'$(.])|Gem\.\w*bin_path"
 )
 
 
@@ -109,7 +110,7 @@ def modules(path: Path, code: str, language: str) -> Iterator[Path | None]:
             if name.startswith("."):
                 stems = (name, name.removesuffix(".js"), f"{name}/index")
                 yield _first_file(path.parent, [stem + end for stem in stems for end in ("", ".js", ".ts", ".cjs")])
-            elif "hook" in name and not name.startswith("node:"):
+            elif not is_built_into_node(name) and ("hook" in name or launches_javascript(code, name)):
                 yield None
     if _RELAYS.search(code):
         yield None
@@ -122,7 +123,8 @@ def _python_modules(folder: Path, code: str) -> Iterator[Path | None]:
                 continue
             stem = f"./{name.lstrip('.').replace('.', '/')}"
             found = _first_file(folder, [f"{stem}/{member}.py", f"{stem}.py", f"{stem}/__init__.py"])
-            if found or name.startswith(".") or "hook" in name or "sys.path" in code:
+            may_be_ours = name.startswith(".") or "hook" in name or "sys.path" in code
+            if found or may_be_ours or launches_python(code, name):
                 yield found
 
 
