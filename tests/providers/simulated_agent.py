@@ -32,8 +32,8 @@ def firings(agent, root, call, name=ev.BEFORE_TOOL):
             yield event.but(calls=(call,), tool_name=wire.name_of(call), tool_input=wire.input_of(call, event))
 
 
-def play(workspace, agent, call, *, name=ev.BEFORE_TOOL, scope="project", payload=None):
-    """Returns what the agent makes of the answers."""
+def play(workspace, agent, call, *, name=ev.BEFORE_TOOL, scope="project", payload=None, **changes):
+    """Returns what the agent makes of the answers. `changes` are made to the event, which matchers are tested on."""
     host, project = provider(agent), open_project(workspace.root, scope)
     owners = [host, *(provider(other) for other, scopes in host.also_loads.items() if scope in scopes)]
     entries = {
@@ -43,7 +43,7 @@ def play(workspace, agent, call, *, name=ev.BEFORE_TOOL, scope="project", payloa
         for found in owner.read(project, file).found
     }
     decisions = []
-    for event in firings(agent, workspace.root, call, name):
+    for event in (each.but(**changes) for each in firings(agent, workspace.root, call, name)):
         for owner, hook in entries.values():
             if _is_due(host, owner, hook, event):
                 decisions.append(

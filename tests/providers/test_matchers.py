@@ -27,7 +27,7 @@ from hookshift.canonical.tool import ToolCall
         ("kiro/cli-2", "preToolUse", "fs_write", "write fs_* * @builtin", "fs_write|fs_read"),
         ("kiro/cli-2", "preToolUse", "@demo/greet", "@demo @demo/greet *", "@builtin @other"),
         ("antigravity", "PreToolUse", "run_command", "run_command run_.* *", "command"),
-        ("augment", "PreToolUse", "mcp:greet_demo", "mcp:* mcp:.*_demo$ greet_demo", "mcp:other launch-process"),
+        ("augment", "PreToolUse", "mcp:greet_demo", "mcp:* mcp:.*_demo$ .*", "mcp:other greet_demo"),
         ("augment", "PreToolUse", "launch-process", "launch-process .*", "mcp:*"),
     ],
 )

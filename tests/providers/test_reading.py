@@ -112,6 +112,7 @@ def codes(reading):
             {"mine": {"enabled": False, **GROUPS}},
             {"cwd": ".agents", "enabled": False},
         ),
+        ("augment", ".augment/settings.json", grouped(command="a | b"), {"run": "a | b"}),
         ("augment", ".augment/settings.json", grouped(timeout=5000, args=["a"]), {"timeout": 5, "args": ["a"]}),
     ],
 )
@@ -160,7 +161,6 @@ def test_a_sound_handler_is_read_with_its_fields_and_no_alarm(workspace, agent, 
         ),
         ("kiro", ".kiro/agents/a.json", flat(command="g", timeout_ms=500), "scoped"),
         ("augment", ".augment/settings.json", grouped(timeout=30), "timeout-unit"),
-        ("augment", ".augment/settings.json", grouped(command="a | b"), "bad-entry"),
     ],
 )
 def test_a_fault_is_named_and_the_hook_is_still_read(workspace, agent, file, content, expected):

@@ -27,6 +27,7 @@ HALT = AnswerPattern(
     "continue: false", (r"\bcontinue\W{0,4}[:=]\W{0,2}[fF]alse",), '{"continue":false,"stopReason":"why"}'
 )
 MESSAGE = AnswerPattern("systemMessage", ("systemMessage",), '{"systemMessage":"text"}')
+NESTED_BLOCK = AnswerPattern("block", (r"\bdecision\b", r"\bblock\b"), own('"decision":"block","reason":"why"'))
 REWRITE = AnswerPattern("updatedInput", ("updatedInput",), own('"updatedInput":{"command":"x"}'))
 
 ANSWER_PATTERNS = (

@@ -3,24 +3,10 @@ from __future__ import annotations
 import os
 
 from ....bridge.text.values import dig, string
+from ....bridge.wire import claude_family as family
 from ....bridge.wire.answers import EXIT_2, ReadOnly, TwoWay
 from ....bridge.wire.base import Json, On
-from ....bridge.wire.claude_family import (
-    ADDED_CONTEXT,
-    APPROVE,
-    BLOCK,
-    DECISION_DENY,
-    GATES,
-    HALT,
-    NEW_INPUT,
-    PERMISSION_ASK,
-    PERMISSION_DENY,
-    REQUEST_DENY,
-    SYSTEM_MESSAGE,
-    WITHOUT_CALL_IDS,
-    ClaudeFamily,
-    blocking,
-)
+from ....bridge.wire.claude_family import ClaudeFamily, blocking
 from ....bridge.wire.tools import McpGateway, Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -64,20 +50,24 @@ class Devin(ClaudeFamily):
         *other_tools("get_output kill_shell"),
     )
     keys = {"session": "session_id"}
-    event_keys = {**WITHOUT_CALL_IDS, ev.AFTER_COMPACT: {"text": "summary"}}
+    event_keys = {**family.WITHOUT_CALL_IDS, ev.AFTER_COMPACT: {"text": "summary"}}
     # What Devin makes of the nested verdicts is unknown: a refusal is kept, and an allow is not.
     answers = {
         EXIT_2: blocking(),
-        BLOCK: (TwoWay("deny", *GATES), TwoWay("continue", ev.AGENT_STOP), ReadOnly("context", *ev.RESULT_EVENTS)),
-        DECISION_DENY: blocking(),
-        APPROVE: (TwoWay("allow"),),
-        HALT: ClaudeFamily.answers[HALT],
-        ADDED_CONTEXT: (TwoWay("context"),),
-        NEW_INPUT: (TwoWay("rewrite", ev.BEFORE_TOOL),),
-        SYSTEM_MESSAGE: (ReadOnly("message"),),
-        PERMISSION_DENY: (ReadOnly("deny", ev.BEFORE_TOOL),),
-        PERMISSION_ASK: (ReadOnly("ask", ev.BEFORE_TOOL),),
-        REQUEST_DENY: (ReadOnly("deny", ev.PERMISSION),),
+        family.BLOCK: (
+            TwoWay("deny", *family.GATES),
+            TwoWay("continue", ev.AGENT_STOP),
+            ReadOnly("context", *ev.RESULT_EVENTS),
+        ),
+        family.DECISION_DENY: blocking(),
+        family.APPROVE: (TwoWay("allow"),),
+        family.HALT: ClaudeFamily.answers[family.HALT],
+        family.ADDED_CONTEXT: (TwoWay("context"),),
+        family.NEW_INPUT: (TwoWay("rewrite", ev.BEFORE_TOOL),),
+        family.SYSTEM_MESSAGE: (ReadOnly("message"),),
+        family.PERMISSION_DENY: (ReadOnly("deny", ev.BEFORE_TOOL),),
+        family.PERMISSION_ASK: (ReadOnly("ask", ev.BEFORE_TOOL),),
+        family.REQUEST_DENY: (ReadOnly("deny", ev.PERMISSION),),
     }
     mcp_gateway = McpGateway("mcp_call_tool", server="server_name", tool="tool_name", arguments="arguments")
     error_key = "tool_response.error"

@@ -31,6 +31,7 @@ class MistralVibe(Wire):
             options=(Option(kind.TIMEOUT, "timeout", unit=1000),),
         ),
         Tool("process.start", kind.SHELL, variant="background", aliases="process_start", command="command"),
+        Tool("process.write", kind.SHELL, variant="input", aliases="process_write", command="text"),
         Tool(
             "file_system.read_file",
             kind.READ,
@@ -78,6 +79,11 @@ class MistralVibe(Wire):
             event.result = string(output, "content")
         if payload.get("tool_status", "success") != "success":
             event.name = ev.TOOL_FAILURE
+
+    def parse_calls(self, event: Event) -> list[kind.ToolCall]:
+        if event.tool_name == "process.write" and mapping(event.tool_input).keys() == {"processId", "control"}:
+            return [kind.ToolCall(kind.OTHER, event.tool_input, name=event.tool_name)]  # keys such as ctrl_c: no text
+        return super().parse_calls(event)
 
     def name_of(self, call: kind.ToolCall) -> str:
         name = super().name_of(call)

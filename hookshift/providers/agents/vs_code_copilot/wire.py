@@ -32,6 +32,7 @@ class VsCodeCopilot(ClaudeFamily):
     }
     tools = (
         Tool("run_in_terminal", kind.SHELL, command="command", description="explanation", fixed={"mode": "sync"}),
+        Tool("send_to_terminal", kind.SHELL, variant="input", command="command"),
         *(
             Tool(name, kind.SHELL, variant="task", unconfirmed=True, command="command")
             for name in ("create_and_run_task", "run_task", "run_notebook_cell")
