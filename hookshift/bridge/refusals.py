@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..canonical.tool import SHELL, folded
+from ..canonical.tool import FOLDER, SHELL, folded
 from .text.paths import absolute
 from .text.patterns import wildcard
 from .text.values import mapping, string
@@ -46,9 +46,11 @@ class Subject:
         return all(test(rule) for key, test in tests.items() if key in rule)
 
     def _runs_command(self, rule: Json) -> bool:
-        from .text.command_forms import fits
+        from .text.command_forms import fits, fits_whole_line
 
-        spellings = [self.call.args["command"].strip()]
+        if fits_whole_line(rule["runs"], self.call.args["command"]):
+            return True
+        spellings = []
         for run in self._shell_runs():
             spellings += run.spellings
             spellings += [" ".join([words[0].rpartition("/")[2], *words[1:]]) for words in run.layers]
@@ -92,6 +94,8 @@ class Subject:
         return self._runs
 
     def _folder(self) -> str:
+        if FOLDER in self.call.options:  # its wire has moved the event there
+            return self.event.cwd
         named = (string(self.event.tool_input, key) for key in _FOLDER_ARGUMENTS)
         return absolute(next(filter(None, named), "."), self.event.cwd or self.event.root)
 

@@ -39,7 +39,7 @@ IF_PATHS = [
 DENY_RULES = [
     *("Read(./secrets/**)", "Read(.env)", "Read(/top.txt)", "Read(./dot.txt)", "Read(a/b/*.txt)", "Read(up.txt)"),
     *("Read(dd/)", "Read(*.pem)", "Read(!good.pem)", "Read(n/**)", "Read(!n/ok)", "Edit(locked/**)", "Write(w.new)"),
-    *("Bash(git push *)", "Bash(pwd | wc)", "Bash(echo * main)", "Bash(command:echo k)"),
+    *("Bash(git push *)", "Bash(pwd | wc)", "Bash(echo * main)", "Bash(date * | wc)", "Bash(command:echo k)"),
 ]
 REFUSED_READS = [
     *("secrets/a/b", "sub/secrets/c", ".env", "sub/.env", "link", "top.txt", "dot.txt", "sub/dot.txt", "a/b/c.txt"),
@@ -51,22 +51,25 @@ PASSED_WRITES = ["w.new"]
 READERS = [
     *("cat", "head -n 1", "tail", "sed -n p", "grep x", "rg x", "awk 1", "wc", "sort", "od", "base64", "tac", "jq ."),
     *("diff ok.txt", "stat", "ls", "sha256sum", "tr a b <", "git diff", "git grep x", "timeout 5 cat", "find"),
-    *("fmt", "pr", "expand", "unexpand", "join ok.txt", "fgrep x"),
+    *("fmt", "pr", "expand", "unexpand", "comm ok.txt", "paste", "cut -c1", "awk -f", "fgrep x"),
 ]
 REFUSED_COMMANDS = [
     *PUSHES,
     *PUSHES_BY_PATH,
     *(f"{reader} .env" for reader in READERS),
     *("cp .env o", "mv dot.txt o", "cat secrets/*/b", "grep -r x secrets", "grep -f .env ok.txt", "cat link"),
-    *("cat $PWD/.env", "F=.env; cat $F", "cd a && cat b/c.txt", "pwd | wc", "echo a main", "echo a; true main"),
+    *("cat $PWD/.env", "F=.env; cat $F", "cd a && cat b/c.txt", "pwd | wc", "echo a main", "date x|wc"),
     *("echo y > locked/f", "echo y >> locked/f", "echo y | tee locked/f", "sed -i s/x/y/ locked/f", "rm locked/f"),
     *("cp ok.txt locked/g", "touch locked/h", "mkdir locked/d", "mv locked/f o", "rmdir locked/d"),
+    *("cp -t locked ok.txt", "cp --target-directory=locked ok.txt", "rm -rf locked", "echo y &> locked/f"),
+    *("ls secrets", "cd secrets", "cat sub/../.env", "cat -- .ENV", "sed -i s/x/y/ .env"),
 ]
 PASSED_COMMANDS = [
     *IN_DOUBT,
     *NO_PUSHES,
     *("echo .env", "grep .env ok.txt", "grep -r x .", "cat .en*", "cat locked/f", "cp locked/f o", "touch k.pem"),
-    *("echo y > k.pem", "echo k", "pwd"),
+    *("echo y > k.pem", "echo k", "pwd", "join ok.txt .env", "less .env", "git add .env", "find . -name .env"),
+    *("rm .env", "bash -c 'cat .env'", "chmod +x locked/f", "echo a; true main", "pwd | wc -l", "date | wc"),
 ]
 REFUSED = [
     *(("read", path) for path in REFUSED_READS),
@@ -78,6 +81,9 @@ PASSED = [
     *(("write", path, "y") for path in PASSED_WRITES),
     *(("shell", command) for command in PASSED_COMMANDS),
 ]
+
+ONE_OF_EACH = [("read", "ok.txt"), ("write", "new.txt", "y"), ("shell", "cat ok.txt")]
+WHOLE_TOOLS = {"Read": ["read", "write"], "Edit": [], "Read(**)": ["read", "write", "shell"]}  # and what it denies
 
 
 def lay_out(workspace):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 READ, WRITE = "read", "write"
 _READERS = (
-    *("cat", "tac", "head", "tail", "nl", "rev", "fold", "fmt", "pr", "expand", "unexpand", "column", "paste", "join"),
+    *("cat", "tac", "head", "tail", "nl", "rev", "fold", "fmt", "pr", "expand", "unexpand", "column", "paste"),
     *("cut", "sort", "uniq", "comm", "diff", "cmp", "wc", "od", "hexdump", "strings", "base64", "file", "stat"),
     *("md5sum", "sha1sum", "sha256sum", "ls", "cd"),
 )
@@ -64,7 +64,7 @@ def _uses(program: str, arguments: list[str]) -> list[tuple[str, str]]:
     elif program == "find":
         read = _operands(arguments[: next((at for at, word in enumerate(arguments) if _opens_a_test(word)), None)])
     elif program in ("cp", "mv") and operands:
-        *read, target = operands
+        read, target = _sources_and_target(arguments, operands)
         written = [target, *(f"{target}/{source.rstrip('/').rpartition('/')[2]}" for source in read)]
         if program == "mv":
             written += read
@@ -75,6 +75,18 @@ def _operands(arguments: list[str]) -> list[str]:
     """An option's value counts too, since it may be a file."""
     end = arguments.index("--") if "--" in arguments else len(arguments)
     return [word for word in arguments[:end] if not word.startswith("-")] + arguments[end + 1 :]
+
+
+def _sources_and_target(arguments: list[str], operands: list[str]) -> tuple[list[str], str]:
+    """The target of `cp` and `mv` stands last, unless an option names it."""
+    for word, following in zip(arguments, [*arguments[1:], ""]):
+        if word.startswith("--target-directory="):
+            return operands, word.partition("=")[2]
+        is_short = word.startswith("-") and not word.startswith("--") and "t" in word
+        if is_short or word == "--target-directory":
+            target = (word.partition("t")[2] if is_short else "") or following
+            return [operand for operand in operands if operand != target], target
+    return operands[:-1], operands[-1]
 
 
 def _after_the_pattern(arguments: list[str]) -> list[str]:

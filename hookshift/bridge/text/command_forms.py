@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _MOST_WRAPPERS = 16  # beyond these only the innermost command counts, which keeps the time linear
 _LONGEST_VALUE = 4096
+_OPERATORS = "|;&"
 
 
 class Run:
@@ -51,6 +52,18 @@ def rough_runs(line: str) -> list[Run]:
 def fits(pattern: str, text: str) -> bool:
     """`*` stands for any text. A final ` *` also fits the bare command."""
     return wildcard(pattern, text) or (pattern.endswith(" *") and wildcard(pattern[:-2], text))
+
+
+def fits_whole_line(pattern: str, line: str) -> bool:
+    """For a pattern that spans commands, such as `curl * | sh`. The blanks around an operator do not count."""
+    return any(operator in pattern for operator in _OPERATORS) and fits(_tight(pattern), _tight(line))
+
+
+def _tight(text: str) -> str:
+    text = " ".join(text.split())
+    for operator in _OPERATORS:
+        text = operator.join(part.strip() for part in text.split(operator))
+    return text
 
 
 def _filled(word: str, variables: dict[str, str]) -> str:

@@ -23,8 +23,7 @@ def rule_notes(of: HookInTarget) -> Iterator[Note]:
     exists = {tool.kind for tool in wire.tools} | {kind.MCP}
     seen = {each for limit in limits for each in limit or exists if each in exists}
     rules = of.hook.extra.get("rules") or []
-    for position, rule in enumerate(rules, 1):
-        number = rule.get("number", position)
+    for number, rule in enumerate(rules, 1):
         kinds = list(dict.fromkeys(tool.partition(":")[0] for tool in named_tools(rule)))
         known = [each for each in kinds if each in (*kind.BUILT_IN, kind.MCP)]
         absent = [each for each in known if each not in seen and (each != kind.DELETE or kind.WRITE not in known)]

@@ -63,19 +63,6 @@ def named_tools(rule: dict[str, Any]) -> list[str]:
     return [*tools, kind.SHELL] if "in_shell" in rule else tools
 
 
-def without_rules(hooks: list[Hook], dropped: list[Rule]) -> list[Hook]:
-    """The policy loses these rules, and goes if it has nothing left to say. Each rule keeps its `number` for notes."""
-    kept = []
-    for hook in hooks:
-        if hook.type == POLICY and dropped:
-            rules = [rule | {"number": at} for at, rule in enumerate(hook.extra["rules"], 1) if rule not in dropped]
-            hook = policy_hook(hook.name, hook.extra | {"rules": rules})
-            if not verdicts(hook.extra):
-                continue
-        kept.append(hook)
-    return kept
-
-
 def _selectors(rule: dict[str, Any]) -> list[str]:
     """A file that must not be written must not be deleted or moved away by a patch either."""
     tools = named_tools(rule)
@@ -111,7 +98,7 @@ def route_settings(hook: Hook, target: Provider) -> dict[str, Any]:
 
 
 def _compiled(rule: dict[str, Any]) -> dict[str, Any]:
-    compiled = {key: value for key, value in rule.items() if key not in ("origin", "number")}
+    compiled = {key: value for key, value in rule.items() if key != "origin"}
     compiled["tools"] = _selectors(rule)
     if path := rule.get("path"):
         compiled["path"] = posixpath.normpath(path + "**" if path.endswith("/") else path)

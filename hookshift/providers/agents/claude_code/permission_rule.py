@@ -57,11 +57,11 @@ def covers(rule: str, event: Event) -> bool:
 
 
 def _covers_command(pattern: str, line: str) -> bool:
-    from ....bridge.text.command_forms import fits, runs_in
+    from ....bridge.text.command_forms import fits, fits_whole_line, runs_in
     from ....bridge.text.shell import parse
 
     script = parse(line)
-    if not _is_analysed(script):
+    if not _is_analysed(script) or fits_whole_line(pattern, line):
         return True
     return any(fits(pattern, spelling) for run in runs_in(script, {}) for spelling in run.spellings)
 

@@ -86,6 +86,8 @@ def _permission(written: str, decision: str, folder: str, later: list[str]) -> P
             raise _NotCarried("It has neither the form Tool nor Tool(pattern).")
         if name.startswith("mcp__") or "*" in name:
             rule = _for_names(name, pattern)
+        elif (name, pattern, decision) == ("Read", "", DENY):
+            rule = {"tools": [kind.READ, *_EDITING]}  # what cannot be read cannot be changed either
         else:
             rule = _for_tool(name, pattern) or _for_files(name, pattern, decision, folder, later)
     except _NotCarried as error:
