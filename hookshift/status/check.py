@@ -1,4 +1,4 @@
-"""Tells for each hook, ours or not, whether it will really fire. It runs nothing."""
+"""Tells for each hook, ours or not, whether it will really fire. It runs no hook."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from ..providers.base.provider import Found, Provider, Reading, fault
 from ..providers.registry import agents_in_use, provider
 from .installation import Installation
 from .interpreters import missing_interpreters, slow_python
+from .starting import start_problems
 
 # What a hook's text can show that keeps it from doing its job in its own agent.
 _TEXT_FAULTS = ("dead-matcher", "input-variable", "old-vocabulary")
@@ -60,10 +61,12 @@ def status(project: Project) -> Status:
     }
     names = dict.fromkeys([*sources, *planned, *(each.name for each in agents_in_use(project))])
     checks = [_AgentCheck(planner, provider(name), sources.get(name, [])) for name in names]
+    bridged = [each.target for each in planner.targets if each.routes.placed]
+    unstartable = list(start_problems(project, bridged[0])) if bridged else []  # one Python serves them all
     for check in checks:
         owner = check.owner
         result.agents[owner.name] = bool(owner.binary and which(owner.binary))
-        rows = [*check.own_rows(checks), *check.managed_rows(plan, planned.get(owner.name))]
+        rows = [*check.own_rows(checks), *check.managed_rows(plan, planned.get(owner.name), unstartable)]
         said = {note for row in rows for note in row.problems}
         result.rows += rows
         result.faults += [replace(note, target=owner.name) for note in check.reading.notes if note not in said]
@@ -116,7 +119,7 @@ class _AgentCheck:
                 problems.append(note)
         return problems + [replace(note, hook=None) for note in self.obstacles if note.hook in (None, number)]
 
-    def managed_rows(self, plan: Plan, planned: TargetPlan | None) -> Iterator[Row]:
+    def managed_rows(self, plan: Plan, planned: TargetPlan | None, unstartable: list[Note]) -> Iterator[Row]:
         entries = [each for each in self.reading.found if each.is_bridge]
         installation = Installation(plan, self.owner, planned, entries)
         placed = [each for each in planned.placements if each.is_placed] if planned else []
@@ -125,6 +128,7 @@ class _AgentCheck:
             hook_code = code_of(self.project, hook)
             problems = [
                 *installation.problems(placement),
+                *(unstartable if placement.is_bridged else ()),
                 *(note for entry in own for note in self.entry_problems(entry)),
                 *missing_interpreters(hook, hook_code),
             ]

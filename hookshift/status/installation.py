@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from shutil import which
 
+from ..bridge.loader import unpacked
 from ..canonical.note import Note
 from ..convert.edit import layout
 from ..convert.edit.pending import Change, Content
@@ -15,7 +15,7 @@ from ..convert.plan.planner import Plan
 from ..convert.plan.target_plan import TargetPlan
 from ..convert.sources import packs
 from ..providers.base.provider import Found, Provider, fault, native_of
-from ..providers.base.registration import STARTER
+from ..providers.base.registration import STARTER, OwnedFile
 
 _SYNC = "Run hookshift sync."
 _MACHINE_FAULTS = ("script-missing", "interpreter-missing", "fires-twice")
@@ -64,9 +64,16 @@ class Installation:
         elif placement.is_bridged and self.bridge_problems:
             yield from self.bridge_problems
         else:
-            files = dict.fromkeys([layout.routes_file(self.owner.name), *(entry.file for entry in entries)])
-            for file in (file for file in files if file in self.changes):
+            files = [layout.routes_file(self.owner.name), *(entry.file for entry in entries), *self._launchers()]
+            for file in (file for file in dict.fromkeys(files) if file in self.changes):
                 yield fault("drift", f"{self.plan.project.shown(file)} differs from what the manifest says.", _SYNC)
+
+    def _launchers(self) -> list[str]:
+        """The generated files that stand between an entry and the bridge."""
+        registrations = self.planned.registrations if self.planned else []
+        generated = [each.file for each in registrations if isinstance(each, OwnedFile)]
+        is_named_by_entries = len(generated) < len(registrations)
+        return generated if is_named_by_entries else []
 
     def _is_about(self, note: Note, placement: Placement) -> bool:
         """A note without a hook says what every plugin needs."""
@@ -87,12 +94,10 @@ class Installation:
             yield fault("bridge-outdated", "The bridge was written by another version of hookshift.", _SYNC)
         elif gone := [change.file for change in broken if change.old is None]:
             yield fault("not-installed", f"{project.shown(gone[0])} is missing, so the bridge cannot run.", _SYNC)
+        elif any(_lacks_modules(change) for change in broken):
+            yield fault("not-installed", f"{project.shown(layout.BUNDLE)} lacks code that the routes need.", _SYNC)
         elif edited := [change.file for change in broken if _is_edited_code(change)]:
             yield fault("drift", f"{project.shown(edited[0])} has been edited.", "Run hookshift sync --force.")
-        if not (which("python3") or which("python")):
-            yield fault(
-                "interpreter-missing", "python3 is not on PATH, so the bridge cannot run.", "Install Python 3.9+."
-            )
 
     def _native(self, entry: Found) -> str:
         return native_of(self.owner.wire, entry.hook)
@@ -102,6 +107,13 @@ def _shows_another_version(change: Change) -> bool:
     if change.file == layout.BUNDLE and change.old and change.new:
         return bundle.is_of_another_version(change.old.text, change.new.text)
     return change.file.startswith(layout.UNBUNDLED_BRIDGE)
+
+
+def _lacks_modules(change: Change) -> bool:
+    """As after a merge that took one branch's routes and the other's bundle."""
+    if change.file != layout.BUNDLE or not (change.old and change.new and bundle.is_intact(change.old.text)):
+        return False
+    return bool(unpacked(change.new.text).keys() - unpacked(change.old.text).keys())
 
 
 def _is_edited_code(change: Change) -> bool:
@@ -120,7 +132,10 @@ def _matters(change: Change) -> bool:
         return True
 
     def effective(content: Content | None) -> object:
-        code = content.text.partition(COMMENT_HEADING)[0].rstrip("#/ \r\n") if content else None
-        return content and (content.mode, code)
+        if content is None:
+            return None
+        code, _, notes = content.text.partition(COMMENT_HEADING)
+        stray_code = [line for line in notes.splitlines() if line.strip() and not line.startswith(("#", "//"))]
+        return content.mode, code.rstrip("#/ \r\n"), stray_code
 
     return effective(change.old) != effective(change.new)
