@@ -97,6 +97,7 @@ class Routes:
             "native": placement.native,
             "background": hook.background,
             "on": placement.on,
+            **dict.fromkeys(placement.flags, True),
             "resolved": placement.matched.resolved,
             "script": provider(hook.agent).script(hook),
             "pack": origin and pack_holding(origin.file),
