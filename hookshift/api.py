@@ -316,7 +316,7 @@ def _carry_out(
     for change in plan.changes:  # the ledger is written twice
         changes[change.file] = change._replace(old=changes[change.file].old) if change.file in changes else change
     files = [FileChange(project.shown(file), change.action, change) for file, change in sorted(changes.items())]
-    return Result([hook.to_dict() for hook in plan.hooks], files, plan.notes)
+    return Result([hook.to_dict() for hook in plan.hooks], files, plan.notes, _routed=plan.routed)
 
 
 def _path(path: StrPath | None) -> Path | None:

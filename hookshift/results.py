@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .canonical.note import Note
+from .convert.assess.standing import Verdict, verdict_of
 from .convert.edit.pending import Change
 
 
@@ -25,10 +26,16 @@ class Result:
     files: list[FileChange]
     notes: list[Note]
     text: str | None = None  # of `export`
+    _routed: dict[str, list[str]] = field(default_factory=dict, kw_only=True, compare=False, repr=False)
 
     @property
     def guard_lost(self) -> bool:
         return any(note.guard_lost for note in self.notes)
+
+
+def verdict(result: Result) -> Verdict:
+    """For hookshift's own reports. It is no part of the public API."""
+    return verdict_of(result._routed, result.notes)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -61,4 +61,4 @@ def test_each_help_has_an_example(command):
 
 def test_the_demo_shows_the_guard_at_work():
     shown = subprocess.run(["sh", ROOT / "examples/demo.sh"], capture_output=True, text=True, check=True).stdout
-    assert shown.count("Force pushes are not allowed here.") == 2 and "Notes for Gemini CLI" in shown
+    assert shown.count("Force pushes are not allowed here.") == 2 and "Gemini CLI: Trust the folder." in shown

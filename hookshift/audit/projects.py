@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ..canonical.errors import HookshiftError
 from ..canonical.note import Note
+from ..convert.assess.standing import HELD
 from ..convert.operations.conversion import named_targets
 from ..convert.sources.discover import NamedAgents
 from ..formats.text import split_names
@@ -21,7 +22,7 @@ from ..providers.base.provider import Provider
 from ..providers.catalogue import agents
 from ..providers.registry import provider
 from .inventory import inventory_at
-from .survival import HELD, Survival, ranked, survival
+from .survival import Survival, ranked, survival
 
 _WORKERS = 2  # each holds its own caches, so more would cost more memory than a large audit may take
 _WORTH_WORKERS = 50  # projects

@@ -12,15 +12,13 @@ from ..canonical.hook import Hook
 from ..canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ..convert.assess import degradation, features, hook_notes
 from ..convert.assess.assessment import Assessment
+from ..convert.assess.standing import GUARD_LOST, HELD, WEAKENED, Verdict
 from ..convert.edit.layout import MANIFEST
 from ..convert.place.placement import place
 from ..convert.plan.target_plan import firing_twice
 from ..convert.scripts.hook_code import code_of
 from ..providers.base.provider import Provider
 from .inventory import Inventory
-
-GUARD_LOST, HELD = "guard-lost", "held"
-STANDINGS = (HELD, TRANSLATED, APPROXIMATED, NOT_PORTABLE, GUARD_LOST)  # from best to worst
 
 
 class Outcome(NamedTuple):
@@ -36,6 +34,8 @@ class Outcome(NamedTuple):
     def standing(self) -> str:
         if self.guard_lost:
             return GUARD_LOST
+        if self.status == APPROXIMATED and any(note.weakens_guard for note in self.notes):
+            return WEAKENED
         return HELD if self.is_held else self.status
 
     def with_notes(self, more: list[Note]) -> Outcome:
@@ -63,6 +63,16 @@ class Survival:
     def common_notes(self) -> list[Note]:
         return self.notes + [note for each in self.hooks for note in each.notes]
 
+    def verdict(self, targets: list[Provider]) -> Verdict:
+        standings: dict[str, dict[str, str]] = {each.name: {} for each in targets}
+        notes = self.common_notes()
+        for audited in self.hooks:
+            for target, by_hook in standings.items():
+                outcome = audited.outcomes[target]
+                by_hook[audited.hook.name] = outcome.standing
+                notes += [replace(note, hook=audited.hook.name) for note in outcome.notes]
+        return Verdict(standings, notes)
+
     def lost_guards(self) -> list[Note]:
         return [
             replace(note, hook=each.hook.name)
@@ -89,11 +99,11 @@ def survival(inventory: Inventory, targets: list[Provider]) -> Survival:
 
 
 def ranked(targets: Iterable[Provider], tallies: dict[str, Counter[str]]) -> list[Provider]:
-    """Fewest lost guards first, then fewest hooks that cannot work, then fewest that differ; then tested agents."""
+    """By lost guards, weakened guards, hooks that cannot work, and hooks that differ; then tested agents first."""
 
     def losses(target: Provider) -> tuple[int, ...]:
-        tally = tallies[target.name]
-        return tally[GUARD_LOST], tally[NOT_PORTABLE], tally[APPROXIMATED], not target.capabilities.version
+        tally, is_untested = tallies[target.name], not target.capabilities.version
+        return tally[GUARD_LOST], tally[WEAKENED], tally[NOT_PORTABLE], tally[APPROXIMATED], is_untested
 
     return sorted(targets, key=losses)
 

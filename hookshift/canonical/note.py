@@ -69,6 +69,10 @@ _NAMING_THEIR_PLACE = (
 )
 
 
+def _private_flag() -> Any:
+    return dataclasses.field(default=False, kw_only=True, compare=False, repr=False)
+
+
 @dataclasses.dataclass(frozen=True)
 class Note:
     code: str
@@ -79,8 +83,10 @@ class Note:
     target: str | None = None
     remedy: str | None = None
     guard_lost: bool = False
-    # The hook may use the feature, and its text does not show whether it does. This is no part of the public API.
-    is_guess: bool = dataclasses.field(default=False, kw_only=True, compare=False, repr=False)
+    # The rest is no part of the public API.
+    is_guess: bool = _private_flag()  # the hook may use the feature, and its text does not show whether it does
+    defeats_hook: bool = _private_flag()  # the hook cannot do its job at all
+    weakens_guard: bool = _private_flag()  # a guard keeps only some of its tools
 
     def __post_init__(self) -> None:
         if self.code not in CODES:
@@ -94,6 +100,4 @@ class Note:
         return ", ".join(filter(None, (self.hook, self.field)))
 
     def to_dict(self) -> dict[str, Any]:
-        data = dataclasses.asdict(self)
-        del data["is_guess"]
-        return data
+        return {each.name: getattr(self, each.name) for each in dataclasses.fields(self) if not each.kw_only}

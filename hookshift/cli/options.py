@@ -37,6 +37,10 @@ def common(command: Command) -> Command:
     )(command)
 
 
+def verbose(command: Command) -> Command:
+    return click.option("-v", "--verbose", is_flag=True, help="Show everything, not a summary.")(command)
+
+
 def writing(command: Command) -> Command:
     """Passes `dry_run` and `force`."""
     return _together(

@@ -43,9 +43,10 @@ def chosen_format(form: str | None, as_json: bool, file: str | None) -> str:
     return form or _BY_SUFFIX.get(Path(file or "").suffix.lower(), "table")
 
 
-def emit(page: Page, form: str, file: str | None) -> None:
+def emit(page: Page, form: str, file: str | None, verbose: bool = True) -> None:
+    """A file always gets every note."""
     if file is None or file == "-":
-        click.echo(rendered(page, form, max(shutil.get_terminal_size().columns, 60)), nl=False)
+        click.echo(rendered(page, form, max(shutil.get_terminal_size().columns, 60), verbose), nl=False)
     else:
         Path(file).write_text(click.unstyle(rendered(page, form, 80)), "utf-8")
         click.echo(page.summary, err=True)

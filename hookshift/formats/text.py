@@ -20,6 +20,10 @@ def series(words: list[str], joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
 def split_names(given: str | Sequence[str]) -> list[str]:
     """The names in one text or several, each of which may hold commas."""
     text = given if isinstance(given, str) else ",".join(given)

@@ -6,10 +6,11 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from ..audit.survival import GUARD_LOST
 from ..canonical.note import Note
+from ..convert.assess.standing import GUARD_LOST
+from ..convert.plan.verdict_text import said
 from ..formats.text import markdown, one_line
-from .page import FEW, MARKS, WORDS, Page, Row, findings, said, standing_of, subject_of
+from .page import FEW, MARKS, WORDS, Page, Row, findings, standing_of, subject_of
 
 
 def as_markdown(page: Page) -> str:

@@ -10,18 +10,25 @@ from string import ascii_letters
 from rich.cells import cell_len, set_cell_size
 
 from ..canonical.note import Note
+from ..convert.assess.standing import Verdict
 from ..convert.plan.notes_text import sentence
 from ..formats.text import one_line
+from .brief import guard_lines
+from .causes import cause_lines
 from .page import FEW, HEADING, MARKS, WORDS, Page, Row, findings, standing_of
+from .steps import step_lines
 
 Paint = Callable[[str, str], str]  # text, and its standing or HEADING
 _KEYS = ascii_letters.swapcase()
 _WORD_WIDTH = max(map(len, WORDS.values()))
+_SHORT_LINES = 60
 _LEAST_LABEL, _MOST_COMMAND_LINES = 24, 3
 
 
-def as_text(page: Page, width: int, paint: Paint) -> str:
-    return "".join(f"{line.rstrip()}\n" for line in _Text(page, width, paint).lines())
+def as_text(page: Page, width: int, paint: Paint, verbose: bool = True) -> str:
+    text = _Text(page, width, paint)
+    lines = text.lines() if verbose or not page.verdict else text.short_lines(page.verdict)
+    return "".join(f"{line.rstrip()}\n" for line in lines)
 
 
 class _Text:
@@ -33,19 +40,33 @@ class _Text:
 
     def lines(self) -> Iterator[str]:
         page = self.page
-        yield from self._wrapped(page.summary)
-        yield ""
-        yield "   ".join(self.paint(f"{MARKS[each]} {WORDS[each]}", each) for each in page.legend)
-        yield ""
-        yield from self._agents()
-        yield ""
-        yield from self._grid()
+        yield from self._overview()
         for row in page.rows:
             yield from self._details(row)
         if len(page.columns) <= FEW:
             for column in page.columns:
                 yield from self._section(f"Notes for {column.title}", column.notes)
         yield from self._section("Notes", page.notes)
+
+    def short_lines(self, verdict: Verdict) -> list[str]:
+        overview = list(self._overview())
+        # What a target asks of the user is no step yet: nothing is installed there.
+        steps = step_lines([note for note in verdict.notes if not note.target])
+        ending = ["", "Add -v for every note. To install the hooks, run hookshift convert --to AGENTS."]
+        causes = cause_lines(verdict.notes, _SHORT_LINES - len(overview) - len(steps) - len(ending))
+        return [*overview, *causes, *steps, *ending]
+
+    def _overview(self) -> Iterator[str]:
+        page = self.page
+        yield from self._wrapped(page.summary)
+        if page.verdict:
+            yield from guard_lines(page.verdict)
+        yield ""
+        yield "   ".join(self.paint(f"{MARKS[each]} {WORDS[each]}", each) for each in page.legend)
+        yield ""
+        yield from self._agents()
+        yield ""
+        yield from self._grid()
 
     def _agents(self) -> Iterator[str]:
         columns = self.page.columns

@@ -7,15 +7,16 @@ from dataclasses import replace
 from typing import Any
 
 from ..audit.projects import Audit, Entry
-from ..audit.survival import GUARD_LOST, HELD, STANDINGS, Audited
+from ..audit.survival import Audited
 from ..bridge.text.redaction import masked
 from ..canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
+from ..convert.assess.standing import GUARD_LOST, HELD, STANDINGS, WEAKENED, Verdict
 from ..convert.plan.target_plan import target_notes
-from ..formats.text import series
+from ..convert.plan.verdict_text import about_guards
+from ..formats.text import counted, series
 from ..providers.base.project import Project
 from ..providers.base.provider import Provider
 from .page import Cell, Column, Page, Row
-from .terminal import counted
 
 
 def audit_page(project: Project, audit: Audit) -> Page:
@@ -37,12 +38,16 @@ def audit_page(project: Project, audit: Audit) -> Page:
         note.to_dict() for note in detail.common_notes() + [note for each in gaps.values() for note in each]
     ]
     rows = [_hook_row(each, targets) for each in detail.hooks]
-    return Page("Hook audit", _summary(audit), "hook", columns, rows, data, detail.notes)
+    verdict = detail.verdict(targets)
+    return Page("Hook audit", _project_summary(verdict), "hook", columns, rows, data, detail.notes, verdict=verdict)
 
 
 def _counts(tally: Counter[str]) -> dict[str, int]:
-    return {TRANSLATED: tally[TRANSLATED] + tally[HELD]} | {
-        standing: tally[standing] for standing in (APPROXIMATED, NOT_PORTABLE, GUARD_LOST)
+    return {
+        TRANSLATED: tally[TRANSLATED] + tally[HELD],
+        APPROXIMATED: tally[APPROXIMATED] + tally[WEAKENED],
+        NOT_PORTABLE: tally[NOT_PORTABLE],
+        GUARD_LOST: tally[GUARD_LOST],
     }
 
 
@@ -50,10 +55,14 @@ def _keyed(counts: dict[str, int]) -> dict[str, int]:
     return {standing.replace("-", "_"): count for standing, count in counts.items()}
 
 
+def _project_summary(verdict: Verdict) -> str:
+    return f"{counted(verdict.hook_count, 'hook')}. {about_guards(verdict, is_forecast=True)}"
+
+
 def _summary(audit: Audit) -> str:
     hooks = counted(sum(entry.hooks for entry in audit.entries), "hook")
     broken = sum(bool(entry.error) for entry in audit.entries)
-    sentences = [f"{hooks}." if audit.detail else f"{hooks} in {len(audit.entries) - broken} projects."]
+    sentences = [f"{hooks} in {len(audit.entries) - broken} projects."]
     if broken:
         sentences.append(f"{broken} more could not be read.")
     if audit.guard_lost:
@@ -62,6 +71,8 @@ def _summary(audit: Audit) -> str:
         sentences.append(f"A guard would be lost in {where or 'every agent'}.")
     else:
         sentences.append("No guard would be lost.")
+    if weakening := [each for each in audit.targets if audit.tallies[each.name][WEAKENED]]:
+        sentences.append(f"A guard would be weakened in {counted(len(weakening), 'agent')}.")
     return " ".join(sentences)
 
 
@@ -94,6 +105,7 @@ def _hook_data(audited: Audited, targets: list[Provider]) -> dict[str, Any]:
             name: {
                 "status": outcome.status,
                 "guard_lost": outcome.guard_lost,
+                "guard_weakened": outcome.standing == WEAKENED,
                 "notes": [replace(note, hook=hook.name).to_dict() for note in outcome.notes],
             }
             for name, outcome in outcomes.items()

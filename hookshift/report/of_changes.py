@@ -8,15 +8,30 @@ from typing import Any
 
 from click import style
 
+from .. import results
 from ..bridge.text.redaction import masked, masked_data
-from ..formats.text import one_line
+from ..convert.assess.standing import Verdict
+from ..convert.edit.layout import FOLDER, NOTES
+from ..convert.plan.verdict_text import about_guards
+from ..formats.text import counted, one_line, series
 from ..results import FileChange, Result
-from .terminal import counted, note_lines
+from .brief import guard_lines, tally_lines
+from .causes import cause_lines
+from .steps import step_lines
+from .terminal import note_lines, wrapped
 
-GUARD_IS_LOST = "A guard is lost: see the notes. --allow-loss accepts that."
+GUARD_IS_LOST = "The exit status is 1, as a guard is lost. --allow-loss accepts that."
 NOT_EXACT = "Not everything carries over exactly, and --strict is set."
 
-_HEADLINES = {"convert": "Converted {}.", "install": "Installed {}.", "sync": "Synced {}.", "uninstall": "Uninstalled."}
+_SHORT_LINES = 30
+_UNCHANGED = "Nothing to change."
+_VERBS = {
+    "convert": ("Converted", "convert"),
+    "install": ("Installed", "install"),
+    "sync": ("Synced", "sync"),
+    "uninstall": ("Uninstalled", "uninstall"),
+}
+_NEW_TROUBLE = ("source-changed", "source-vanished", "pack-missing", "script-missing")
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _BULK = (".hookshift/bridge_", ".hookshift/packs/")  # folders that are listed as one line
 _BOOKKEEPING = (".hookshift/bridge", ".hookshift/ledger.json", ".hookshift/hooks.schema.json")
@@ -32,22 +47,75 @@ def data(result: Result, dry_run: bool) -> dict[str, Any]:
     return {"hooks": masked_data(result.hooks), "files": files, "notes": [note.to_dict() for note in result.notes]}
 
 
-def lines(command: str, result: Result, dry_run: bool) -> Iterator[str]:
-    if not result.files:
-        yield "Nothing to change."
-    elif dry_run:
-        yield "Nothing was written. These would change:"
+def lines(command: str, result: Result, dry_run: bool, verbose: bool) -> list[str]:
+    verdict = results.verdict(result)
+    if command == "uninstall":
+        opening = [_headline(command, result, verdict, dry_run)]
     else:
-        yield _HEADLINES[command].format(counted(len(result.hooks), "hook"))
+        opening = wrapped(f"{_headline(command, result, verdict, dry_run)} {about_guards(verdict)}")
+    if command == "sync" and not result.files and not verbose:
+        return _idle_lines(opening, verdict)
+    if command != "uninstall":
+        opening += [*guard_lines(verdict), "", *tally_lines(verdict)]
+    if verbose:
+        files = [*_file_lines(result.files), *(_diff_lines(result.files) if dry_run else ())]
+        return [*opening, *([""] if files else []), *files, *note_lines(result.notes)]
+    steps, ending = step_lines(result.notes), _ending(command, result, dry_run)
+    # One line is kept for the reason of a failing exit status.
+    causes = cause_lines(result.notes, _SHORT_LINES - 1 - len(opening) - len(steps) - len(ending))
+    diffs = _diff_lines(result.files) if dry_run else ()
+    return [*opening, *causes, *steps, *diffs, *ending]
+
+
+def check_lines(result: Result) -> Iterator[str]:
+    """For `sync --check`."""
+    yield f"Nothing was written. {counted(len(result.files), 'file')} would change:" if result.files else _UNCHANGED
     yield from _file_lines(result.files)
-    if dry_run:
-        yield from _diff_lines(result.files)
-    yield from note_lines(result.notes)
+    yield from _diff_lines(result.files)
+    yield from step_lines(result.notes)
 
 
 def out_of_step(result: Result) -> str:
     """Why `sync --check` fails. Where no file would change, it is a source that has changed."""
     return f"Out of step: run hookshift {'sync' if result.files else 'convert'}."
+
+
+def _headline(command: str, result: Result, verdict: Verdict, dry_run: bool) -> str:
+    if not result.files:
+        return _UNCHANGED
+    done, planned = _VERBS[command]
+    verb = f"Nothing was written. This would {planned}" if dry_run else done
+    if command == "uninstall":
+        return f"{verb}."
+    return f"{verb} {counted(len(result.hooks), 'hook')} for {counted(len(verdict.standings), 'agent')}."
+
+
+def _idle_lines(opening: list[str], verdict: Verdict) -> list[str]:
+    """What was said when the hooks were installed is not said again. What has gone wrong since is."""
+    names = [*verdict.lost, *verdict.weakened]
+    guards = wrapped(f"See {series(list(dict.fromkeys(names)))} in {NOTES}, or add -v.") if names else []
+    return [*opening, *guards, *step_lines([note for note in verdict.notes if note.code in _NEW_TROUBLE])]
+
+
+def _ending(command: str, result: Result, dry_run: bool) -> list[str]:
+    if not result.files:
+        return []
+    places = series(list(_places(result.files)))
+    if dry_run:
+        return ["", *wrapped(f"It would change {places}. To do that, leave out --dry-run.")]
+    if command == "uninstall":
+        return wrapped(f"Changed {places}.")
+    return ["", *wrapped(f"Changed {places}."), f"Every note is in {NOTES}, or add -v. Next: hookshift status"]
+
+
+def _places(files: list[FileChange]) -> Iterator[str]:
+    """A folder stands for its files where it is ours, or where several of them changed."""
+    by_folder: dict[str, list[str]] = {}
+    for file in files:
+        before, ours, _ = file.path.partition(f"{FOLDER}/")
+        by_folder.setdefault(before + ours if ours else file.path[: file.path.rfind("/") + 1], []).append(file.path)
+    for folder, paths in by_folder.items():
+        yield from [folder] if folder and len(paths) > 1 else paths
 
 
 def _file_lines(files: list[FileChange]) -> Iterator[str]:

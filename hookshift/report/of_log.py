@@ -12,8 +12,8 @@ from click import style
 from ..audit.log import Entry, Run
 from ..bridge.text.values import string
 from ..canonical.decision import ALLOW, ASK, DENY, PASS
-from ..formats.text import one_line
-from .terminal import counted, heading
+from ..formats.text import counted, one_line
+from .terminal import heading
 
 _COLOURS = {DENY: "red", ASK: "yellow", ALLOW: "green"}
 _SUBJECT_WIDTH = 100

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from click import style
 
-from ..formats.text import one_line
+from ..canonical.note import ACTION
+from ..formats.text import counted, one_line
 from ..providers.registry import provider
 from ..status.check import Row, Status
-from .terminal import heading, labelled, note_lines
+from .steps import step_lines
+from .terminal import heading, labelled, note_lines, wrapped
+
+_MOST_ROWS = 12  # any more are summed up by agent
 
 
 def data(status: Status) -> dict[str, Any]:
@@ -26,15 +31,41 @@ def data(status: Status) -> dict[str, Any]:
     }
 
 
-def lines(status: Status) -> Iterator[str]:
+def lines(status: Status, verbose: bool) -> Iterator[str]:
+    yield from wrapped(_headline(status))
+    if verbose or len(status.rows) <= _MOST_ROWS:
+        yield from _every_row(status)
+        yield from note_lines(status.faults + status.hints)
+        return
+    for name in status.agents:
+        rows = [row for row in status.rows if row.agent == name]
+        working = sum(not row.problems for row in rows)
+        yield f"  {provider(name).label}: {f'{working} of {len(rows)} will fire' if rows else 'no hooks'}"
+    problems = [replace(note, hook=row.hook.name, target=row.agent) for row in status.rows for note in row.problems]
+    notes = problems + status.faults + status.hints
+    yield from step_lines([replace(note, status=ACTION, guard_lost=False) for note in notes])
+    yield from ("", "Add -v for each hook." + (" Next: hookshift verify" if status.is_ok else ""))
+
+
+def _headline(status: Status) -> str:
+    if not status.agents:
+        return "No agent found."
+    total, failing = len(status.rows), sum(bool(row.problems) for row in status.rows)
+    if failing:
+        answer = f"{failing} of {counted(total, 'hook')} will not fire."
+    elif status.faults:
+        answer = "Not every hook will fire."
+    else:
+        answer = f"Every hook will fire: {total} in all." if total else "No hooks found."
+    return f"{answer} Found {counted(len(status.faults), 'fault')} in the agents' files." if status.faults else answer
+
+
+def _every_row(status: Status) -> Iterator[str]:
     for name in status.agents:
         rows, label = [row for row in status.rows if row.agent == name], provider(name).label
         yield heading(label if rows else f"{label}: no hooks")
         for row in rows:
             yield from _row_lines(row)
-    if not status.agents:
-        yield "No agent found."
-    yield from note_lines(status.faults + status.hints)
 
 
 def _row_data(row: Row) -> dict[str, Any]:

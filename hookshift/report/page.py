@@ -6,14 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ..audit.survival import GUARD_LOST, HELD, STANDINGS
 from ..canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, SEVERITY, TRANSLATED, Note
+from ..convert.assess.standing import GUARD_LOST, HELD, STANDINGS, WEAKENED, Verdict
+from ..convert.plan.verdict_text import said
 
-MARKS = {TRANSLATED: "+", APPROXIMATED: "~", NOT_PORTABLE: "x", GUARD_LOST: "!", HELD: "="}
+MARKS = {TRANSLATED: "+", APPROXIMATED: "~", NOT_PORTABLE: "x", WEAKENED: "w", GUARD_LOST: "!", HELD: "="}
 WORDS = {
     TRANSLATED: "translated",
     APPROXIMATED: "approximated",
     NOT_PORTABLE: "not portable",
+    WEAKENED: "weakened",
     GUARD_LOST: "GUARD LOST",
     HELD: "already there",
     ACTION: "action",
@@ -62,15 +64,15 @@ class Page:
     data: dict[str, Any]  # the same as JSON
     notes: list[Note] = field(default_factory=list)
     listed: tuple[str, ...] = (*STANDINGS, ACTION)  # the standings whose notes are spelled out in a text
+    verdict: Verdict | None = None  # of one project's hooks; with it, a terminal gets a short form
 
     @property
     def legend(self) -> list[str]:
         legend = [TRANSLATED, APPROXIMATED, NOT_PORTABLE]
         if self.is_ranked:
             legend.append(GUARD_LOST)
-        if any(cell.standing == HELD for row in self.rows for cell in row.cells):
-            legend.append(HELD)
-        return legend
+        shown = {cell.standing for row in self.rows for cell in row.cells}
+        return legend + [standing for standing in (WEAKENED, HELD) if standing in shown]
 
     @property
     def unshareable(self) -> list[Note]:
@@ -102,10 +104,6 @@ def standing_of(note: Note) -> str:
 
 def subject_of(note: Note) -> str:
     return ", ".join(filter(None, (note.hook, note.field)))
-
-
-def said(note: Note) -> str:
-    return " ".join(filter(None, (note.message, note.remedy)))
 
 
 def findings(page: Page, row: Row) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ import json
 
 from click import style
 
-from ..audit.survival import GUARD_LOST
+from ..convert.assess.standing import GUARD_LOST
 from .as_html import as_html
 from .as_markdown import as_markdown
 from .as_text import as_text
@@ -16,14 +16,14 @@ from .terminal import COLOURS
 FORMATS = ("table", "json", "markdown", "html")
 
 
-def rendered(page: Page, form: str, width: int) -> str:
+def rendered(page: Page, form: str, width: int, verbose: bool = True) -> str:
     if form == "json":
         return json.dumps(page.data, indent=2) + "\n"
     if form == "markdown":
         return as_markdown(page)
     if form == "html":
         return as_html(page)
-    return as_text(page, width, _painted)
+    return as_text(page, width, _painted, verbose)
 
 
 def _painted(text: str, role: str) -> str:

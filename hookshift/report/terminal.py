@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from click import style
 
 from ..canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
+from ..convert.assess.standing import WEAKENED
 from ..convert.plan import notes_text
 from ..formats.text import one_line
 
-COLOURS = {TRANSLATED: "green", ACTION: "cyan", APPROXIMATED: "yellow", NOT_PORTABLE: "red"}
+COLOURS = {TRANSLATED: "green", ACTION: "cyan", APPROXIMATED: "yellow", NOT_PORTABLE: "red", WEAKENED: "red"}
 _LABEL_WIDTH = 12
 _MARGIN = _LABEL_WIDTH + 4
 
@@ -23,10 +24,8 @@ def heading(text: str) -> str:
 
 def labelled(label: str, colour: str, text: str) -> str:
     """The text, wrapped in a column to the right of its label."""
-    width = max(shutil.get_terminal_size().columns, 50) - _MARGIN
-    lines = textwrap.wrap(one_line(text), width, break_long_words=False, break_on_hyphens=False)
-    line_break = "\n" + " " * _MARGIN
-    return f"  {style(label.ljust(_LABEL_WIDTH), fg=colour)}  {line_break.join(lines)}"
+    lines = "\n".join(wrapped(text, " " * _MARGIN))
+    return f"  {style(label.ljust(_LABEL_WIDTH), fg=colour)}  {lines[_MARGIN:]}"
 
 
 def note_lines(notes: list[Note]) -> Iterator[str]:
@@ -37,5 +36,12 @@ def note_lines(notes: list[Note]) -> Iterator[str]:
             yield labelled(notes_text.standing(note), colour, notes_text.sentence(note))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+def item(text: str, bullet: str = "-") -> list[str]:
+    return wrapped(text, f"  {bullet} ")
+
+
+def wrapped(text: str, lead: str = "") -> list[str]:
+    """A path or a command is never broken, so that it can be copied."""
+    width, indent = max(shutil.get_terminal_size().columns, 50), " " * len(lead)
+    wrapper = textwrap.TextWrapper(width, lead, indent, break_long_words=False, break_on_hyphens=False)
+    return wrapper.wrap(one_line(text))

@@ -73,7 +73,7 @@ def test_audit_and_convert_agree(workspace, target):
 
 def test_a_lost_guard_fails_only_for_a_named_target(workspace):
     mixed(workspace)
-    assert "A guard would be lost in Codex." in workspace.cli("audit").stdout
+    assert "1 guard would be lost in Codex." in workspace.cli("audit").stdout
     assert "GUARD LOST" in workspace.cli("audit", "--to", "gemini-cli,codex", expect=1).stdout
     assert "No guard would be lost." in workspace.cli("audit", "--to", "gemini-cli").stdout
 

@@ -79,8 +79,6 @@ class Tool:
         made = UnreadableCall if self.unconfirmed and len(args) < len(slots) else ToolCall
         call = made(self.kind, args, slots, name=self.name, variant=self.variant)
         holder = mapping(given, *self._options_slot(call))
-        if self.fixed:  # the agent fills these in, and the model has not chosen them
-            holder = {key: value for key, value in holder.items() if value != self.fixed.get(key)}
         call.options = {name: value for option in self.options for name, value in option.parse(holder).items()}
         return call
 

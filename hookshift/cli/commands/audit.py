@@ -19,6 +19,7 @@ from .. import options, reports
 @click.command("audit")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False, path_type=Path))
 @reports.reporting
+@options.verbose
 @options.common
 def command(
     paths: tuple[Path, ...],
@@ -29,6 +30,7 @@ def command(
     folder: str | None,
     scope: str,
     as_json: bool,
+    verbose: bool,
 ) -> None:
     """Show what would survive a conversion, per hook, feature and agent.
 
@@ -46,7 +48,7 @@ def command(
         audit = projects.audit_many(project, paths, source, targets, bool(named), partial(_with_progress, len(paths)))
     else:
         audit = projects.audit_one(project, next(iter(paths), None), source, targets, bool(named))
-    reports.emit(audit_page(project, audit), form, file)
+    reports.emit(audit_page(project, audit), form, file, verbose)
     # A project that cannot be read may hold a guard too.
     if named and (audit.guard_lost or any(entry.error for entry in audit.entries)):
         raise SystemExit(1)

@@ -20,8 +20,11 @@ from .. import options, output
 @click.option("--no-bridge", is_flag=True, help="Write plain native entries, with nothing translated.")
 @options.judging
 @options.writing
+@options.verbose
 @options.common
-def command(to: tuple[str, ...], no_bridge: bool, allow_loss: bool, strict: bool, as_json: bool, **given: Any) -> None:
+def command(
+    to: tuple[str, ...], no_bridge: bool, allow_loss: bool, strict: bool, as_json: bool, verbose: bool, **given: Any
+) -> None:
     """Convert an agent's hooks for others.
 
     Reads the hooks in PATH or the project, records them in .hookshift/hooks.yaml and installs them.
@@ -34,7 +37,7 @@ def command(to: tuple[str, ...], no_bridge: bool, allow_loss: bool, strict: bool
     names = ",".join(to).split(",")
     if not set(names) & set(FORMATS):
         result = api.convert(to=to, bridge=not no_bridge, **given)
-        output.print_changes("convert", result, as_json, given["dry_run"])
+        output.print_changes("convert", result, as_json, given["dry_run"], verbose)
     elif len(names) > 1:
         raise HookshiftError("a format is printed, not installed, so it goes alone after --to")
     else:

@@ -14,8 +14,9 @@ from .. import options, output
 @click.option("--copy", is_flag=True, help="Copy the pack, so that it travels with the repository.")
 @options.judging
 @options.writing
+@options.verbose
 @options.common
-def command(allow_loss: bool, strict: bool, as_json: bool, **given: Any) -> None:
+def command(allow_loss: bool, strict: bool, as_json: bool, verbose: bool, **given: Any) -> None:
     """Link a folder of hooks into the project.
 
     PACK may be in any agent's format. An edit to one of its scripts takes effect on the next event.
@@ -25,5 +26,5 @@ def command(allow_loss: bool, strict: bool, as_json: bool, **given: Any) -> None
       hookshift install ~/team-hooks --to cline,claude-code,codex
     """
     result = api.install(**given)
-    output.print_changes("install", result, as_json, given["dry_run"])
+    output.print_changes("install", result, as_json, given["dry_run"], verbose)
     output.exit_by_notes(result, allow_loss, strict)

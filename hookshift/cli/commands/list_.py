@@ -11,8 +11,9 @@ from .. import options, output
 
 @click.command("list")
 @click.argument("path", required=False, type=click.Path())
+@options.verbose
 @options.common
-def command(as_json: bool, **given: Any) -> None:
+def command(as_json: bool, verbose: bool, **given: Any) -> None:
     """List every hook of every agent, with its file.
 
     \b
@@ -23,4 +24,4 @@ def command(as_json: bool, **given: Any) -> None:
     if as_json:
         output.print_json(of_hooks.data(result))
     else:
-        output.print_lines(of_hooks.lines(result))
+        output.print_lines(of_hooks.lines(result, verbose))

@@ -9,8 +9,9 @@ from .. import options, output
 
 
 @click.command("status")
+@options.verbose
 @options.common
-def command(folder: str | None, scope: str, as_json: bool) -> None:
+def command(folder: str | None, scope: str, as_json: bool, verbose: bool) -> None:
     """Tell whether each hook will really fire.
 
     Covers hookshift's hooks and everyone else's, and exits 1 if any will not.
@@ -23,6 +24,6 @@ def command(folder: str | None, scope: str, as_json: bool) -> None:
     if as_json:
         output.print_json(of_status.data(found))
     else:
-        output.print_lines(of_status.lines(found))
+        output.print_lines(of_status.lines(found, verbose))
     if not found.is_ok:
         raise SystemExit(1)

@@ -17,8 +17,9 @@ _SHOWN = (*_FAILING, "source-vanished", "pack-missing")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 on drift, or when a source has changed.")
 @options.judging
 @options.writing
+@options.verbose
 @options.common
-def command(check: bool, allow_loss: bool, strict: bool, as_json: bool, **given: Any) -> None:
+def command(check: bool, allow_loss: bool, strict: bool, as_json: bool, verbose: bool, **given: Any) -> None:
     """Bring every target in line with the manifest and its packs.
 
     \b
@@ -27,11 +28,14 @@ def command(check: bool, allow_loss: bool, strict: bool, as_json: bool, **given:
     """
     result = api.sync(check=check, **given)
     if not check:
-        output.print_changes("sync", result, as_json, given["dry_run"])
+        output.print_changes("sync", result, as_json, given["dry_run"], verbose)
         output.exit_by_notes(result, allow_loss, strict)
         return
     shown = replace(result, notes=[note for note in result.notes if note.code in _SHOWN])
-    output.print_changes("sync", shown, as_json, dry_run=True)
+    if as_json:
+        output.print_json(of_changes.data(shown, dry_run=True))
+    else:
+        output.print_lines(of_changes.check_lines(shown))
     if result.files or any(note.code in _FAILING for note in result.notes):
         output.fail(of_changes.out_of_step(result))
     output.exit_by_notes(result, allow_loss=True, strict=strict)

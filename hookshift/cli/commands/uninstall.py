@@ -12,8 +12,9 @@ from .. import options, output
 @click.argument("pack", required=False)
 @click.option("--agent", metavar="AGENT", shell_complete=options.complete_agents, help="Only from this agent.")
 @options.writing
+@options.verbose
 @options.common
-def command(as_json: bool, **given: Any) -> None:
+def command(as_json: bool, verbose: bool, **given: Any) -> None:
     """Take out what hookshift put in, and only that.
 
     With PACK or --agent, the rest stays installed.
@@ -22,4 +23,4 @@ def command(as_json: bool, **given: Any) -> None:
     Example:
       hookshift uninstall --agent codex
     """
-    output.print_changes("uninstall", api.uninstall(**given), as_json, given["dry_run"])
+    output.print_changes("uninstall", api.uninstall(**given), as_json, given["dry_run"], verbose)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from ...bridge.text.values import mapping
 from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
-from ...canonical import tool as kind
 from ...canonical.capability import FIRES, Caveat
 from ...canonical.decision import CONTEXT, DENY, REPLACE, REWRITE, STOP
 from ...canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
@@ -19,7 +18,7 @@ from ..manifest.hook_state import missing_key
 from ..place.placement import NATIVE_TYPES, Placement
 from ..place.routes import bridge_seconds, max_wait
 from ..scripts.hook_code import HookCode
-from . import features, matching, surroundings, unbridged
+from . import features, matching, unbridged
 from .built_in_notes import journal_notes, rule_notes
 from .features import Use
 from .hook_in_target import HookInTarget, as_guess
@@ -78,7 +77,7 @@ class Assessment(HookInTarget):
         yield from (note for note in routine if self.complete or note.status != TRANSLATED)
         if self.placement.is_bridged:
             yield from self._answers()
-            yield from surroundings.notes(self, list(self._payload_fields()))
+            yield from self._payload_fields()
         else:
             yield from unbridged.differences(self)
 
@@ -131,23 +130,9 @@ class Assessment(HookInTarget):
             "it does not fire when the tool itself fails" if name == ev.TOOL_FAILURE else f"it does not fire on {name}"
             for name in absent
         ]
-        habits = self._habits_left()
-        limits += habits
         message = f"It runs on {series(placement.natives)}" + (f", but {'; '.join(limits)}." if limits else ".")
-        status = APPROXIMATED if (absent or habits) and not found else status_under(found, self.surface)
+        status = APPROXIMATED if absent and not found else status_under(found, self.surface)
         return self.note("event", status, message, event, next((each.remedy for each in found if each.remedy), None))
-
-    def _habits_left(self) -> list[str]:
-        hook, placement = self.hook, self.placement
-        if self.source is self.target:
-            return []
-        habits = [each for each in self.source.capabilities.habits if each.speaks in ("", hook.speaks)]
-        left = [each.text for each in habits if hook.event in each.events]
-        is_heard = self.target.wire.exit_is_success or ev.TOOL_FAILURE in {each.name for each in placement.events()}
-        sees_failures = wire_for(hook.speaks).exit_is_success and hook.event == ev.AFTER_TOOL
-        if sees_failures and kind.SHELL in placement.matched.kinds and not is_heard:
-            left.append("it does not fire for a command that fails")
-        return left
 
     def _handler_fields(self) -> Iterator[Note]:
         yield from self._timeout()

@@ -18,9 +18,17 @@ from ..manifest.built_in import POLICY, verdicts
 from ..place.matched_tools import sample_event
 from ..place.placement import NATIVE_TYPES
 from ..scripts.hook_code import HookCode
-from ..scripts.reading import reads_key as reads_key
-from .reliance import Reliance, reliance_of
-from .supply import OPTIONAL_FIELDS as OPTIONAL_FIELDS
+
+# The Event fields that not every agent fills, each with the events on which it means something.
+OPTIONAL_FIELDS = {
+    **dict.fromkeys(("model", "transcript", "mode"), tuple(ev.EVENTS)),
+    "call_id": ev.TOOL_EVENTS,
+    "result": ev.RESULT_EVENTS,
+    "reply": (*ev.STOP_EVENTS, ev.AFTER_MODEL),
+    "messages": (ev.BEFORE_MODEL, ev.AFTER_MODEL),
+    "usage": (*ev.STOP_EVENTS, ev.AFTER_MODEL, ev.SESSION_END),
+}
+
 
 MESSAGE = "message"  # text for the user: no effect on the run, but not every agent shows it
 
@@ -43,7 +51,6 @@ class Traits(NamedTuple):
     kinds: tuple[str, ...]  # those of the tools that it tests for by name
     reads_command: bool
     code: str  # only for a hook that does without the bridge
-    relies: Reliance = Reliance()
 
 
 def traits_of(hook: Hook, hook_code: HookCode) -> Traits:
@@ -58,7 +65,6 @@ def traits_of(hook: Hook, hook_code: HookCode) -> Traits:
         tuple(dict.fromkeys(tool.kind for tool in tools if names_tool(tested, tool.name))),
         reads_key(code, "command"),
         "" if hook.bridge else code,
-        reliance_of(hook, native, hook_code),
     )
 
 
@@ -162,3 +168,9 @@ def names_tool(text: str, name: str) -> bool:
     return name in text and bool(
         re.search(rf"""(?m)(["'|(^]|^\s*(?=\w+[|)])|[=~] |\bin ){re.escape(name)}(\\?["']|[|)$]| +[]|])""", text)
     )
+
+
+def reads_key(text: str, key: str) -> bool:
+    """As a member or in quotes, not as a word of a sentence."""
+    name = re.escape(key)
+    return key in text and bool(re.search(rf"""\.{name}\b|["']{name}\\?["']|[{{,]\s*{name}\s*[,}}:]""", text))

@@ -40,6 +40,8 @@ class HookInTarget:
         self.is_defeated = self.is_defeated or lost
         guard_lost = lost and self.is_guard
         note = Note(code, status, message, field, self.hook.name, self.target.name, remedy, guard_lost)
+        misses_calls = code == "matcher" and status in (APPROXIMATED, NOT_PORTABLE)
+        note = replace(note, defeats_hook=lost, weakens_guard=self.is_guard and misses_calls and not lost)
         return as_guess(note) if is_guess else note
 
     def payload_note(self, name: str, key: str) -> Note:

@@ -124,6 +124,9 @@ def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to
     plan = planner.plan()
     touched = {hook.name for hook in manifest.hooks if before.get(hook.name) != hook}
     plan.notes = [note for note in plan.notes if note.target in (None, *targets) or note.hook in touched]
+    plan.routed = {agent: hooks for agent, hooks in plan.routed.items() if agent in targets or touched & set(hooks)}
+    for agent in plan.routed.keys() - targets:
+        plan.routed[agent] = [hook for hook in plan.routed[agent] if hook in touched]
     if name == ".":
         plan.notes += left_behind.notes(project, planner.ledger, agents, manifest.hooks, targets)
         plan.notes += left_behind.other_form(project, planner.before, agents, plan.hooks)

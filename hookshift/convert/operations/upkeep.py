@@ -47,6 +47,7 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
     plan = planner.plan()
     names = {hook.name for hook in hooks}
     plan.hooks = hooks
+    plan.routed = {agent: [hook.name for hook in hooks] for agent in named}
     plan.notes = [note for note in plan.notes if note.target in (None, *named) and note.hook in (None, *names)]
     return plan
 

@@ -97,7 +97,6 @@ class Routes:
             "native": placement.native,
             "background": hook.background,
             "on": placement.on,
-            **dict.fromkeys(placement.flags, True),
             "resolved": placement.matched.resolved,
             "script": provider(hook.agent).script(hook),
             "pack": origin and pack_holding(origin.file),

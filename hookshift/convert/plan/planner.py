@@ -40,6 +40,7 @@ class Plan:
     notes: list[Note] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)  # ours, to remove once they are empty
     consulted: list[str] = field(default_factory=list)  # the files that it could have changed
+    routed: dict[str, list[str]] = field(default_factory=dict)  # the names of each target's hooks
 
 
 class Planner:
@@ -80,11 +81,12 @@ class Planner:
         context = PlanContext(self.pending, self.ledger, self.manifest.is_for_windows, hook_codes, self._held(), common)
         self.targets = [TargetPlan(context, target(name), each) for name, each in routed.items()]
         notes = common + [note for each in self.targets for note in each.notes]
+        names = {agent: [hook.name for hook in each] for agent, each in routed.items()}
         shared_files.refuse(self.project, self.targets, hooks)
         self.notes += self._removal_notes()
         self._write([*self._own_files(notes), *self._bridge_files()])
         self.notes += [note for each in self.targets for note in self._dead_registrations(each)]
-        return self._finish(hooks or self.manifest.hooks, notes, self.ledger)
+        return replace(self._finish(hooks or self.manifest.hooks, notes, self.ledger), routed=names)
 
     def plan_removal(self, keep_manifest: bool) -> Plan:
         self._release([], [])

@@ -15,7 +15,6 @@ from ...providers.base.registration import JsonItem, OwnedFile, Request, TomlIte
 from ...providers.registry import also_loaded_by, provider
 from ..assess import features
 from ..assess.assessment import assess
-from ..assess.reliance import route_flags
 from ..edit import owned_files
 from ..edit.layout import FOLDER
 from ..edit.ledger import Ledger
@@ -104,7 +103,6 @@ class TargetPlan:
         if holder and placement.is_placed:
             self.notes += firing_twice(self.project, hook, holder, self.target)
         if placement.is_bridged:
-            placement.flags = route_flags(hook, placement.native, hook_code)
             self.routes.add(placement)
         return placement
 

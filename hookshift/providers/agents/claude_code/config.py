@@ -5,7 +5,7 @@ from typing import Any
 
 from ....bridge.text.values import mapping
 from ....canonical import event as ev
-from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.decision import ASK, REPLACE
 from ....canonical.errors import HookshiftError
 from ....canonical.hook import Hook
@@ -27,7 +27,6 @@ from ...families.settings.fields import (
 from ...families.settings.provider import JUDGED_EVENTS
 from ...families.settings.reader import EventMapReader
 from . import scoped
-from .key_limits import KEY_LIMITS
 
 _UNSET = re.compile(r"CLAUDE_PLUGIN_DATA|CLAUDE_PLUGIN_OPTION_\w+|(?<=\$\{)user_config\.\w+")
 
@@ -58,12 +57,6 @@ class ClaudeCode(PackageProvider):
                 kinds=("file_write", "file_edit", "search", "find"),
             ),
             Caveat((ev.ERROR,), FIRES, "it fires only when an API error ends the turn, and was not seen headless"),
-        ),
-        plain_results=COMMANDS_AND_MCP,
-        key_limits=KEY_LIMITS,
-        general_variables=(
-            "COREPACK_ENABLE_AUTO_PIN",
-            "NoDefaultCurrentDirectoryInExePath",
         ),
         supplies={
             **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),

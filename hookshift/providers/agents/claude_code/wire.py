@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 
 _DEFER = Keys({f"{OWN}.permissionDecision": "defer"})
-# It sets these for every hook. They do not give it away, so they stay for the hooks of other agents.
-_SAFER_DEFAULTS = {"COREPACK_ENABLE_AUTO_PIN": "0", "NoDefaultCurrentDirectoryInExePath": "1"}
 _EXIT_CODE = "Exit code "
 _SHELL_OPTIONS = (Option(kind.TIMEOUT, "timeout"), Option(kind.BACKGROUND, "run_in_background"))
 _WHILE_WORKING = (*ev.TOOL_EVENTS, *ev.STOP_EVENTS)
@@ -89,7 +87,6 @@ class ClaudeCode(ClaudeFamily):
         _DEFER: (ReadOnly("deny", ev.BEFORE_TOOL), ReadOnly("stop", ev.BEFORE_TOOL)),
     }
     matcher = _Matcher("|,", "- ")
-    keys = {**ClaudeFamily.keys, "turn": "prompt_id"}
     neutral_keys = (
         Neutral(all_events_but(), transcript_path=""),
         Neutral(all_events_but(ev.SESSION_START), prompt_id=""),
@@ -105,8 +102,7 @@ class ClaudeCode(ClaudeFamily):
     )
     unsent_keys = {
         "permission_mode": all_events_but(*_WITH_MODE),
-        "model": all_events_but(*_WHILE_WORKING),
-        "prompt_id": (ev.SESSION_START,),
+        "model": all_events_but(*_WHILE_WORKING, ev.SESSION_START),
     }
     project_variables = ("CLAUDE_PROJECT_DIR",)
     session_variables = ("CLAUDE_CODE_SESSION_ID",)
@@ -161,12 +157,7 @@ class ClaudeCode(ClaudeFamily):
             more["error"] = f"{_EXIT_CODE}{event.exit_code}\n{event.result}".removesuffix("\n")
         if event.calls and event.calls[0].kind == kind.MCP:
             more["mcp_server"] = {"name": event.calls[0].server, "source": ""}
-        if event.name == ev.SESSION_START and event.cause == "compact":
-            more["model"] = event.model
         return more
-
-    def environment(self, event: Event) -> dict[str, str]:
-        return {**super().environment(event), **_SAFER_DEFAULTS}
 
     def holds(self, condition: str, event: Event) -> bool:
         from .permission_rule import covers

@@ -5,7 +5,7 @@ from typing import Any
 
 from ....bridge.text.values import listed
 from ....canonical import event as ev
-from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat, Habit
+from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.note import Note
 from ....formats.jsonc import BOM, TRAILING_COMMA
 from ...base.project import PROJECT, USER, Project
@@ -21,7 +21,6 @@ from ...families.settings.fields import (
     same_name,
 )
 from ...families.settings.reader import EventMapReader
-from .key_limits import KEY_LIMITS
 from .simulation import SimulationWire
 
 _REQUEST = r"(?s)hookSpecificOutput.{0,120}llm_request"
@@ -46,9 +45,6 @@ class GeminiCli(PackageProvider):
             Caveat((ev.BEFORE_MODEL,), FIRES, "its messages hold text only, without tool calls or results"),
             Caveat((ev.NOTIFICATION,), FIRES, "it fires only when an approval prompt is due"),
         ),
-        plain_results=COMMANDS_AND_MCP,
-        key_limits=KEY_LIMITS,
-        habits=(Habit((ev.BEFORE_COMPACT,), "it fires only for a real compaction, not before every model request"),),
         supplies={
             **dict.fromkeys(("transcript", "result", "reply", "messages"), EVERY_EVENT),
             **dict.fromkeys(("model", "usage"), (ev.BEFORE_MODEL, ev.AFTER_MODEL)),

@@ -40,6 +40,7 @@ class OpenCode(PluginWire):
             "bash",
             kind.SHELL,
             command="command",
+            description="description",
             options=(Option(kind.FOLDER, "workdir"), Option(kind.TIMEOUT, "timeout")),
         ),
         Tool("read", kind.READ, path="filePath", options=(Lines("offset", count="limit"),)),

@@ -110,12 +110,7 @@ class QwenCode(ClaudeFamily):
     session_variables = ("QWEN_CODE_SESSION_ID",)
     plugin_variables = ("CLAUDE_PLUGIN_ROOT",)
     plugin_placeholders = plugin_variables
-    marker_variables = (
-        *("QWEN_CODE_AGENT_ID", "QWEN_CODE_CLI", "QWEN_CODE_LAUNCHER_PID", "QWEN_CODE_MANAGED_NPM_PIN"),
-        *("QWEN_CODE_MANAGED_NPM_ROOT", "QWEN_CODE_MODEL", "QWEN_CODE_MODEL_IDENTITY", "QWEN_CODE_NO_RELAUNCH"),
-        *("QWEN_CODE_PRIVATE_RELAUNCH_ENV_PROVENANCE", "QWEN_CODE_PROJECT_DIR", "QWEN_CODE_PROMPT_ID"),
-        "QWEN_CODE_STARTUP_VERSION",
-    )
+    marker_variables = ("QWEN_CODE_MODEL", "QWEN_CODE_PROJECT_DIR")
 
     def refine(self, event: Event, payload: Json) -> None:
         # The prompt event comes again after each round of tools, with no prompt.

@@ -1,0 +1,42 @@
+"""What the user has to do, with each step said once."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from ..canonical.note import ACTION, Note
+from ..convert.plan.verdict_text import hooks_and_agents_of, said
+from .terminal import heading, item
+
+
+def is_step(note: Note) -> bool:
+    return note.status == ACTION and note.code != "target-gap" and not note.guard_lost
+
+
+def step_lines(notes: list[Note]) -> list[str]:
+    steps = steps_in(notes)
+    lines = [line for number, step in enumerate(steps, 1) for line in item(step, f"{number}.")]
+    return ["", heading("To do"), *lines] if lines else []
+
+
+def steps_in(notes: list[Note]) -> list[str]:
+    groups: dict[Hashable, list[Note]] = {}
+    for note in filter(is_step, notes):
+        groups.setdefault(_same_step(note), []).append(note)
+    return [_worded(group) for group in groups.values()]
+
+
+def _same_step(note: Note) -> Hashable:
+    """One fault in many hooks is one step. A note that names no hook stands by itself."""
+    return (note.code, note.field, note.remedy) if note.hook else (note.code, said(note))
+
+
+def _worded(group: list[Note]) -> str:
+    first = group[0]
+    alike = [note for note in group if said(note) == said(first)]
+    subject = hooks_and_agents_of(alike)
+    text = f"{subject}: {said(first)}" if subject else said(first)
+    others = [note for note in group if note not in alike]
+    if not others:
+        return text
+    return f"{text} Likewise {hooks_and_agents_of(others)}."
