@@ -86,3 +86,15 @@ def test_a_missing_pack_with_a_missing_ledger(workspace, pack):
     before = workspace.snapshot()
     assert "team/no-mark" in workspace.cli("sync", "--force", expect=2).stderr
     assert workspace.snapshot() == before
+
+
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_a_displaced_hook_is_named_if_its_file_has_gone(workspace, is_deleted):
+    workspace.write(".clinerules/hooks/PreToolUse", "#!/bin/sh\nexit 0\n", True)
+    workspace.manifest(["cline"], GUARD)
+    workspace.cli("sync")
+    [aside] = workspace.json(LEDGER)["asides"].values()
+    if is_deleted:
+        (workspace / aside).unlink()
+    workspace.manifest(["cline"], GUARD | {"event": "before_prompt"})
+    assert bool(notes_with(workspace.cli_json("sync")["notes"], code="disabled", target=None, hook=aside)) == is_deleted

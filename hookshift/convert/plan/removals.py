@@ -18,8 +18,12 @@ _IF_UNMEANT = "If that was not meant, restore it and sync again."
 
 
 def installed_by(targets: list[TargetPlan]) -> dict[str, list[str]]:
-    names = {plan.target.name: [each.hook.name for each in plan.placements if each.is_placed] for plan in targets}
-    return {agent: hooks for agent, hooks in names.items() if hooks}
+    installed = {}
+    for plan in targets:
+        routed = [each for placed in plan.routes.placed.values() for each in placed]  # with the displaced hooks
+        if names := [each.hook.name for each in (*plan.placements, *routed) if each.is_placed]:
+            installed[plan.target.name] = list(dict.fromkeys(names))
+    return installed
 
 
 def removed_hooks(project: Project, before: Ledger, targets: list[TargetPlan]) -> dict[str, list[str]]:
@@ -27,12 +31,13 @@ def removed_hooks(project: Project, before: Ledger, targets: list[TargetPlan]) -
     staying = {(agent, name) for agent, names in installed_by(targets).items() for name in names}
     for plan in targets:
         staying |= {(plan.target.name, note.hook) for note in plan.notes if note.code == "held" and note.hook}
-        staying |= {(plan.target.name, each.hook.name) for placed in plan.routes.placed.values() for each in placed}
+    # A displaced hook is named after its file, and moves back to its slot once we leave that.
+    moving_back = {aside for aside in before.asides.values() if project.path(aside).exists()}
     removed: dict[str, list[str]] = {}
     # The routes answer for a ledger that is lost, or that an earlier release wrote. They lack the plain entries.
     for agent, names in (before.installed or routed_hooks(project)).items():
         for name in names:
-            if agent in NAMES and (agent, name) not in staying and name not in before.asides.values():
+            if agent in NAMES and (agent, name) not in staying and name not in moving_back:
                 removed.setdefault(name, []).append(agent)
     return removed
 
