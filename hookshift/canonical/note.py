@@ -23,7 +23,7 @@ CODES = {
     "handler-type": "The target runs, or cannot run, a prompt, agent or MCP tool handler.",
     "scoped": "The hook belongs to one skill or subagent, and is not widened to the whole project.",
     "protocol": "Without the bridge, the target sends or reads something other than the hook expects.",
-    "fires-twice": "The target also loads the original registration.",
+    "fires-twice": "The target also loads the original registration. It is printed, and written to no file.",
     "held": "The target still holds the hook's original registration, so it is not routed there.",
     "disabled": "The hook is switched off.",
     "target-gap": "A gap in the target that no entry can close.",
@@ -41,6 +41,7 @@ CODES = {
     "source-vanished": "The hook is no longer in its source file, and stays until `convert --prune`.",
     "source-changed": "The source has changed since it was converted.",
     "both-edited": "The source and the manifest were both edited; the manifest wins.",
+    "hook-removed": "A hook that was installed is taken out of one or more agents.",
     "manifest-kept": "`uninstall` kept the manifest, because it holds something that is nowhere else.",
     # Why a hook will not fire in its own agent.
     "bad-entry": "An entry is malformed.",

@@ -58,15 +58,15 @@ def test_converting_again_restores_a_deleted_manifest(workspace):
 def test_a_guard_that_is_removed_on_purpose_is_named(workspace, way, has_ledger):
     other = {"name": "greet", "event": "session_start", "run": "true"}
     workspace.manifest(["codex", "gemini-cli"], GUARD, other)
-    assert not notes_with(workspace.cli_json("sync")["notes"], code="disabled", target=None)
+    assert not notes_with(workspace.cli_json("sync")["notes"], code="hook-removed")
     if not has_ledger:
         (workspace / LEDGER).unlink()
     guards = {"deleted": [], "switched off": [GUARD | {"enabled": False}], "target dropped": [GUARD]}[way]
     workspace.manifest(["gemini-cli"] if way == "target dropped" else ["codex", "gemini-cli"], *guards, other)
-    [note] = notes_with(workspace.cli_json("sync", "--force")["notes"], code="disabled", target=None, hook="no-mark")
+    [note] = notes_with(workspace.cli_json("sync", "--force")["notes"], code="hook-removed", hook="no-mark")
     assert "Codex" in note["message"] and ("Gemini" in note["message"]) == (way != "target dropped")
     assert workspace.shell("codex", "touch MARK").verdict == "pass"
-    assert not notes_with(workspace.cli_json("sync")["notes"], code="disabled", target=None)
+    assert not notes_with(workspace.cli_json("sync")["notes"], code="hook-removed")
 
 
 def test_a_plain_entry_and_a_hook_of_a_pack_are_named_too(workspace, pack):
@@ -75,7 +75,7 @@ def test_a_plain_entry_and_a_hook_of_a_pack_are_named_too(workspace, pack):
     workspace.cli("install", pack.root, "--to", "codex")
     pack.write("hooks.yaml", {"hooks": [GUARD]})
     workspace.manifest(["codex"], packs=[{"name": "team"}])
-    notes = notes_with(workspace.cli_json("sync")["notes"], code="disabled", target=None)
+    notes = notes_with(workspace.cli_json("sync")["notes"], code="hook-removed")
     assert {note["hook"] for note in notes} == {"no-mark", "team/other"}
 
 
@@ -97,4 +97,4 @@ def test_a_displaced_hook_is_named_if_its_file_has_gone(workspace, is_deleted):
     if is_deleted:
         (workspace / aside).unlink()
     workspace.manifest(["cline"], GUARD | {"event": "before_prompt"})
-    assert bool(notes_with(workspace.cli_json("sync")["notes"], code="disabled", target=None, hook=aside)) == is_deleted
+    assert bool(notes_with(workspace.cli_json("sync")["notes"], code="hook-removed", hook=aside)) == is_deleted

@@ -53,7 +53,7 @@ def refuse_for_absent_packs(project: Project, manifest: Manifest, removed: dict[
 
 def notes(removed: dict[str, list[str]]) -> list[Note]:
     return [
-        Note("disabled", ACTION, f"It is taken out of {_titles(agents)}.", hook=name, remedy=_IF_UNMEANT)
+        Note("hook-removed", ACTION, f"It is taken out of {_titles(agents)}.", hook=name, remedy=_IF_UNMEANT)
         for name, agents in removed.items()
     ]
 
