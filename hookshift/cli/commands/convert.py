@@ -11,6 +11,8 @@ from ...report import of_changes
 from ...report.terminal import note_lines
 from .. import options, output
 
+_ONLY_FOR_INSTALLING = ("fail_closed", "platform", "prune", "adopt", "no_bridge")
+
 
 @click.command("convert")
 @click.argument("path", required=False, type=click.Path())
@@ -41,6 +43,7 @@ def command(
     elif len(names) > 1:
         raise HookshiftError("a format is printed, not installed, so it goes alone after --to")
     else:
+        _refuse_installing_flags(names[0], given | {"no_bridge": no_bridge})
         result = api.export(to=names[0], **{key: given[key] for key in ("path", "source", "folder", "scope")})
         if as_json:
             output.print_json(of_changes.data(result, dry_run=False) | {"text": result.text})
@@ -48,3 +51,8 @@ def command(
             click.echo(result.text, nl=False)
             output.print_lines(note_lines(result.notes), err=True)
     output.exit_by_notes(result, allow_loss, strict)
+
+
+def _refuse_installing_flags(form: str, given: dict[str, Any]) -> None:
+    if flags := [f"--{name.replace('_', '-')}" for name in _ONLY_FOR_INSTALLING if given[name]]:
+        raise HookshiftError(f"--to {form} prints the hooks as they are, so it cannot honour {' or '.join(flags)}")
