@@ -20,12 +20,12 @@ from ..place.routes import bridge_seconds, max_wait
 from ..scripts.hook_code import HookCode
 from . import features, matching, unbridged
 from .built_in_notes import journal_notes, rule_notes
+from .cosmetic import why_cosmetic
 from .features import Use
 from .hook_in_target import HookInTarget, as_guess
 from .outcomes import EffectOutcome, caveats_for, does, event_remedy, lead, outcome_of, status_under, worst
 
 _CARRIED = ("if", "args", "run_on", "cwd", "env", "once", "on_failure", "on_timeout", "loop_limit", "plugin_root")
-_LABELS = ("description", "comment", "id", "name", "event")
 _SHORT_WAIT = 10  # seconds, which a hook that sets no timeout may well need
 
 
@@ -141,11 +141,11 @@ class Assessment(HookInTarget):
         given = self.hook.to_dict()
         for key in (key for key in (*_CARRIED, "async", "url") if key in given):
             yield self.note("handler-field", TRANSLATED, "The bridge honours it.", key)
-        for key in self.hook.extra:
+        for key, value in self.hook.extra.items():
             if key == "provider_data" and self.target.name not in mapping(self.hook.extra, key):
                 continue  # HIF's settings for other agents
-            if key in _LABELS:
-                yield self.note("handler-field", TRANSLATED, "It is only a label, and stays in the manifest.", key)
+            if why := why_cosmetic(key, value):
+                yield self.note("handler-field", TRANSLATED, f"{why}, and stays in the manifest.", key)
             else:
                 message = f"It has no effect in {self.target.title}, and stays in the manifest."
                 yield self.note("handler-field", NOT_PORTABLE, message, key)
