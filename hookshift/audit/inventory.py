@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..canonical.hook import Hook
 from ..canonical.note import Note
-from ..convert.assess import left_behind
+from ..convert.assess import left_behind, settings_notes
 from ..convert.edit.ledger import Ledger
 from ..convert.manifest.model import Manifest
 from ..convert.sources import discover, merge, packs
@@ -64,6 +64,7 @@ def _inventory(project: Project, name: str, source: discover.NamedAgents, target
         sources = split_names(source or AGENTS)
         result.notes += left_behind.notes(project, ledger, sources, result.hooks, list(targets))
         result.notes += left_behind.other_form(project, ledger, sources, [])
+    result.notes += settings_notes.variable_notes(project, result.hooks)
     result.hooks = [hook for hook in result.hooks if not source or hook.agent in split_names(source)]
     return result
 

@@ -7,7 +7,7 @@ import sys
 import time
 
 from ..canonical.decision import DENY, PASS, Answer, Decision
-from ..canonical.event import GUARD_EVENTS
+from ..canonical.event import GUARD_EVENTS, SESSION_START
 from . import process
 from .surroundings.variables import variables_for
 from .text.fastjson import dumps
@@ -61,7 +61,7 @@ class Runner:
             decision = Decision(context=decision.context, message=decision.message, failure=decision.failure)
         if decision.verdict == DENY and route.get("cancel") == "stop":
             decision.stop = True
-        return decision.but(hook=route["name"])
+        return decision.but(hook=route["name"], exports=answer.exports)
 
     def _answer(self, route: Route, source: Wire, event: Event, payload: Json, seconds: float) -> Answer:
         if "pack" in route and not os.path.isdir(self.locate(route["pack"])):
@@ -73,7 +73,7 @@ class Runner:
         if route.get("type") == "http":
             from .http import post
 
-            return post(route, stdin, seconds)
+            return post(route, stdin, seconds, self._environment(route, source, event))
         if "scripts_dir" in route or "plugin_root" in route:
             from .surroundings.placeholders import with_folders
 
@@ -90,6 +90,10 @@ class Runner:
 
             start(argv, stdin, cwd, env)
             return Answer()
+        if event.name == SESSION_START and source.env_file_variable and event.agent not in ("", source.agent):
+            from .surroundings.env_file import run_with_env_file
+
+            return run_with_env_file(source, argv, stdin, cwd, env, seconds)
         return process.run(argv, stdin, cwd, env, seconds)
 
     def _plugin_answer(self, route: Route, source: Wire, event: Event, payload: Json, seconds: float) -> Answer:
@@ -107,7 +111,7 @@ class Runner:
         return call(self.base, event.session, {**request, "env": route.get("env", {})}, seconds)
 
     def _environment(self, route: Route, source: Wire, event: Event) -> dict[str, str]:
-        env = variables_for(source, event)
+        env = variables_for(source, event, self.base, route.get("settings_env", {}))
         if "project_dir" in route:
             env.update(dict.fromkeys(source.project_variables, self.locate(route["project_dir"])))
         if "pack" in route:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping
 from http.client import HTTPException
 from threading import Thread
 from typing import Any
@@ -13,19 +14,19 @@ from ..canonical.decision import Answer
 from .limits import MAX_OUTPUT
 
 
-def post(route: dict[str, Any], body: bytes, seconds: float) -> Answer:
+def post(route: dict[str, Any], body: bytes, seconds: float, env: Mapping[str, str] = os.environ) -> Answer:
     """A socket's timeout starts again with every byte, so a thread bounds the whole exchange."""
     answers = [Answer(code=None)]
-    thread = Thread(target=lambda: answers.append(_exchange(route, body, seconds)), daemon=True)
+    thread = Thread(target=lambda: answers.append(_exchange(route, body, seconds, env)), daemon=True)
     thread.start()
     thread.join(seconds)
     return answers[-1]
 
 
-def _exchange(route: dict[str, Any], body: bytes, seconds: float) -> Answer:
+def _exchange(route: dict[str, Any], body: bytes, seconds: float, env: Mapping[str, str]) -> Answer:
     def fill(variable: re.Match[str]) -> str:
         name = variable[1] or variable[2]
-        return os.environ.get(name, "") if name in route.get("allowed_env", ()) else ""
+        return env.get(name, "") if name in route.get("allowed_env", ()) else ""
 
     headers = {key: re.sub(r"\$(\w+)|\$\{(\w+)\}", fill, value) for key, value in route.get("headers", {}).items()}
     if not route["url"].lower().startswith(("http://", "https://")):

@@ -24,6 +24,8 @@ MESSAGE = "message"  # text for the user: no effect on the run, and not every ag
 class Answer:
     """What a hook process left behind. `code` is None when it ran out of time."""
 
+    exports = ""  # what it wrote to its file of variables
+
     def __init__(self, stdout: str = "", stderr: str = "", code: int | None = 0) -> None:
         self.stdout = stdout
         self.stderr = stderr
@@ -38,6 +40,7 @@ class Decision:
     result: str | None = None
     stop = False
     follow_up = ""  # go on with this text instead of ending the turn
+    exports = ""  # a shell script that sets variables for the session's later shell calls
     failure = ""  # why the hook gave no usable answer
     hook = ""  # the hook that decided
 
@@ -87,6 +90,7 @@ def combine(decisions: list[Decision]) -> Decision:
         message=lines(*(each.message for each in decisions)),
         follow_up=lines(*(each.follow_up for each in decisions)),
         failure=lines(*(each.failure for each in decisions)),
+        exports="\n".join(each.exports for each in decisions if each.exports.strip()),
         stop=any(each.stop for each in decisions),
         hook=next((each.hook for each in deciding + decisions if each.effects()), ""),
     )

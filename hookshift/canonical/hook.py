@@ -11,7 +11,7 @@ CANONICAL = "canonical"
 # Where the manifest's key is a Python keyword.
 _KEYS = {"condition": "if", "background": "async"}
 # These come from the setup around a hook's entry, so a change in them is no change of the hook.
-FROM_SETUP = ("plugin_id",)
+FROM_SETUP = ("settings_env", "plugin_id")
 
 
 def digest(value: Any) -> str:
@@ -45,6 +45,7 @@ class Hook:
     speaks: str = CANONICAL
     cwd: str | None = None
     env: dict[str, str] = field(default_factory=dict)
+    settings_env: dict[str, str] = field(default_factory=dict)
     plugin_root: str | None = None
     plugin_id: str | None = None
     project_dir: str | None = None

@@ -28,8 +28,15 @@ def with_folders(route: Route, source: Wire, project: str, locate: Callable[[str
         words = [pasted(word, {SCRIPTS_VARIABLE: folder}) for word in words] if is_program else words
         env = {**env, SCRIPTS_VARIABLE: folder}
     if "plugin_root" in route:
-        values = dict.fromkeys(source.plugin_placeholders, locate(route["plugin_root"]))
-        values |= source.other_placeholders(project)
+        folder = locate(route["plugin_root"])
+        values = dict.fromkeys(source.plugin_placeholders, folder) | source.other_placeholders(project)
+        route = {"plugin_id": os.path.basename(folder), **route}
+        if source.plugin_data_variables:
+            from .plugin_data import data_variables
+
+            data = data_variables(source, route["plugin_id"])
+            env = data | env
+            values |= data if is_program or source.plugin_placeholders else {}
         is_powershell = route.get("shell") == "powershell" or bool(own and system == "windows")
         if is_program:
             words = [pasted(word, values) for word in words]
@@ -37,8 +44,10 @@ def with_folders(route: Route, source: Wire, project: str, locate: Callable[[str
             words = [pasted_for_shell(words[0], values, is_powershell)]
         env = {name: pasted(value, values) for name, value in env.items()}
     if own:
-        return {**route, "run_on": {system: words[0]}, "env": env}
-    return {**route, "run": words[0], "env": env, **({"args": words[1:]} if is_program else {})}
+        route = {**route, "run_on": {system: words[0]}, "env": env}
+    else:
+        route = {**route, "run": words[0], "env": env, **({"args": words[1:]} if is_program else {})}
+    return source.with_plugin_options(route, folder, project) if "plugin_root" in route else route
 
 
 def twin_of(script: str, command: str) -> str | None:

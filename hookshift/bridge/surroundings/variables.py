@@ -12,11 +12,16 @@ if TYPE_CHECKING:
     from ..wire.base import Wire
 
 
-def variables_for(source: Wire, event: Event) -> dict[str, str]:
+def variables_for(source: Wire, event: Event, base: str, kept: dict[str, str]) -> dict[str, str]:
     """A script that finds the target's variables would answer in the target's dialect, which nobody then reads."""
     variables = dict(os.environ)
     target = event.agent or source.agent  # a simulated agent shows its own hooks an event that it made up
     if target != source.agent and source.is_agent:
         for name in wire_for(target).own_variables(event):
             variables.pop(name.upper() if os.name == "nt" else name, None)
+    if source.variable_files:
+        from .settings_env import with_settings
+
+        # A user's hook runs in any project, trusted or not, so it takes no variables from there.
+        variables = with_settings(variables, source, base if base == event.root else None, kept)
     return {**variables, **source.environment(event), "HOOKSHIFT_TARGET": target}

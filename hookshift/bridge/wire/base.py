@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 Json = dict[str, "Any"]
+INHERITED = "inherited"  # among `variable_files`, the environment that the agent was started in
 
 
 class On:
@@ -74,6 +75,16 @@ class Wire(Answers):
     event_variables: dict[str, str] = {}  # variable -> the Event field that it holds
     plugin_variables: tuple[str, ...] = ()
     plugin_placeholders: tuple[str, ...] = ()  # `${NAME}`s that it replaces with the plugin's folder in a command
+    plugin_data_variables: tuple[str, ...] = ()
+    plugin_data_folder = ""  # with NAME and MARKETPLACE for the parts of the plugin's id
+    option_prefix = ""  # starts the variables that hold a plugin's options
+    # The files that set its hooks' variables, the weakest first. Of those joined by `|`, the first that exists counts.
+    variable_files: tuple[str, ...] = ()
+    shared_settings = ""  # the one of them that a project commits
+    expands_settings = False  # a value in its JSON settings may name another variable
+    env_file_variable = ""  # names a file in which a session's first hooks leave variables for later shell calls
+    env_file_is_script = False  # a shell runs that file; else only its `export` lines count, literally
+    answers_with_variables = False  # as a target, it takes such variables under `env` in the answer
     fixed_variables: dict[str, str] = {}
     marker_variables: tuple[str, ...] = ()  # all others by which a hook can tell that this agent runs it
     hooks_follow_shell = False  # a hook starts in the folder where the agent's shell is
@@ -215,6 +226,10 @@ class Wire(Answers):
     def other_placeholders(self, project: str) -> dict[str, str]:
         """What else it pastes into a plugin's command."""
         return {}
+
+    def with_plugin_options(self, route: Json, folder: str, project: str) -> Json:
+        """The route, with what the user has configured for the plugin in this folder."""
+        return route
 
     def environment(self, event: Event) -> dict[str, str]:
         variables = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 from collections.abc import Iterator
 
@@ -70,8 +71,9 @@ def _not_carried(
     project: Project, source: Provider, plugin: OutsidePlugin, hooks: list[Hook], targets: list[str]
 ) -> Note:
     folder = plugin.folder or ""
-    guards = [hook.name for hook in hooks if _is_guard(project, hook)]
-    message = f"{source.title} enables the plugin {plugin.id}, in {project.shown(folder)}. Its hooks are not carried"
+    where = os.path.abspath(project.path(folder)) if folder.startswith("../") else project.shown(folder)
+    guards = [hook.name for hook in hooks if is_guard(project, hook)]
+    message = f"{source.title} enables the plugin {plugin.id}, in {where}. Its hooks are not carried"
     message += f", and {series(guards)} can refuse a call." if guards else "."
     remedy = f"To carry them: {_carrying(project, source, str(project.path(folder).resolve()), targets)}"
     if plugin.has_listed_hooks:
@@ -91,7 +93,7 @@ def _carrying(project: Project, source: Provider, folder: str, targets: list[str
     return f"hookshift install {shlex.quote(folder)} --copy --from {source.name} --to {to}{scope}"
 
 
-def _is_guard(project: Project, hook: Hook) -> bool:
+def is_guard(project: Project, hook: Hook) -> bool:
     native = native_of(wire_for(hook.speaks), hook) if ":" not in hook.event else ""
     return features.is_guard(hook, features.answers_used(hook, native, code_of(project, hook)))
 

@@ -14,7 +14,7 @@ from ...providers.base.project import Project
 from ...providers.base.provider import Found, Reading
 from ...providers.catalogue import AGENTS
 from ...providers.registry import agents_in_use, provider, target
-from ..assess import left_behind
+from ..assess import left_behind, settings_notes
 from ..edit import adoption
 from ..edit.layout import MANIFEST
 from ..edit.ledger import Ledger
@@ -127,6 +127,7 @@ def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to
     plan.routed = {agent: hooks for agent, hooks in plan.routed.items() if agent in targets or touched & set(hooks)}
     for agent in plan.routed.keys() - targets:
         plan.routed[agent] = [hook for hook in plan.routed[agent] if hook in touched]
+    plan.notes += settings_notes.variable_notes(project, plan.hooks)
     if name == ".":
         plan.notes += left_behind.notes(project, planner.ledger, agents, manifest.hooks, targets)
         plan.notes += left_behind.other_form(project, planner.before, agents, plan.hooks)

@@ -13,6 +13,7 @@ from ...formats import toml_text
 from ...formats.jsonc import Document
 from ...providers.base.provider import Found, Provider
 from ...providers.registry import provider, target
+from ..assess import settings_notes
 from ..edit.adoption import list_holding
 from ..edit.layout import MANIFEST, pack_folder
 from ..manifest.model import Pack
@@ -49,6 +50,7 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
     plan.hooks = hooks
     plan.routed = {agent: [hook.name for hook in hooks] for agent in named}
     plan.notes = [note for note in plan.notes if note.target in (None, *named) and note.hook in (None, *names)]
+    plan.notes += settings_notes.variable_notes(planner.view, hooks)
     return plan
 
 
@@ -60,7 +62,9 @@ def plan_sync(planner: Planner) -> Plan:
         raise planner.blank_manifest_error()
     if manifest.own_hooks and not manifest.targets:
         raise HookshiftError("names no targets for its hooks; add `targets: [AGENT]`", planner.project.shown(MANIFEST))
-    return planner.plan()
+    plan = planner.plan()
+    plan.notes += settings_notes.variable_notes(planner.project, plan.hooks)
+    return plan
 
 
 def source_changes(planner: Planner) -> list[Note]:

@@ -20,7 +20,7 @@ from ..edit import json_entries
 from ..edit.ledger import Ledger
 from ..edit.pending import PendingChanges
 from ..scripts.hook_code import code_of, suggested_name
-from . import imported
+from . import imported, settings_env
 from .anchoring import anchored as anchored
 
 Sources = dict[str, list[str]]  # agent -> files
@@ -92,6 +92,8 @@ def read(project: Project, source: Provider, files: list[str], ledger: Ledger, f
         one = source.read(project, file)
         imported.check(project, source, one)
         one.found = _with_ours_marked(project, source, file, ledger, one.found)
+        if one.found and source.is_target and (variables := settings_env.shareable(project, source.wire, file)):
+            one.found = [each if each.is_bridge else each.with_hook(settings_env=variables) for each in one.found]
         reading.add(one)
     names = Names()
     reading.found = [_completed(project, source, each, names, folder) for each in reading.found]

@@ -84,6 +84,8 @@ def sources_now(project: Project, hooks: list[Hook], ledger: Ledger) -> tuple[di
 
 
 def has_changed(hook: Hook, now: Hook) -> bool:
+    if any(now.settings_env.get(name) != value for name, value in hook.settings_env.items()):
+        return True
     # A hook from another folder was pointed at it on import, which reading its file alone does not repeat.
     pointed = replace(now, cwd=hook.cwd, project_dir=hook.project_dir, scripts_dir=hook.scripts_dir)
     return _hash(hook) not in (_hash(now), pointed.fingerprint())

@@ -13,6 +13,7 @@ from ...canonical.hook import CANONICAL, Hook, Origin
 from ...canonical.note import ACTION, Note
 from ...formats.text import series
 from ...providers.base.project import Project
+from ...providers.families.packages.records import cached_name, users_own_files
 from ...providers.registry import provider
 from ..edit.layout import MANIFEST, PACKS, pack_folder
 from ..edit.ledger import Ledger
@@ -26,7 +27,7 @@ _MOOT = ("never-loaded", "file-dropped", "hooks-off")
 
 
 def pack_name(path: Path) -> str:
-    return re.sub(r"[^\w.-]+", "-", path.name).strip("-.") or "pack"
+    return re.sub(r"[^\w.-]+", "-", cached_name(path) or path.name).strip("-.") or "pack"
 
 
 def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list[Note]]:
@@ -128,11 +129,13 @@ def _replace_copy(pending: PendingChanges, ledger: Ledger, folder: str, contents
 
 
 def _contents(root: Path) -> dict[str, Content]:
-    contents = {}
+    contents, private = {}, users_own_files(root)
     for folder, subfolders, files in os.walk(root):
         links = [name for name in subfolders if Path(folder, name).is_symlink()]
         subfolders[:] = sorted(name for name in subfolders if name not in _NOT_COPIED)
         for path in (Path(folder, name) for name in sorted(files + links) if name not in _NOT_COPIED):
+            if path in private:
+                continue
             if content := _link_within(root, path) if path.is_symlink() else on_disk(path):
                 contents[path.relative_to(root).as_posix()] = content
     return contents

@@ -77,13 +77,6 @@ def test_a_fault_in_the_manifest_is_noted(workspace, hooks, code):
     assert notes_with(workspace.cli_json("list", workspace / "p")["notes"], code=code)
 
 
-def test_a_variable_that_only_a_loaded_plugin_has_is_noted(workspace):
-    plugin = plugin_in(workspace / "p")
-    plugin.write("scripts/guard.py", GUARD + "import os; os.environ.get('CLAUDE_PLUGIN_DATA')\n")
-    notes = workspace.cli_json("convert", plugin.root, "--to", "codex")["notes"]
-    assert notes_with(notes, field="CLAUDE_PLUGIN_DATA", status="approximated")
-
-
 def test_a_project_that_is_itself_a_plugin_needs_no_path(workspace):
     plugin_in(workspace.root)
     workspace.cli("convert", "--to", "claude-code")

@@ -9,7 +9,7 @@ from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.decision import ASK, REPLACE
 from ....canonical.errors import HookshiftError
 from ....canonical.hook import Hook
-from ....canonical.note import APPROXIMATED, Note
+from ....canonical.note import ACTION, Note
 from ....formats.jsonc import COMMENT, TRAILING_COMMA, Path
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Reading, fault
@@ -28,7 +28,7 @@ from ...families.settings.provider import JUDGED_EVENTS
 from ...families.settings.reader import EventMapReader
 from . import scoped
 
-_UNSET = re.compile(r"CLAUDE_PLUGIN_DATA|CLAUDE_PLUGIN_OPTION_\w+|(?<=\$\{)user_config\.\w+")
+_OPTION = re.compile(r"\bCLAUDE_PLUGIN_OPTION_(\w+)|\$\{user_config\.(\w+)")
 
 
 class ClaudeCode(PackageProvider):
@@ -129,10 +129,11 @@ class ClaudeCode(PackageProvider):
         return reading
 
     def script_notes(self, hook: Hook, script: str) -> list[Note]:
-        message = "It uses {}, which only Claude Code fills, and only for a plugin that it has loaded."
-        remedy = "Give it a value in the manifest: under `env`, or in `args`."
-        unset = [name for name in dict.fromkeys(_UNSET.findall(script)) if name not in hook.env]
-        return [Note("handler-field", APPROXIMATED, message.format(name), name, remedy=remedy) for name in unset]
+        options = (self.wire.option_prefix + "".join(found).upper() for found in _OPTION.findall(script))
+        message = "It reads a plugin option. The bridge takes that from your Claude Code settings, but never a secret."
+        remedy = "For a secret, or where it is not saved, set this variable in your own environment."
+        unset = [name for name in dict.fromkeys(options) if name not in hook.env]
+        return [Note("settings-env", ACTION, message, name, remedy=remedy) for name in unset]
 
     def drops_file_for(self, native: str, at: Path) -> bool:
         return native in ("PreToolUse", "PermissionRequest")

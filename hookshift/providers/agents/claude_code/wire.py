@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from ....bridge.text.values import dig, mapping, number_after, put, string, text_blocks, text_of
 from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, all_events_but
-from ....bridge.wire.base import Json, Neutral, On
+from ....bridge.wire.base import INHERITED, Json, Neutral, On
 from ....bridge.wire.claude_family import APPROVE, GATES, OWN, ClaudeFamily
 from ....bridge.wire.matchers import NamesElseRegex
 from ....bridge.wire.options import Lines, Option
@@ -22,6 +22,11 @@ _EXIT_CODE = "Exit code "
 _SHELL_OPTIONS = (Option(kind.TIMEOUT, "timeout"), Option(kind.BACKGROUND, "run_in_background"))
 _WHILE_WORKING = (*ev.TOOL_EVENTS, *ev.STOP_EVENTS)
 _WITH_MODE = (*_WHILE_WORKING, ev.BEFORE_PROMPT)
+
+_USERS_SETTINGS = "${CLAUDE_CONFIG_DIR:-~/.claude}/settings.json"
+_MANAGED_SETTINGS = (
+    "/etc/claude-code/managed-settings.json|/Library/Application Support/ClaudeCode/managed-settings.json"
+)
 
 
 class _Matcher(NamesElseRegex):
@@ -107,6 +112,15 @@ class ClaudeCode(ClaudeFamily):
     project_variables = ("CLAUDE_PROJECT_DIR",)
     session_variables = ("CLAUDE_CODE_SESSION_ID",)
     plugin_variables = ("CLAUDE_PLUGIN_ROOT",)
+    plugin_data_variables = ("CLAUDE_PLUGIN_DATA",)
+    plugin_data_folder = (
+        "${CLAUDE_CODE_PLUGIN_CACHE_DIR:-${CLAUDE_CONFIG_DIR:-~/.claude}/plugins}/data/NAME-MARKETPLACE"
+    )
+    option_prefix = "CLAUDE_PLUGIN_OPTION_"
+    shared_settings = ".claude/settings.json"
+    variable_files = (INHERITED, _USERS_SETTINGS, shared_settings, ".claude/settings.local.json", _MANAGED_SETTINGS)
+    env_file_variable = "CLAUDE_ENV_FILE"
+    env_file_is_script = True
     fixed_variables = {"CLAUDECODE": "1"}
     marker_variables = (
         *("AI_AGENT", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE", "CLAUDE_PID"),
@@ -158,6 +172,11 @@ class ClaudeCode(ClaudeFamily):
         if event.calls and event.calls[0].kind == kind.MCP:
             more["mcp_server"] = {"name": event.calls[0].server, "source": ""}
         return more
+
+    def with_plugin_options(self, route: Json, folder: str, project: str) -> Json:
+        from .options import with_options
+
+        return with_options(route, folder, self.option_prefix, _USERS_SETTINGS)
 
     def holds(self, condition: str, event: Event) -> bool:
         from .permission_rule import covers

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from ....bridge.text.values import json_object, mapping, string, text_blocks
 from ....bridge.wire.answers import EXIT_2, Exit, Keys, ReadOnly, TwoWay, all_events_but
-from ....bridge.wire.base import Json, Neutral, On
+from ....bridge.wire.base import INHERITED, Json, Neutral, On
 from ....bridge.wire.claude_family import (
     BLOCK,
     CALL_KEYS,
@@ -88,6 +88,9 @@ class Codex(ClaudeFamily):
     shell = "bash"
     plugin_variables = ("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
     plugin_placeholders = plugin_variables
+    plugin_data_variables = ("PLUGIN_DATA", "CLAUDE_PLUGIN_DATA")
+    plugin_data_folder = "${CODEX_HOME:-~/.codex}/plugins/data/NAME-MARKETPLACE"
+    variable_files = (INHERITED, "${CODEX_HOME:-~/.codex}/.env")
     marker_variables = ("CODEX_MANAGED_BY_NPM", "CODEX_MANAGED_PACKAGE_ROOT")
     default_timeout = 600.0
     exit_is_success = True

@@ -136,6 +136,8 @@ class CopilotCli(Wire):
     shell = "bash"
     project_variables = ("COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
     plugin_variables = ("PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
+    plugin_data_variables = ("COPILOT_PLUGIN_DATA", "CLAUDE_PLUGIN_DATA")
+    plugin_data_folder = "${COPILOT_HOME:-~/.copilot}/plugin-data/MARKETPLACE/NAME"
     fixed_variables = {"COPILOT_CLI": "1"}
     marker_variables = ("COPILOT_CLI_BINARY_VERSION", "COPILOT_CLI_RESOLVED_DIST_DIR", "COPILOT_HOOK_DIR")
     default_timeout = 30.0

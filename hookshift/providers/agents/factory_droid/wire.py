@@ -109,6 +109,7 @@ class FactoryDroid(ClaudeFamily):
     )
     plugin_variables = ("DROID_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
     plugin_placeholders = plugin_variables
+    env_file_variable = "CLAUDE_ENV_FILE"
     merges_rewrites = True
 
     def refine(self, event: Event, payload: Json) -> None:

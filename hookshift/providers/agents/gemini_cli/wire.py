@@ -4,7 +4,7 @@ import os
 
 from ....bridge.text.values import dig, json_object, listed, mapping, number_after, string, text_of
 from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, all_events_but, crashed
-from ....bridge.wire.base import Json, Neutral, On
+from ....bridge.wire.base import INHERITED, Json, Neutral, On
 from ....bridge.wire.claude_family import (
     ADDED_CONTEXT,
     BLOCK,
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 _BLOCKING = (*blocking(after_a_tool="replace"), ReadOnly("stop", ev.BEFORE_MODEL))
 _SHELL_OPTIONS = (Option(kind.FOLDER, "dir_path"), Option(kind.BACKGROUND, "is_background"))
+
+_USERS_FOLDER = "${GEMINI_CLI_HOME:-~}/.gemini"
 
 
 class GeminiCli(ClaudeFamily):
@@ -100,6 +102,7 @@ class GeminiCli(ClaudeFamily):
     shell = "bash"
     project_variables = ("GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR")
     session_variables = ("GEMINI_SESSION_ID",)
+    variable_files = (f".gemini/.env|.env|{_USERS_FOLDER}/.env|~/.env", INHERITED)
     plugin_placeholders = ("extensionPath",)
     marker_variables = ("GEMINI_PLANS_DIR",)
 
@@ -166,6 +169,11 @@ class GeminiCli(ClaudeFamily):
         from .results import response
 
         return response(event)
+
+    def with_plugin_options(self, route: Json, folder: str, project: str) -> Json:
+        from .options import with_options
+
+        return with_options(route, folder, project, _USERS_FOLDER)
 
     def other_placeholders(self, project: str) -> dict[str, str]:
         return {"workspacePath": project, "/": os.sep, "pathSeparator": os.sep}

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from ....bridge.text.values import number_after
 from ....bridge.wire.answers import EXIT_2, Exit, TwoWay
-from ....bridge.wire.base import Json, On
+from ....bridge.wire.base import INHERITED, Json, On
 from ....bridge.wire.claude_family import BLOCK, DECISION_DENY, HALT, WRITTEN_BLOCK, ClaudeFamily, blocking, ignored
 from ....bridge.wire.matchers import AliasesOrRegex
 from ....bridge.wire.options import Lines, Option
@@ -110,6 +110,12 @@ class QwenCode(ClaudeFamily):
     session_variables = ("QWEN_CODE_SESSION_ID",)
     plugin_variables = ("CLAUDE_PLUGIN_ROOT",)
     plugin_placeholders = plugin_variables
+    shared_settings = ".qwen/settings.json"
+    variable_files = (
+        *("${QWEN_HOME:-~/.qwen}/settings.json", shared_settings),
+        *("~/.env", "${QWEN_HOME:-~/.qwen}/.env", ".qwen/.env|.env", INHERITED),
+    )
+    expands_settings = True
     marker_variables = ("QWEN_CODE_MODEL", "QWEN_CODE_PROJECT_DIR")
 
     def refine(self, event: Event, payload: Json) -> None:

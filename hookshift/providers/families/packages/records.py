@@ -11,6 +11,8 @@ from ....bridge.text.values import listed, string
 from ...base.glance import glance_at_data
 from ...base.project import Project
 
+_INSTALL_RECORD = ".*-extension-install.json"
+
 
 def in_one_list(home: Project, name: str, marketplace: str) -> Path | None:
     """Claude Code. Old versions linger in its cache, so only the record tells which one is in use."""
@@ -56,6 +58,12 @@ def cached_name(folder: Path) -> str | None:
     return folder.parent.name if folder.parts[-5:-3] == ("plugins", "cache") else None
 
 
+def users_own_files(folder: Path) -> list[Path]:
+    """In an installed extension, its record and the user's settings for it. They are no part of the extension."""
+    records = list(folder.glob(_INSTALL_RECORD))
+    return [*records, folder / ".env"] if records else []
+
+
 class Extension(NamedTuple):
     """A plugin of Gemini CLI or Qwen Code. Those are installed for the user, and switched on or off by folder."""
 
@@ -79,7 +87,7 @@ class Extension(NamedTuple):
 
 def extensions(home: Project, folder: str) -> Iterator[Extension]:
     switches = glance_at_data(home, f"{folder}/extension-enablement.json")
-    for record in home.matching(f"{folder}/*/.*-extension-install.json"):
+    for record in home.matching(f"{folder}/*/{_INSTALL_RECORD}"):
         installed, own = glance_at_data(home, record), PurePosixPath(record).parent
         source = Path(string(installed, "source")) if installed.get("type") in ("local", "link") else None
         runs_from = source if source and installed["type"] == "link" else home.path(str(own))

@@ -31,6 +31,8 @@ _IGNORED = {
     "loop_limit": "applies its own limit on continuing",
     "plugin_root": "does not set the variable that names the hook's folder",
     "project_dir": "does not point the project variable at the hook's folder",
+    "scripts_dir": "looks for the script in the project",
+    "settings_env": "does not set the variables of the source's settings",
     "only_in": "is given a command that does nothing, so that the hook is not widened",
     "enabled": "is given a command that does nothing, so that the hook stays off",
     "source_event": "may run it on more occasions than its own event has",
