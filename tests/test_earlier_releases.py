@@ -6,10 +6,12 @@ denial. An archive is never regenerated; a release that changes a format adds it
 """
 
 import tarfile
+import tomllib
+from pathlib import Path
 
 import pytest
 
-from tests.workspace import FIXTURES, Workspace
+from tests.workspace import FIXTURES, Workspace, notes_with
 
 REFUSED = ("touch MARK", "touch LINKED", "touch COPIED", "git push --force")
 AGENTS = ("claude-code", "codex", "gemini-cli", "cline")
@@ -39,7 +41,44 @@ def test_it_guards_before_and_after_a_sync_that_leaves_the_manifest_alone(projec
     project.cli("verify")
 
 
-def test_its_ledger_still_restores_the_users_files(project, tmp_path):
+def entries(project):
+    codex = tomllib.loads(project.read(".codex/config.toml"))
+    return codex, project.read(".claude/settings.json"), project.read(".gemini/settings.json")
+
+
+@pytest.mark.parametrize("flags", [(), ("--force",)])
+def test_an_upgrade_replaces_the_bridge_and_keeps_the_entries(project, flags):
+    before = entries(project)
+    assert_guarded(project)  # this leaves the old bridge's own cache in its folder
+    notes = project.cli_json("sync", *flags)["notes"]
+    assert entries(project) == before and not notes_with(notes, code="untrusted")
+    assert [path.name for path in project.root.glob(".hookshift/bridge*")] == ["bridge.bundle"]
+    project.cli("sync", "--check")
+
+
+def test_it_guards_after_every_write_of_an_upgrade(project, monkeypatch):
+    replace, verdicts = Path.replace, []
+
+    def replace_and_try(scratch, path):
+        replace(scratch, path)
+        verdicts.extend(project.shell(agent, "touch MARK").verdict for agent in ("codex", "cline"))
+
+    monkeypatch.setattr(Path, "replace", replace_and_try)
+    project.cli("sync")
+    assert len(verdicts) > 8 and set(verdicts) == {"deny"}
+
+
+def test_an_upgrade_names_the_entry_that_it_cannot_keep(project):
+    added = "hooks:\n  - {name: more, event: before_tool_execute, run: 'true', on_failure: block}\n"
+    project.write(".hookshift/hooks.yaml", project.read(".hookshift/hooks.yaml").replace("hooks:\n", added, 1))
+    (note,) = notes_with(project.cli_json("sync")["notes"], code="untrusted")
+    assert (note["target"], note["field"]) == ("codex", "PreToolUse")
+
+
+@pytest.mark.parametrize("is_upgraded", [False, True])
+def test_its_ledger_still_restores_the_users_files(project, tmp_path, is_upgraded):
+    if is_upgraded:
+        project.cli("sync")
     project.cli("uninstall")
     left = {name: content for name, content in project.snapshot().items() if not name.startswith(".hookshift")}
     assert left == Workspace(tmp_path / "before").snapshot()

@@ -6,13 +6,12 @@ import re
 from typing import Any
 
 from ..canonical.errors import HookshiftError
+from . import marked_block
 from .jsonc import Path
+from .marked_block import block_in as block_in
 from .size import MAX_DEPTH, refuse_too_many, too_deep
 
-BEGIN = "# >>> hookshift: generated from .hookshift/hooks.yaml"
-END = "# <<< hookshift"
 _ADOPTED = "#hookshift-adopted# "
-_BLOCK = re.compile(rf"(?:\r?\n)?{re.escape(BEGIN)}\r?\n.*?^{re.escape(END)}(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
 _HEADER = re.compile(r"""\s*(\[\[?)([\w\s."'/:-]+)\]\]?\s*(#.*)?""")
 _TEXT = re.compile(
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"*'
@@ -42,27 +41,15 @@ def load(text: str, file: str) -> dict[str, Any]:
         raise too_deep(file) from None
 
 
-def block_in(text: str) -> str:
-    found = _BLOCK.search(text)
-    return found[0].strip().replace("\r\n", "\n") if found else ""
-
-
 def render_block(tables: list[tuple[tuple[str, ...], dict[str, Any]]], comments: list[str]) -> str:
     """Each table is one more item of the array at its path."""
     lines = [line for path, table in tables for line in _array_item(path, table)]
-    return "\n".join([BEGIN, *lines, *(f"# {comment}".rstrip() for comment in comments), END])
+    return marked_block.block_of([*lines, *(f"# {comment}".rstrip() for comment in comments)])
 
 
 def with_block(text: str, block: str, file: str) -> str:
-    """Puts the block where the old one was, else at the end. An empty block takes ours out."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    found = _BLOCK.search(text)
-    before, after = (text[: found.start()], text[found.end() :]) if found else (text, "")
-    if block:
-        middle = (newline if before else "") + (block + "\n").replace("\n", newline)
-    else:
-        middle = newline if after and before and not before.endswith("\n") else ""
-    result = before + middle + after
+    """Like `marked_block.with_block`, but the result has to be valid TOML."""
+    result = marked_block.with_block(text, block)
     try:
         load(result, file)
     except HookshiftError:

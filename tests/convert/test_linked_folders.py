@@ -12,7 +12,7 @@ def convert_through_a_link(workspace, target):
     """The top folders that a conversion would make become links to deeper ones first."""
     workspace.claude_guard()
     planned = workspace.cli_json("convert", "--from", "claude-code", "--to", target, "--dry-run", expect=None)
-    for top in {file["path"].partition("/")[0] for file in planned["files"]} - {".hookshift"}:
+    for top in {file["path"].partition("/")[0] for file in planned["files"]} - {".hookshift", ".gitattributes"}:
         Workspace(workspace / "tools/agents" / top)
         (workspace / top).symlink_to(f"tools/agents/{top}")
     workspace.convert("claude-code", target, "--allow-loss")

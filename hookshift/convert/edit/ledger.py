@@ -9,6 +9,7 @@ from typing import Any
 
 from ...canonical.errors import HookshiftError, check_version
 from ...canonical.hook import Origin
+from ...formats.json_layout import laid_out
 from ...formats.jsonc import Document
 from ...providers.base.project import Project
 from .layout import LEDGER
@@ -69,7 +70,7 @@ class Ledger:
 
     def text(self) -> str:
         filled = {key: value for key, value in vars(self).items() if value}
-        return json.dumps({"version": VERSION, **filled}, indent=1, sort_keys=True) + "\n"
+        return laid_out(json.loads(json.dumps({"version": VERSION, **filled}, sort_keys=True)))
 
     def joined(self, later: Ledger) -> Ledger:
         names = [each.name for each in fields(self)]

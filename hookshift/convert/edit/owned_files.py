@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
+from ...bridge.text.values import parsed
 from ...canonical.errors import HookshiftError
+from ...formats.json_layout import laid_out
 from ...providers.base.registration import STARTER, OwnedFile
 from ...providers.catalogue import agents
 from .layout import FOLDER
@@ -15,6 +17,19 @@ from .pending import Content, PendingChanges, Step
 def is_generated(file: str, content: Content) -> bool:
     """Whatever a ledger says, no other file is ever overwritten or removed as ours."""
     return file.startswith(FOLDER + "/") or STARTER.encode() in content.data[:4096]
+
+
+def hashes_of(file: str, content: Content | None) -> set[str]:
+    """Its own, and for JSON also the one that it had before any formatter laid it out anew."""
+    if content is None:
+        return set()
+    value = parsed(content.text) if file.endswith(".json") else None
+    if not isinstance(value, dict):
+        return {content.hash}
+    try:
+        return {content.hash, Content(laid_out(value).encode()).hash}
+    except RecursionError:
+        return {content.hash}
 
 
 def is_displacing(pending: PendingChanges, ledger: Ledger, registration: OwnedFile) -> bool:
@@ -33,11 +48,12 @@ def write(pending: PendingChanges, ledger: Ledger, registration: OwnedFile, step
         move_aside(pending, ledger, registration.file, registration.aside)
     present = pending.get(registration.file)
     new = Content(registration.text.encode(errors="backslashreplace"), 0o755 if registration.executable else None)
-    if present and present.hash not in (new.hash, *ledger.files.get(registration.file, ())):
+    hashes = hashes_of(registration.file, present)
+    if present and hashes.isdisjoint((new.hash, *ledger.files.get(registration.file, ()))):
         pending.refuse_unless_forced(registration.file, registration.text, present.text)
     ledger.files[registration.file] = [new.hash]
     if present and present.mode is not None:
-        if not registration.executable and present.hash == new.hash:
+        if not registration.executable and new.hash in hashes:
             return
         lacks_mode = registration.executable and os.name != "nt" and not present.mode & 0o100
         new = Content(new.data, new.mode if lacks_mode else present.mode)
@@ -47,7 +63,7 @@ def write(pending: PendingChanges, ledger: Ledger, registration: OwnedFile, step
 def remove(pending: PendingChanges, ledger: Ledger, file: str) -> None:
     hashes, present = ledger.files.pop(file), pending.get(file)
     if present and is_generated(file, present):
-        if present.hash not in hashes:
+        if hashes_of(file, present).isdisjoint(hashes):
             pending.refuse_unless_forced(file, "", present.text)
         pending.put(file, None, Step.CLEAN if file.startswith(FOLDER + "/") else Step.RETIRE)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,15 +11,18 @@ from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.hook import Hook
+from ...formats.json_layout import laid_out
 from ...providers.base.provider import Provider
 from ...providers.base.registration import Entry
 from ...providers.registry import also_loaded_by, provider
 from ..edit.layout import pack_holding
 from ..manifest.built_in import BUILT_IN_TYPES, EVERY_KIND, route_settings
 from .placement import Placement
+from .standing_entries import HEAD_START, LEAST_WAIT, StandingEntries
 
 _NOT_FOR_THE_BRIDGE = ("event", "source_event", "async", "extra", "origin")
-_LEAST_WAIT, _MOST_WAIT, _SPARE = 60, 86_400, 10
+_NEW_WAIT = 3600  # the longest that no agent is known to warn of
+_MOST_WAIT, _SPARE = 86_400, 10
 
 
 @dataclass
@@ -29,6 +31,8 @@ class Routes:
     scope: str
     placed: dict[str, list[Placement]] = field(default_factory=dict)  # by native event, in running order
     held: set[str] = field(default_factory=set)  # the hooks whose own agent still runs them
+    standing: StandingEntries = field(default_factory=StandingEntries)
+    may_raise_waits: bool = False
 
     def add(self, placement: Placement) -> None:
         for native in placement.natives:
@@ -64,30 +68,49 @@ class Routes:
         all_matched = [each.matched for each in placed]
         names = [name for matched in all_matched for name in matched.tools + matched.other_names]
         is_open = event not in ev.TOOL_EVENTS or any(matched.is_open for matched in all_matched)
-        waited_for = [each.hook for each in placed if not each.hook.background]
-        started = [hook for hook in waited_for if hook.type not in BUILT_IN_TYPES]
-        needed = sum(hook.timeout or wire_for(hook.speaks).default_timeout for hook in started) + _SPARE
         return Entry(
             native,
-            tools=None if is_open else list(dict.fromkeys(names)),
+            tools=None if is_open else self.standing.in_order(native, names),
             mcp=any(kind.MCP in matched.kinds for matched in all_matched),
-            seconds=min(max_wait(self.target, native), max(_LEAST_WAIT, math.ceil(min(needed, _MOST_WAIT)))),
-            closed=event == ev.BEFORE_TOOL and any(hook.on_failure == "block" for hook in waited_for),
+            seconds=min(max_wait(self.target, native), self._wait(native)),
+            closed=event == ev.BEFORE_TOOL and any(hook.on_failure == "block" for hook in self._waited_for(native)),
         )
 
+    def _waited_for(self, native: str) -> list[Hook]:
+        return [each.hook for each in self.placed.get(native, []) if not each.hook.background]
+
+    def _wait(self, native: str) -> int:
+        """A new entry has time to spare, so that it need not change when hooks are added."""
+        kept = self.standing.waits.get(native)
+        if kept and not (self.may_raise_waits and self.is_short_of_time(native, kept)):
+            return kept
+        return max(_NEW_WAIT, math.ceil(self._stated_seconds(native) + _SPARE))
+
+    def _stated_seconds(self, native: str) -> float:
+        return min(sum(hook.timeout or 0 for hook in self._waited_for(native)), _MOST_WAIT - _SPARE)
+
+    def is_short_of_time(self, native: str, wait: float) -> bool:
+        """Whether an entry with this timeout waits less long than its hooks ask for, and than the agent could."""
+        return wait < max_wait(self.target, native) and bridge_seconds(wait) < self._stated_seconds(native)
+
+    def _times(self, entry: Entry) -> dict[str, float]:
+        """The bridge allows its hooks what they need, however long the agent would wait."""
+        started = [hook for hook in self._waited_for(entry.native) if hook.type not in BUILT_IN_TYPES]
+        needed = sum(hook.timeout or wire_for(hook.speaks).default_timeout for hook in started) + _SPARE
+        allowed = min(entry.seconds, max(LEAST_WAIT, math.ceil(min(needed, _MOST_WAIT))))
+        return {"seconds": bridge_seconds(allowed), **({"wait": entry.seconds} if allowed < entry.seconds else {})}
+
     def text(self, files: list[str]) -> str:
-        """One hook to a line: short for the bridge to parse, and readable in a diff."""
         head = {"version": VERSION, "agent": self.target.name, "scope": self.scope, "files": files}
         optional = {"guests": self.guests, "partner": self.target.partner, "plugins": self.has_plugins}
         head |= {key: value for key, value in optional.items() if value}
-        events = []
+        events = {}
         for entry in self.entries():
             placed = self.placed.get(entry.native, [])
             guards = any(each.hook.blocking and not each.hook.background for each in placed)
-            hooks = ",\n".join(f"  {json.dumps(self._route(each))}" for each in placed)
-            opening = json.dumps({"seconds": bridge_seconds(entry.seconds), "guards": guards})[:-1]
-            events.append(f' {json.dumps(entry.native)}: {opening}, "hooks": [\n{hooks}\n ]}}')
-        return json.dumps(head)[:-1] + ', "events": {\n' + ",\n".join(events) + "\n}}\n"
+            hooks = [self._route(each) for each in placed]
+            events[entry.native] = {**self._times(entry), "guards": guards, "hooks": hooks}
+        return laid_out({**head, "events": events})
 
     def _route(self, placement: Placement) -> dict[str, Any]:
         hook, origin = placement.hook, placement.hook.origin
@@ -117,4 +140,4 @@ def max_wait(target: Provider, native: str) -> float:
 
 def bridge_seconds(agent_seconds: float) -> float:
     """The bridge has to answer before the agent stops waiting."""
-    return round(agent_seconds - min(2, agent_seconds / 6), 2)
+    return round(agent_seconds - min(HEAD_START, agent_seconds / 6), 2)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -12,11 +13,12 @@ from ...bridge.text.values import mapping, parsed
 from ...canonical.errors import HookshiftError, check_version
 from ...canonical.hook import Hook, digest
 from ...canonical.note import Note
+from ...formats.json_layout import laid_out
 from ...providers.base.project import PROJECT, Project, git_root
 from ...providers.base.registration import JsonItem, OwnedFile, TomlItem
 from ...providers.registry import provider, target
 from ..assess import hook_notes
-from ..edit import adoption, json_entries, layout, owned_files, toml_entries
+from ..edit import adoption, attributes, json_entries, layout, owned_files, toml_entries
 from ..edit.ledger import Ledger
 from ..edit.pending import Change, Content, PendingChanges, Step
 from ..manifest import writing as manifest_text
@@ -24,6 +26,7 @@ from ..manifest.model import COPY, OUTSIDE_LINK, SCHEMA_FILE, Manifest, text_has
 from ..scripts.hook_code import code_of
 from ..sources import merge, packs
 from . import bundle, installed_routes, lost_ledger, removals, shared_files
+from .entry_notes import entries_to_review
 from .notes_text import notes_file
 from .target_plan import PlanContext, TargetPlan, marker
 
@@ -85,7 +88,8 @@ class Planner:
         shared_files.refuse(self.project, self.targets, hooks)
         self.notes += self._removal_notes()
         self._write([*self._own_files(notes), *self._bridge_files()])
-        self.notes += [note for each in self.targets for note in self._dead_registrations(each)]
+        for each in self.targets:
+            self.notes += [*self._dead_registrations(each), *entries_to_review(self.pending, each.routes, each.files)]
         return replace(self._finish(hooks or self.manifest.hooks, notes, self.ledger), routed=names)
 
     def plan_removal(self, keep_manifest: bool) -> Plan:
@@ -164,7 +168,7 @@ class Planner:
 
     def _own_files(self, notes: list[Note]) -> Iterator[tuple[OwnedFile, Step]]:
         outside = [f"/packs/{pack.name}" for pack in self.manifest.packs if pack.via == OUTSIDE_LINK]
-        schema = SCHEMA_FILE.read_text("utf-8")
+        schema = laid_out(json.loads(SCHEMA_FILE.read_text("utf-8")))
         yield OwnedFile(layout.IGNORE, "\n".join([*_IGNORED, *outside, ""])), Step.MANIFEST
         yield OwnedFile(layout.SCHEMA, schema), Step.MANIFEST
         yield OwnedFile(layout.NOTES, notes_file(notes)), Step.ROUTES
@@ -195,6 +199,9 @@ class Planner:
         whole = own + [
             (registration, Step.REGISTER) for registration in registrations if isinstance(registration, OwnedFile)
         ]
+        generated = [registration.file for registration, _ in whole]
+        whole += [(file, Step.MANIFEST) for file in attributes.own_file(self.project, generated)]
+        attributes.reconcile_root(pending, ledger, generated)
         for registration, step in whole:
             owned_files.write(pending, ledger, registration, step)
         wanted = {registration.file for registration, _ in whole}
@@ -245,7 +252,8 @@ class Planner:
         states = {Step.INTENT: self._intent(ledger) if ledger and changes else None, Step.LEDGER: ledger}
         for step, state in states.items():
             new = Content(state.text().encode(), mode) if state else None
-            if (new or step == Step.LEDGER) and (new and new.hash) != (old and old.hash):
+            is_there = new.hash in owned_files.hashes_of(layout.LEDGER, old) if new else old is None
+            if (new or step == Step.LEDGER) and not is_there:
                 self.pending.check_reach(layout.LEDGER)
                 changes.append(Change(layout.LEDGER, old, new, step))
                 old = new

@@ -21,7 +21,9 @@ from ..edit.ledger import Ledger
 from ..edit.pending import PendingChanges
 from ..place.placement import Placement, place
 from ..place.routes import Routes
+from ..place.standing_entries import StandingEntries
 from ..scripts.hook_code import HookCode
+from .entry_notes import with_kept_waits
 from .notes_text import comment_lines
 
 
@@ -40,9 +42,13 @@ class TargetPlan:
     def __init__(self, context: PlanContext, target: Provider, hooks: list[Hook]) -> None:
         self.context, self.target = context, target
         self.project = context.pending.project
-        self.routes = Routes(target, self.project.scope, held=context.held)
+        standing = StandingEntries.read(self.project, target)
+        self.routes = Routes(
+            target, self.project.scope, held=context.held, standing=standing, may_raise_waits=context.pending.force
+        )
         self.notes: list[Note] = []
         self.placements = [placement for hook in hooks if (placement := self._placed(hook))]
+        self.notes = with_kept_waits(self.notes, self.routes)
         installed = {each.hook.name for each in self.placements if each.is_placed}
         self.notes += target_notes(self.project, target) if installed else []
         self.notes += [replace(windows.NOTE, target=target.name)] if installed and context.windows else []

@@ -104,6 +104,7 @@ class Provider:
     answer_patterns: tuple[AnswerPattern, ...] = ()
     payload_keys: dict[str, str] = {}  # Event field -> its payload key, where the wire's tables do not say
     assets: tuple[str, ...] = ()  # package files, other than Python modules, that the bridge needs to run its hooks
+    review_step = ""  # for an agent that skips an entry which has changed: how its user trusts that again
     is_source = True
     is_target = True
     takes_plain_entries = False

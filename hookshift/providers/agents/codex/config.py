@@ -37,6 +37,7 @@ class Codex(PackageProvider):
     plugins = system.CODEX
     home_variables = {".codex": ("CODEX_HOME", "")}
     own_events = ("notify",)
+    review_step = "Open /hooks in Codex."
     capabilities = Capabilities(
         "0.177.3",
         caveats=(

@@ -1,0 +1,70 @@
+"""Tells git to fold the generated files in reviews, and to leave their line ends alone."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+
+from ...formats import marked_block
+from ...providers.base.project import PROJECT, Project
+from ...providers.base.registration import OwnedFile
+from .layout import FOLDER, LEDGER, PACKS
+from .ledger import Ledger
+from .pending import PendingChanges, Step
+
+_NAME = ".gitattributes"
+_GENERATED = "linguist-generated text eol=lf"
+_COPIED = "-text"  # a pack's files stay as they came
+
+
+def own_file(project: Project, generated: list[str]) -> list[OwnedFile]:
+    """The one in our own folder, which serves while all the `generated` files lie there."""
+    if project.scope != PROJECT or not generated or _reach_outside(generated):
+        return []
+    file = f"{FOLDER}/{_NAME}"
+    return [OwnedFile(file, "\n".join([*_lines([*generated, file], FOLDER), ""]))]
+
+
+def reconcile_root(pending: PendingChanges, ledger: Ledger, generated: list[str]) -> None:
+    """Otherwise one block in the project's own file covers them all. An agent would load a file in its folder."""
+    project = pending.project
+    is_wanted = project.scope == PROJECT and _reach_outside(generated)
+    if not is_wanted and not _holds_our_block(pending):
+        ledger.seeded.pop(_NAME, None)
+        return
+    text = pending.text(_NAME)
+    if is_wanted:
+        if text is None:
+            ledger.seeded[_NAME] = {"was": None, "seed": ""}
+        block = marked_block.block_of(_lines([_as_git_knows(project, file) for file in generated], "."))
+        pending.put_text(_NAME, marked_block.with_block(text or "", block), Step.REGISTER)
+    else:
+        rest, was_absent = marked_block.with_block(text or "", ""), ledger.seeded.pop(_NAME, None)
+        pending.put_text(_NAME, None if was_absent and not rest else rest, Step.CLEAN)
+
+
+def _holds_our_block(pending: PendingChanges) -> bool:
+    path = pending.project.path(_NAME)
+    return path.is_file() and bool(marked_block.block_in(path.read_text("utf-8", errors="replace")))
+
+
+def _as_git_knows(project: Project, file: str) -> str:
+    """By its real path, not by one that leads through a linked folder."""
+    path = project.path(file)
+    return project.name(path.parent.resolve() / path.name)
+
+
+def _reach_outside(files: list[str]) -> bool:
+    return any(not file.startswith(FOLDER + "/") for file in files)
+
+
+def _lines(files: list[str], folder: str) -> list[str]:
+    lines = [f"{_pattern(file, folder)} {_GENERATED}" for file in sorted({*files, LEDGER})]
+    return [*lines, f"{_pattern(PACKS, folder)}/** {_COPIED}"]
+
+
+def _pattern(file: str, folder: str) -> str:
+    """Matches this one file, from a `.gitattributes` in `folder`."""
+    pattern = "/" + re.sub(r"[\\*?\[]", r"\\\g<0>", posixpath.relpath(f"/{file}", f"/{folder}"))
+    return json.dumps(pattern, ensure_ascii=False) if re.search(r'[\s"]', pattern) else pattern
