@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -13,6 +14,7 @@ from .jsonc import Path
 from .size import MAX_DEPTH, refuse_too_many, too_deep
 
 MAX_EXPANDED = 500_000  # values, with aliases expanded
+_PREFACE = re.compile(r"\A\ufeff?((?:[ \t]*(?:#.*)?\n)*---)[ \t]*\n")  # the YAML library drops it
 
 
 def load(text: str, file: str) -> Any:
@@ -30,13 +32,15 @@ def load(text: str, file: str) -> Any:
 
 
 def dump(document: Any, like: str = "") -> str:
-    """Keeps the list indentation and line ends of the text `like`."""
+    """Keeps the list indentation and line ends of the text `like`, and its comments ahead of a `---`."""
     yaml = _yaml()
     if "\n- " not in like:
         yaml.indent(mapping=2, sequence=4, offset=2)
     stream = io.StringIO()
     yaml.dump(document, stream)
     text = stream.getvalue().replace("\r\n", "\n")
+    if preface := _PREFACE.match(like.replace("\r\n", "\n")):
+        text = f"{preface[1]}\n{text}"
     return text.replace("\n", "\r\n") if "\r\n" in like else text
 
 

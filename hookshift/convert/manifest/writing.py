@@ -16,6 +16,8 @@ from .model import VERSION, Manifest, Pack
 HEADER = """\
 # yaml-language-server: $schema=hooks.schema.json
 # The hooks that hookshift installs. After an edit, run `hookshift sync`.
+# prettier-ignore
+---
 """
 _ON_ONE_LINE = ("targets", "tools", "args", "origin")
 _READERS: dict[str, Callable[[Any], Hook | Pack]] = {"hooks": Hook.from_dict, "packs": Pack.from_dict}

@@ -28,11 +28,11 @@ def sentence(note: Note) -> str:
 
 
 def notes_file(notes: list[Note]) -> str:
-    lines = ["# Conversion notes", "", _INTRODUCTION]
+    lines = ["# Conversion notes", "", _INTRODUCTION, "", "<!-- prettier-ignore-start -->"]
     for label, group in by_target(_lasting(notes)).items():
         lines += ["", f"## {label or 'Every agent'}", ""]
         lines += [f"- **{standing(note)}** (`{note.code}`) {markdown(sentence(note))}" for note in group]
-    return "\n".join([*lines, ""])
+    return "\n".join([*lines, "", "<!-- prettier-ignore-end -->", ""])
 
 
 def comment_lines(notes: list[Note]) -> list[str]:

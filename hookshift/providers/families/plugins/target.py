@@ -16,6 +16,7 @@ from ...base.registration import BROKEN, STARTER, Entry, OwnedFile, Registration
 
 _LATE = "hookshift: the hooks had not answered when the agent's time limit came, so this was refused."
 _REGISTERED = re.compile(r'^  "([\w.]+)": \{"seconds"', re.MULTILINE)
+_STATEMENT = re.compile(r"^(?=[A-Za-z])", re.MULTILINE)  # at the top level, as all others are indented
 _AGENTS = Path(__file__).parents[2] / "agents"
 
 
@@ -37,7 +38,7 @@ class PluginTarget(Provider):
             render(_AGENTS / self.package / "plugin.js.j2", **values),
             "".join(f"// {comment}".rstrip() + "\n" for comment in request.comments),
         ]
-        return [OwnedFile(f"{self.folders[scope]}/hookshift-{scope}.js", "\n".join(filter(None, parts)))]
+        return [OwnedFile(f"{self.folders[scope]}/hookshift-{scope}.js", _kept_from_prettier(parts))]
 
     def table_row(self, entry: Entry) -> dict[str, object]:
         name = self.wire.events[entry.native].names[0]
@@ -66,3 +67,8 @@ class PluginTarget(Provider):
     def hook(self, file: str, native: str, plugin: str = "hookshift") -> Hook:
         name = re.sub(r"[\W_]+", "-", re.sub(r"(?<=[a-z])(?=[A-Z])", "-", f"{plugin} {native}")).strip("-").lower()
         return Hook(name, type="plugin", run=file, speaks=self.name, **self.event_fields(native))  # type: ignore[arg-type]
+
+
+def _kept_from_prettier(parts: list[str]) -> str:
+    """Prettier has no comment that exempts a whole file, so each statement gets its own."""
+    return _STATEMENT.sub("// prettier-ignore\n", "\n".join(filter(None, parts)))
