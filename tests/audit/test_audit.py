@@ -147,12 +147,13 @@ def test_what_will_not_travel_is_named_and_the_secret_is_not(workspace, form):
 
 
 @pytest.mark.parametrize("args", [(), ("--to", "cline"), ("--to", "cline,pi,gemini-cli,cursor")])
-def test_the_table_fits_80_columns_and_cannot_be_steered(workspace, args):
+@pytest.mark.parametrize("detail", [(), ("-v",)])
+def test_the_table_fits_80_columns_and_cannot_be_steered(workspace, args, detail):
     workspace.manifest([], {"name": "long-" * 30, "event": "before_tool_execute", "run": HOSTILE + "x" * 300})
-    command = ["audit", "-C", str(mixed(workspace).root), *args]
+    command = ["audit", "-C", str(mixed(workspace).root), *args, *detail]
     text = CliRunner().invoke(main, command, env={"COLUMNS": "80", "NO_COLOR": "1"}, color=True).stdout
     assert max(map(len, text.splitlines())) <= 80
-    assert "\x1b" not in text and "\\x1b[2J" in text
+    assert "\x1b" not in text and ("\\x1b[2J" in text or not detail)
 
 
 def test_markdown_keeps_names_and_commands_text(workspace):
