@@ -64,7 +64,7 @@ class Runner:
         return decision.but(hook=route["name"], exports=answer.exports)
 
     def _answer(self, route: Route, source: Wire, event: Event, payload: Json, seconds: float) -> Answer:
-        if "pack" in route and not os.path.isdir(self.locate(route["pack"])):
+        if "pack" in route and not _has_files(self.locate(route["pack"])):
             name = os.path.basename(route["pack"])
             raise FileNotFoundError(f"pack-missing: the pack {name} is not on this machine; run hookshift install")
         if route.get("type") == "plugin":
@@ -150,3 +150,8 @@ def _failed(route: Route, event: Event, decision: Decision, answer: Answer, cut_
     if event.name in GUARD_EVENTS and blocks:
         return Decision(DENY, reason=failure, failure=failure)
     return Decision(PASS, failure=failure) if rule or decision.verdict == DENY else decision.but(failure=failure)
+
+
+def _has_files(folder: str) -> bool:
+    """A submodule that is not checked out is an empty folder."""
+    return os.path.isdir(folder) and bool(os.listdir(folder))

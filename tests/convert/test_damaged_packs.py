@@ -44,6 +44,8 @@ def test_a_submodule_that_is_not_checked_out(workspace, layout):
     pack.root.mkdir()
     assert notes_with(workspace.cli_json("sync", "--allow-loss")["notes"], code="pack-missing")
     assert {hook["status"] for hook in workspace.cli_json("status", expect=1)["hooks"]} == {"pack-missing"}
+    workspace.shell("qwen-code", "ls")
+    assert "pack-missing" in workspace.answers[0].stderr
     make_pack(pack.root, layout)
     assert is_guarded(workspace)
 
