@@ -6,9 +6,12 @@ import time
 
 
 def iso_now(less_ms: float = 0) -> str:
-    now = time.time() - less_ms / 1000
-    year, month, day, hour, minute, second = time.gmtime(now)[:6]
-    return f"{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{int(now % 1 * 1000):03}Z"
+    return iso_at(time.time() * 1000 - less_ms)
+
+
+def iso_at(milliseconds: float) -> str:
+    year, month, day, hour, minute, second = time.gmtime(milliseconds // 1000)[:6]
+    return f"{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{int(milliseconds % 1000):03}Z"
 
 
 def epoch_ms() -> int:

@@ -22,15 +22,15 @@ def concerns(route: Route, event: Event) -> bool:
 
 def views(route: Route, source: Wire, target: Wire, event: Event) -> list[tuple[int, Event]]:
     """The events to send the hook, each with the position of its call."""
-    seen = event.but(native=route["native"])
+    seen = event.but(native=route["native"], **event.in_dialect.get(route["speaks"], {}))
     if not event.calls:
         return [(0, seen)] if source.fires(seen) and _wanted(route, source, seen) else []
     found = []
     for position, call in enumerate(event.calls):
-        own = seen
+        own = seen.but(call_id=seen.item_id(position)) if position else seen
         if call.result is not None:
             name = TOOL_FAILURE if call.failed else AFTER_TOOL
-            own = seen.but(name=name, result=call.result, exit_code=call.exit_code or event.exit_code)
+            own = own.but(name=name, result=call.result, exit_code=call.exit_code or event.exit_code)
         if call.kind in route["kinds"] and source.fires(own):
             choices = (shown(source, own, reading) for reading in _readings(route, target, call))
             view = next((view for view in choices if _wanted(route, source, view)), None)

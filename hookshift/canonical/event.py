@@ -51,6 +51,8 @@ RESULT_EVENTS = (AFTER_TOOL, TOOL_FAILURE)
 STOP_EVENTS = (AGENT_STOP, SUBAGENT_STOP)
 GUARD_EVENTS = (BEFORE_TOOL, PERMISSION, BEFORE_PROMPT)
 START_CAUSES = ("start", "resume", "clear", "compact")
+# How much an agent may do unasked: nothing risky, no change at all, edits, what it takes to be safe, or everything.
+ASKING_MODE, PLAN_MODE, EDIT_MODE, AUTO_MODE, UNRESTRICTED_MODE = "asking", "plan", "edit", "auto", "unrestricted"
 
 
 class Event:
@@ -82,12 +84,17 @@ class Event:
     duration_ms = 0
     messages: tuple[dict[str, str], ...] = ()
     usage: dict[str, Any] | None = None
+    in_dialect: dict[str, dict[str, str]] = {}  # by a hook's dialect, the fields that it sees otherwise
     extra_firing = False  # only a hook written for this very agent expects this firing
     first_only = False  # the agent repeats it, so only its first firing in a session counts
 
     def __init__(self, name: str, **fields: Any) -> None:
         self.name = name
         self.__dict__.update(fields)
+
+    def item_id(self, position: int) -> str:
+        """A hook sees each item of a batch as a call of its own."""
+        return f"{self.call_id}_{position + 1}" if self.call_id and position else self.call_id
 
     def but(self, **changes: Any) -> Event:
         return Event(**{**self.__dict__, **changes})

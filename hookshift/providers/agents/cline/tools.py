@@ -79,7 +79,7 @@ class SdkVocabulary(Wire):
     def note_output(self, event: Event, output: Any, failed: bool) -> None:
         """Gives each item of a batch its own outcome: Cline calls a batch a success whatever its items did."""
         items = output if isinstance(output, list) else [output]
-        texts = [_item_text(item) for item in items]
+        texts = [item_text(item) for item in items]
         event.result = "\n".join(texts)
         event.calls = tuple(self.parse_calls(event))
         failures = [failed or dig(item, "success") is False for item in items]
@@ -113,7 +113,7 @@ def _query(call: ToolCall) -> str:
     return query
 
 
-def _item_text(item: Any) -> str:
+def item_text(item: Any) -> str:
     error = string(item, "error")
     if error.startswith(_EXITED):
         return string(item, "result").removeprefix(f"[{error}]").removeprefix("\n")
