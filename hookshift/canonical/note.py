@@ -48,6 +48,7 @@ CODES = {
     "file-dropped": "The agent ignores, or refuses to start with, this whole file.",
     "unknown-event": "The agent has no event of this name.",
     "dead-matcher": "No tool of the agent can match.",
+    "dead-guard": "The hook cannot do its job even in its own agent, so it does not in the target.",
     "timeout-unit": "The timeout looks as if it were written in another unit.",
     "never-loaded": "The file's name, mode or folder keeps the agent, or one of its hosts, from running it.",
     "old-vocabulary": "The script tests for tool names that today's hosts no longer send.",

@@ -22,7 +22,7 @@ from .interpreters import missing_interpreters, slow_python
 from .starting import start_problems
 
 # What a hook's text can show that keeps it from doing its job in its own agent.
-_TEXT_FAULTS = ("dead-matcher", "input-variable", "old-vocabulary")
+_TEXT_FAULTS = ("dead-matcher", "dead-guard", "input-variable", "old-vocabulary")
 
 
 @dataclass

@@ -22,7 +22,7 @@ from . import features, matching, unbridged
 from .built_in_notes import journal_notes, rule_notes
 from .cosmetic import why_cosmetic
 from .features import Use
-from .hook_in_target import HookInTarget, as_guess
+from .hook_in_target import HookInTarget, as_guess, is_dead
 from .outcomes import EffectOutcome, caveats_for, does, event_remedy, lead, outcome_of, status_under, worst
 
 _CARRIED = ("if", "args", "run_on", "cwd", "env", "once", "on_failure", "on_timeout", "loop_limit", "plugin_root")
@@ -44,7 +44,22 @@ def _limit_text(caveat: Caveat, reported: set[str]) -> str:
 
 class Assessment(HookInTarget):
     def notes(self) -> list[Note]:
-        return [self._with_doubt(note) if note.guard_lost else note for note in self._all()]
+        notes = [self._with_doubt(note) if note.guard_lost else note for note in self._all()]
+        if self._stays_dead():
+            return [self._death_note(), *(note for note in notes if note.status != TRANSLATED)]
+        return notes
+
+    def _stays_dead(self) -> bool:
+        """The bridge shows a hook what its own agent would, and reads it likewise, so it revives none."""
+        if self.hook.event in ev.TOOL_EVENTS and self.placement.is_placed and is_dead(self.placement):
+            return True
+        return self.traits.is_dead and self.placement.is_bridged
+
+    def _death_note(self) -> Note:
+        """What never worked is no lost guard."""
+        message = f"It is dead in {self.source.title} itself, and stays so."
+        note = self.note("dead-guard", NOT_PORTABLE, message, self.hook.event, "Repair it at its source.", lost=True)
+        return replace(note, guard_lost=False)
 
     def outcome(self) -> tuple[str, list[Note]]:
         """The notes, and one status for the whole hook. It is not portable only when it cannot do its job at all."""

@@ -18,6 +18,7 @@ from ..manifest.built_in import POLICY, verdicts
 from ..place.matched_tools import sample_event
 from ..place.placement import NATIVE_TYPES
 from ..scripts.hook_code import HookCode
+from .dead_guards import is_wholly_dead
 
 # The Event fields that not every agent fills, each with the events on which it means something.
 OPTIONAL_FIELDS = {
@@ -51,6 +52,7 @@ class Traits(NamedTuple):
     kinds: tuple[str, ...]  # those of the tools that it tests for by name
     reads_command: bool
     code: str  # only for a hook that does without the bridge
+    is_dead: bool = False  # it means to refuse, and cannot even in its own agent
 
 
 def traits_of(hook: Hook, hook_code: HookCode) -> Traits:
@@ -65,6 +67,7 @@ def traits_of(hook: Hook, hook_code: HookCode) -> Traits:
         tuple(dict.fromkeys(tool.kind for tool in tools if names_tool(tested, tool.name))),
         reads_key(code, "command"),
         "" if hook.bridge else code,
+        is_dead=is_wholly_dead(hook, hook_code),
     )
 
 

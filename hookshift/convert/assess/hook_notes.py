@@ -19,9 +19,9 @@ from ..edit.layout import pack_holding
 from ..place.matched_tools import borrowed_tools, matched_tools, matches_nothing, misspelt_tools
 from ..scripts.hook_code import ELSEWHERE, HookCode
 from ..sources.anchoring import is_brought_in, script_code
+from .dead_guards import input_variables, why_dead
 
 _USES_FOLDER = re.compile(r"""\bgit\b["',\s]+\w|\bpwd\b|\bPWD\b|getcwd|\bcwd\(\)""")
-_INPUT_VARIABLE = re.compile(r"\$\{?((?:[A-Z]+_)?(?:TOOL_INPUT|TOOL_NAME|FILE_PATHS?)\w*)")
 # ~ and $HOME are each teammate's own, so they matter only where a script is expected there.
 _HOME = re.compile(r"(?<![\w.$})/*~-])(/(home|Users)/[^/\s]+|/root/|[A-Z]:\\+Users\\)")
 
@@ -30,11 +30,13 @@ def text_notes(project: Project, hook: Hook, hook_code: HookCode) -> list[Note]:
     """What its text shows. These are the same on every machine."""
     source = provider(hook.agent)
     speaks, dialect = source.dialect(hook_code.text)
+    dead = why_dead(hook, hook_code)
     notes = [
         *([dialect] if dialect and speaks == hook.speaks else []),
         *source.script_notes(hook, hook_code.text),
         *_dead_matcher(hook),
         *_input_variables(hook),
+        *([dead] if dead else []),
         *_moved_folders(hook, hook_code),
         *(_unshareable(project, hook, hook_code) if project.scope == PROJECT else ()),
     ]
@@ -65,10 +67,9 @@ def _dead_matcher(hook: Hook) -> Iterator[Note]:
 
 def _input_variables(hook: Hook) -> Iterator[Note]:
     source = provider(hook.agent)
-    for name in dict.fromkeys(_INPUT_VARIABLE.findall(hook.run)):
-        if not re.search(rf"\b{name}=|\bread\b[^;|]*\b{name}\b", hook.run) and name not in hook.env:
-            message = f"The command expects ${name}, which {source.title} does not set."
-            yield fault("input-variable", message, "Read the JSON on standard input.", name)
+    for name in input_variables(hook):
+        message = f"The command expects ${name}, which {source.title} does not set."
+        yield fault("input-variable", message, "Read the JSON on standard input.", name)
 
 
 def _moved_folders(hook: Hook, hook_code: HookCode) -> Iterator[Note]:

@@ -59,7 +59,6 @@ def _other_subject(of: HookInTarget) -> Note:
 def _tools(of: HookInTarget) -> Iterator[Note]:
     hook, matched, title = of.hook, of.placement.matched, of.target.title
     if is_dead(of.placement):
-        yield of.note("matcher", TRANSLATED, f"It matches no tool, as in {of.source.title}.", "matcher")
         return
     limit = wire_for(hook.speaks).events[of.placement.native].kinds
     is_selective = bool(hook.tools or hook.matcher not in _EVERYTHING or limit)

@@ -165,10 +165,15 @@ def matches_nothing(hook: Hook, native: str) -> bool:
 
 
 def misspelt_tools(hook: Hook) -> list[str]:
-    """Its agent's tools that the matcher names but for case, width or a stray full stop."""
+    """Its agent's tools that the matcher names but for case, width, a stray full stop or two swapped letters."""
     meant = unicodedata.normalize("NFKC", hook.matcher or "").lower().strip(" .,;").split("|")
+    meant += [swapped for name in meant for swapped in _with_neighbours_swapped(name)]
     tools = wire_for(hook.speaks).tools
     return list(dict.fromkeys(tool.name for tool in tools if tool.kind != kind.OTHER and tool.name.lower() in meant))
+
+
+def _with_neighbours_swapped(name: str) -> list[str]:
+    return [name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in range(len(name) - 1)]
 
 
 def matched_starts(hook: Hook, native: str) -> list[str]:
