@@ -67,16 +67,18 @@ def side_by_side(commands: list[Command], rounds: int) -> None:
         command.seconds.append(command.run())
 
 
-def bare_python() -> Command:
-    return Command([PYTHON, "-I", "-S", "-c", "pass"])
+def bare_python(python: str = PYTHON) -> Command:
+    return Command([python, "-I", "-S", "-c", "pass"])
 
 
-def bridge_call(project: Path, agent: str, native: str, payload: dict[str, Any], prints: str = "{}") -> Command:
-    return Command([PYTHON, "-I", "-S", ".hookshift/run.py", agent, native], project, json.dumps(payload), prints)
+def bridge_call(
+    project: Path, agent: str, native: str, payload: dict[str, Any], prints: str = "{}", python: str = PYTHON
+) -> Command:
+    return Command([python, "-I", "-S", ".hookshift/run.py", agent, native], project, json.dumps(payload), prints)
 
 
-def against_bare_python(calls: dict[str, Command], rounds: int = 300) -> None:
-    bare = bare_python()
+def against_bare_python(calls: dict[str, Command], rounds: int = 300, python: str = PYTHON) -> None:
+    bare = bare_python(python)
     side_by_side([bare, *calls.values()], rounds)
     print(f"bare python3 -I -S: {bare.ms:.1f} ms (median of {rounds})")
     for label, call in calls.items():
