@@ -2,9 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 JITI := .cache/npm/node_modules/jiti
+LINTERS := .cache/linters/node_modules/eslint
+OLDEST := .cache/python-3.9
+NEWEST := .cache/python-3.15
+TOO_OLD := .cache/python-3.8
 CONDA_FORGE := micromamba create -q -y --override-channels -c conda-forge
 
-.PHONY: demo test lint docs test-browser test-platforms test-shipping agents test-smoke test-live matrix bench
+.PHONY: demo test lint docs test-browser test-linters downloads test-platforms test-shipping agents test-smoke test-live matrix bench
 
 demo: $(READY)
 	@PATH="$$PWD/$(BIN):$$PATH" sh examples/demo.sh
@@ -24,11 +28,17 @@ docs: $(READY)
 test-browser: $(READY)
 	$(BIN)/pytest -q -m browser tests/report
 
+test-linters: $(READY) $(LINTERS)
+	$(BIN)/pytest -q -m linters tests/convert/test_project_tools.py
+
+downloads: agents $(LINTERS) .cache/powershell $(OLDEST) $(NEWEST) $(TOO_OLD)
+
 # PowerShell, and the copied bridge on the oldest and the newest Python.
-test-platforms: $(READY) .cache/powershell .cache/python-3.9 .cache/python-3.13
+test-platforms: $(READY) .cache/powershell $(OLDEST) $(NEWEST) $(TOO_OLD)
 	$(BIN)/pytest -q -n auto -m powershell
-	HOOKSHIFT_PYTHONS="$$PWD/.cache/python-3.9/bin/python3:$$PWD/.cache/python-3.13/bin/python3" \
-		$(BIN)/pytest -q tests/bridge/test_copied_bridge.py -k every_module
+	HOOKSHIFT_PYTHONS="$$PWD/$(OLDEST)/bin/python3:$$PWD/$(NEWEST)/bin/python3" \
+		HOOKSHIFT_OLD_PYTHON="$$PWD/$(TOO_OLD)/bin/python3" \
+		$(BIN)/pytest -q tests/bridge/test_copied_bridge.py tests/bridge/test_bundle.py
 
 test-shipping: $(READY)
 	$(BIN)/pytest -q -m shipping tests/test_shipping.py
@@ -46,12 +56,16 @@ test-live: $(READY) $(JITI) .cache/powershell agents
 matrix: $(READY) $(JITI) agents
 	$(BIN)/pytest -q -m matrix tests/live/test_matrix.py
 
-bench: $(READY) $(JITI) agents
-	@for script in $(filter-out %/measure.py,$(sort $(wildcard benchmarks/*.py))); do \
+bench: $(READY) $(JITI) $(OLDEST) $(NEWEST) agents
+	$(BIN)/python benchmarks/bridge_call.py $(OLDEST)/bin/python3 $(NEWEST)/bin/python3
+	@for script in $(filter-out %/measure.py %/bridge_call.py,$(sort $(wildcard benchmarks/*.py))); do \
 		echo "== $$script"; $(BIN)/python $$script || exit; done
 
 $(JITI):
 	npm install --prefix .cache/npm --no-package-lock --silent jiti@2.7.0
+
+$(LINTERS):
+	npm install --prefix .cache/linters --no-package-lock --silent prettier@3 eslint@10 @eslint/js@10
 
 .cache/powershell:
 	$(CONDA_FORGE) -p "$$PWD/$@" powershell

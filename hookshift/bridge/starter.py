@@ -32,5 +32,5 @@ if __name__ == "__main__":
     else:
         loader, files = bundle.split(b"\n#### ", 2)[1].partition(b"\n")[2], None
     names = globals().copy()
-    exec(loader, names)
+    exec(loader, names)  # noqa: S102
     names["start"](folder, bundle, files, cache, key)
