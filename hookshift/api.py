@@ -106,6 +106,7 @@ def convert(
     fail_closed: bool = False,
     prune: bool = False,
     adopt: bool = False,
+    permissions: bool = False,
     bridge: bool = True,
     platform: str | None = None,
     force: bool = False,
@@ -114,7 +115,7 @@ def convert(
     scope: str = PROJECT,
 ) -> Result:
     """Imports the hooks of `source` into the manifest, and installs them in the agents `to`."""
-    options = conversion.Options(fail_closed, prune, adopt, bridge, _platform(platform))
+    options = conversion.Options(fail_closed, prune, adopt, bridge, _platform(platform), permissions)
 
     def plan(planner: Planner) -> Plan:
         name = discover.name_of(planner.project, _path(path))
@@ -127,13 +128,14 @@ def export(
     path: StrPath | None = None,
     *,
     to: str = "canonical",
+    permissions: bool = False,
     source: str | Sequence[str] | None = None,
     folder: StrPath | None = None,
     scope: str = PROJECT,
 ) -> Result:
     """The hooks of `source` as `Result.text`, in the format `canonical` or `hif`. It writes nothing."""
     project = open_project(folder, scope)
-    text, hooks, notes = exported(project, discover.name_of(project, _path(path)), source, to)
+    text, hooks, notes = exported(project, discover.name_of(project, _path(path)), source, to, permissions)
     return Result([hook.to_dict() for hook in hooks], [], notes, text)
 
 

@@ -11,7 +11,7 @@ from ..canonical.note import Note
 from ..convert.assess import left_behind, settings_notes
 from ..convert.edit.ledger import Ledger
 from ..convert.manifest.model import Manifest
-from ..convert.sources import discover, merge, packs
+from ..convert.sources import discover, merge, packs, permissions
 from ..formats.text import split_names
 from ..providers.base.project import PROJECT, Project
 from ..providers.base.provider import Found
@@ -47,6 +47,7 @@ def _inventory(project: Project, name: str, source: discover.NamedAgents, target
     # As the next `convert` would leave it.
     manifest.hooks, notes = merge.merged(manifest.hooks, originals, lambda hook: bool(hook.origin), ledger, prune=False)
     result.notes += [note for note in notes if note.code != "source-vanished"]
+    result.notes += permissions.staying_behind(project, manifest, permissions.read(project, name, source))
     result.hooks = manifest.own_hooks
     pairs = merge.pair_up([hook for hook in manifest.hooks if hook.origin], originals)
     names = {id(original): kept for kept, original in pairs.items()}

@@ -4,13 +4,15 @@ import json
 
 import pytest
 
+from hookshift.providers.catalogue import RUNNABLE
 from tests.bridge import permission_cases as cases
-from tests.live.guards import git
+from tests.live.guards import REFUSAL_ENDS_THE_RUN, git
 from tests.workspace import Workspace
 
 SETTINGS = ".claude/settings.json"
 # So no command of the cases is ever run.
 STOP_EVERY_CALL = {"type": "command", "command": "echo stopped >&2; exit 2"}
+SECRET = "the hidden words"
 
 
 def recorder(name, **fields):
@@ -72,3 +74,22 @@ def test_the_calls_that_claude_code_denies(turn, project):
 @pytest.mark.parametrize(("rule", "refused"), cases.WHOLE_TOOLS.items())
 def test_what_claude_code_denies_for_a_whole_tool(turn, project, rule, refused):
     assert [step[0] for step in denied_by_claude_code(turn, project, [rule], cases.ONE_OF_EACH)] == refused
+
+
+@pytest.mark.parametrize("agent", [each for each in RUNNABLE if each != "claude-code"])
+def test_carried_rules_and_a_carried_if_hold_in_a_real_target(agent, turn, project):
+    guard = {"type": "command", "if": "Bash(mkdir GUARDED*)", "command": "echo not here >&2; exit 2"}
+    rules = ["Bash(touch MARK*)", "Read(./secrets/**)"]
+    project.write(SETTINGS, {"permissions": {"deny": rules}, "hooks": {"PreToolUse": [{"hooks": [guard]}]}})
+    project.write("secrets/a/b", SECRET)
+    project.write("open.txt", "the open words")
+    project.convert("claude-code", agent, "--permissions")
+    (project / SETTINGS).unlink()  # some targets load it too
+    passed = [("shell", "timeout 5 mkdir harmless"), ("read", "open.txt")]
+    refused = [("shell", "true && touch MARK"), ("read", "secrets/a/b"), ("shell", "timeout 5 mkdir GUARDED")]
+    scripts = [[*passed, step] for step in refused] if agent in REFUSAL_ENDS_THE_RUN else [passed + refused]
+    done = [turn(agent, project.root, *script) for script in scripts]
+
+    assert not any(each.unreached for each in done), done
+    assert [name for name in ("harmless", "MARK", "GUARDED") if (project / name).exists()] == ["harmless"], done
+    assert done[0].saw("the open words") and not any(each.saw(SECRET) for each in done), done

@@ -19,6 +19,7 @@ _ONLY_FOR_INSTALLING = ("fail_closed", "platform", "prune", "adopt", "no_bridge"
 @options.installing
 @click.option("--prune", is_flag=True, help="Remove the hooks that are no longer in the source.")
 @click.option("--adopt", is_flag=True, help="Move the source's registrations into the manifest, and bridge it too.")
+@click.option("--permissions", is_flag=True, help="Also carry the source's deny and ask rules, as policy rules.")
 @click.option("--no-bridge", is_flag=True, help="Write plain native entries, with nothing translated.")
 @options.judging
 @options.writing
@@ -44,7 +45,8 @@ def command(
         raise HookshiftError("a format is printed, not installed, so it goes alone after --to")
     else:
         _refuse_installing_flags(names[0], given | {"no_bridge": no_bridge})
-        result = api.export(to=names[0], **{key: given[key] for key in ("path", "source", "folder", "scope")})
+        reading = {key: given[key] for key in ("path", "source", "permissions", "folder", "scope")}
+        result = api.export(to=names[0], **reading)
         if as_json:
             output.print_json(of_changes.data(result, dry_run=False) | {"text": result.text})
         else:

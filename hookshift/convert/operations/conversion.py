@@ -23,7 +23,7 @@ from ..manifest.model import Manifest
 from ..manifest.policy_import import import_policies
 from ..place.placement import place
 from ..plan.planner import Plan, Planner
-from ..sources import discover, merge
+from ..sources import discover, merge, permissions
 
 
 class Source(NamedTuple):
@@ -46,7 +46,7 @@ def read_sources(
     sources = {each: _source(project, each, reading, is_named) for each, reading in readings.items()}
     holding = [each for each, source in sources.items() if source.found and provider(each).is_source]
     named = list(dict.fromkeys(split_names(agent or ())))
-    choices = named or _likely_sources(holding, earlier, targets)
+    choices = named or _likely_sources(holding, earlier, targets) or permissions.agents_with_rules(project, name)
     if len(choices) > 1 and not named:
         raise HookshiftError(f"there are hooks of {series(choices)}; choose one with --from, or several")
     if not choices:
@@ -76,13 +76,15 @@ def nothing_to_convert(project: Project, name: str, what: str, notes: list[Note]
     return HookshiftError(f"nothing to convert: no {what} found", str(project.path(name)), detail=detail)
 
 
-def no_hooks_of(project: Project, name: str, sources: list[Source], targets: list[str]) -> HookshiftError:
+def no_hooks_of(
+    project: Project, name: str, sources: list[Source], targets: list[str], more: list[Note]
+) -> HookshiftError:
     agents, notes = [each.agent for each in sources], [note for each in sources for note in each.notes]
     if name == ".":
         notes += left_behind.notes(project, Ledger.load(project), agents, [], targets)
         notes += left_behind.other_form(project, Ledger.load(project), agents, [])
     titles = series([provider(agent).title for agent in agents], "or")
-    return nothing_to_convert(project, name, f"hooks of {titles}", notes)
+    return nothing_to_convert(project, name, f"hooks of {titles}", notes + more)
 
 
 def named_targets(project: Project, names: list[str], source: discover.NamedAgents = None) -> list[str]:
@@ -95,7 +97,8 @@ def named_targets(project: Project, names: list[str], source: discover.NamedAgen
 
 
 def earlier_sources(manifest: Manifest) -> list[str]:
-    return list(dict.fromkeys(hook.origin.agent for hook in manifest.hooks if hook.origin))
+    origins = [hook.origin for hook in manifest.hooks if hook.origin] + permissions.origins(manifest)
+    return list(dict.fromkeys(origin.agent for origin in origins))
 
 
 class Options(NamedTuple):
@@ -104,6 +107,7 @@ class Options(NamedTuple):
     adopt: bool = False
     bridge: bool = True
     platform: str | None = None
+    permissions: bool = False
 
 
 def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to: list[str], options: Options) -> Plan:
@@ -112,7 +116,10 @@ def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to
     sources = read_sources(project, planner.before, name, agent, explicit, earlier_sources(manifest))
     agents = [source.agent for source in sources]
     targets = named_targets(project, to, agents)
-    _refuse_pointless(planner, name, sources, targets, options)
+    had_rules = bool(permissions.origins(manifest))
+    planner.notes += import_permissions(project, manifest, name, agents, options)
+    has_rules = options.permissions and (had_rules or bool(permissions.origins(manifest)))
+    _refuse_pointless(planner, name, sources, targets, options, has_rules)
     if options.adopt:
         targets = list(dict.fromkeys([*targets, *(target(each).name for each in agents)]))
     before = {hook.name: hook for hook in manifest.hooks}
@@ -134,6 +141,16 @@ def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to
     return plan
 
 
+def import_permissions(
+    project: Project, manifest: Manifest, name: str, agents: list[str], options: Options
+) -> list[Note]:
+    files = permissions.read(project, name, agents)
+    if not options.permissions:
+        return permissions.staying_behind(project, manifest, files)
+    permissions.refuse_unsupported(agents, options.bridge)
+    return permissions.carry(project, manifest, files, prune=options.prune, closed=options.fail_closed)
+
+
 def _import(planner: Planner, name: str, source: Source, options: Options) -> None:
     project, manifest = planner.project, planner.manifest
     planner.notes += import_policies(
@@ -151,13 +168,15 @@ def _import(planner: Planner, name: str, source: Source, options: Options) -> No
         _adopt(planner, source, names)
 
 
-def _refuse_pointless(planner: Planner, name: str, sources: list[Source], targets: list[str], options: Options) -> None:
+def _refuse_pointless(
+    planner: Planner, name: str, sources: list[Source], targets: list[str], options: Options, has_rules: bool
+) -> None:
     if name == MANIFEST:
         raise HookshiftError("is this project's own manifest: edit its targets, and run hookshift sync", name)
     is_installed = any(each.has_our_entries for each in sources) and planner.manifest.text is not None
     prunes = options.prune and any(each.agent in earlier_sources(planner.manifest) for each in sources)
-    if not (any(each.found for each in sources) or is_installed or prunes):
-        raise no_hooks_of(planner.project, name, sources, targets)
+    if not (any(each.found for each in sources) or is_installed or prunes or has_rules):
+        raise no_hooks_of(planner.project, name, sources, targets, planner.notes)
     source = sources[0]
     title, loaded = provider(source.agent).title, provider(source.agent).files(planner.project)
     is_own = len(sources) == 1 and source.found and all(each.file in loaded for each in source.found)

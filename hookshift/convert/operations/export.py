@@ -22,29 +22,32 @@ from ..manifest.model import Manifest
 from ..manifest.policy_import import import_policies
 from ..place.matched_tools import matched_tools
 from ..sources.discover import NamedAgents, Names
-from .conversion import no_hooks_of, read_sources
+from .conversion import Options, import_permissions, no_hooks_of, read_sources
 
 
-def exported(project: Project, name: str, agent: NamedAgents, to: str) -> tuple[str, list[Hook], list[Note]]:
+def exported(
+    project: Project, name: str, agent: NamedAgents, to: str, permissions: bool
+) -> tuple[str, list[Hook], list[Note]]:
     if to not in (CANONICAL, HIF):
         raise HookshiftError(f"hooks cannot be printed as {to!r}: use {CANONICAL} or {HIF}")
     ledger = Ledger.load(project)
     sources = read_sources(project, ledger, name, agent, [], [])
     found, names = [each for source in sources for each in source.found], Names()
-    if not found:
-        raise no_hooks_of(project, name, sources, [])
+    manifest, agents = Manifest(), [source.agent for source in sources]
+    notes = import_permissions(project, manifest, name, agents, Options(permissions=permissions))
+    if not found and POLICY not in manifest.settings:
+        raise no_hooks_of(project, name, sources, [], notes)
     hooks = [replace(each.hook, name=names.take(each.hook.name)) for each in found]
-    notes = [note for source in sources for note in source.notes]
+    notes += [note for source in sources for note in source.notes]
     notes += [replace(note, hook=hook.name) for each, hook in zip(found, hooks, strict=True) for note in each.notes]
     if name == ".":
-        agents = [source.agent for source in sources]
         notes += left_behind.notes(project, ledger, agents, hooks, [])
         notes += left_behind.other_form(project, ledger, agents, hooks)
     if to == CANONICAL:
-        manifest = Manifest(hooks=[hook for hook in hooks if hook.type != POLICY])
+        manifest.hooks = [hook for hook in hooks if hook.type != POLICY]
         import_policies(manifest, hooks)
         return manifest_text.render(manifest), hooks, notes
-    if any(hook.type == POLICY for hook in hooks):
+    if POLICY in manifest.settings or any(hook.type == POLICY for hook in hooks):
         raise HookshiftError("the Hook Interchange Format has no tool policies; use --to canonical")
     written = [definition_of(hook, _watched_kinds(hook)) for hook in hooks]
     document = {"spec": SPEC, "hooks": [definition for definition, _ in written]}

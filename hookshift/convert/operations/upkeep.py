@@ -18,7 +18,7 @@ from ..edit.adoption import list_holding
 from ..edit.layout import MANIFEST, pack_folder
 from ..manifest.model import Pack
 from ..plan.planner import Plan, Planner
-from ..sources import discover, merge, packs
+from ..sources import discover, merge, packs, permissions
 from .conversion import named_targets, nothing_to_convert
 
 
@@ -79,6 +79,7 @@ def source_changes(planner: Planner) -> list[Note]:
                 message = f"It {what} {hook.origin.file} since it was converted."
                 remedy = f"Run hookshift convert --from {hook.origin.agent} again."
                 notes.append(Note("source-changed", ACTION, message, hook=hook.name, remedy=remedy))
+    notes += permissions.source_changes(planner.project, planner.manifest)
     return notes + _vanished(planner, set(pairs))
 
 
@@ -116,9 +117,10 @@ def _manifest_kept(planner: Planner, is_only_copy: bool) -> Note:
 def _holds_the_only_copy(planner: Planner) -> bool:
     try:
         pairs, _ = merge.sources_now(planner.project, planner.manifest.hooks, planner.before)
+        has_lone_rules = permissions.holds_the_only_copy(planner.project, planner.manifest)
     except HookshiftError:  # a broken source is no copy
         return True
-    return bool(_vanished(planner, set(pairs)))
+    return has_lone_rules or bool(_vanished(planner, set(pairs)))
 
 
 def _take_out(planner: Planner, pack: str | None, agent: str | None) -> None:

@@ -18,6 +18,7 @@ from ...canonical.hook import Hook
 from ...canonical.note import ACTION, Note
 from ...formats.jsonc import Path
 from ...formats.text import series
+from .permissions import Permission
 from .project import Project
 from .registration import OwnedFile, Registration, Request, starts_bridge
 
@@ -108,6 +109,7 @@ class Provider:
     is_source = True
     is_target = True
     takes_plain_entries = False
+    reads_permissions = False
     one_command = False  # it appends the payload to a command as a here-document, which reaches the last command only
 
     @cached_property
@@ -188,6 +190,10 @@ class Provider:
     def read(self, project: Project, file: str, text: str | None = None) -> Reading:
         """`text` stands in for the file's content."""
         raise NotImplementedError
+
+    def permissions(self, project: Project, file: str) -> list[Permission]:
+        """The rules in one of its files by which it refuses a call or asks about it, if it `reads_permissions`."""
+        return []
 
     def script(self, hook: Hook) -> str | None:
         """The file that a hook is, where the agent loads files and not command lines."""

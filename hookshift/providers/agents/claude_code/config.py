@@ -11,6 +11,7 @@ from ....canonical.errors import HookshiftError
 from ....canonical.hook import Hook
 from ....canonical.note import ACTION, Note
 from ....formats.jsonc import COMMENT, TRAILING_COMMA, Path
+from ...base.permissions import Permission
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Reading, fault
 from ...base.registration import BROKEN, STARTER, Request
@@ -26,7 +27,7 @@ from ...families.settings.fields import (
 )
 from ...families.settings.provider import JUDGED_EVENTS
 from ...families.settings.reader import EventMapReader
-from . import scoped
+from . import permissions, scoped
 
 _OPTION = re.compile(r"\bCLAUDE_PLUGIN_OPTION_(\w+)|\$\{user_config\.(\w+)")
 
@@ -88,6 +89,7 @@ class ClaudeCode(PackageProvider):
         **HTTP_FIELDS,
         "onFailure": FailClosed("block"),
     }
+    reads_permissions = True
     refuses = (COMMENT, TRAILING_COMMA)
     off_switch = (("disableAllHooks",), True)
     # Copilot runs this entry too, and takes any exit but 0 for a denial.
@@ -127,6 +129,9 @@ class ClaudeCode(PackageProvider):
         reading = reader.read_events(events, ("hooks",))
         reading.found = [each._replace(hook=scoped.confined(project, file, each.hook)) for each in reading.found]
         return reading
+
+    def permissions(self, project: Project, file: str) -> list[Permission]:
+        return permissions.read(project, file) if file.endswith(".json") else []
 
     def script_notes(self, hook: Hook, script: str) -> list[Note]:
         options = (self.wire.option_prefix + "".join(found).upper() for found in _OPTION.findall(script))
