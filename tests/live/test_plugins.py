@@ -12,7 +12,7 @@ from hookshift.providers.base.driver import Call, Stage
 from hookshift.providers.catalogue import driver
 from tests.live.conftest import AGENTS
 from tests.live.guards import git
-from tests.plugins import EXAMPLES, ROOT, install_jiti, scripted_hook, seen_events
+from tests.plugins import EXAMPLES, ROOT, scripted_hook, seen_events
 from tests.workspace import FIXTURES
 
 HOSTS = ("cline-plugin", "opencode", "pi")
@@ -166,15 +166,6 @@ def test_the_example_plugins_work_unchanged(turn, project, agent):
     assert done.saw("deletes a folder and all that is in it"), done
     (line,) = map(json.loads, project.read("runs.jsonl").splitlines())
     assert line["status"] == "completed" and line["durationMs"] >= 300
-
-
-def test_a_plugin_with_an_enum_and_sdk_values_loads_on_node_24(workspace, search_path, monkeypatch):
-    monkeypatch.setenv("PATH", search_path)
-    shutil.copytree(FIXTURES / "plugins/full-typescript", workspace / ".cline/plugins/full")
-    workspace.convert("cline-plugin", "claude-code")
-    assert "npm install --prefix .hookshift" in workspace.shell("claude-code", "touch MARK").context
-    install_jiti(workspace)
-    assert workspace.shell("claude-code", "touch MARK").reason == "High: marked"
 
 
 def test_the_cline_plugin_works_in_the_sdks_extensions(project, home, search_path):

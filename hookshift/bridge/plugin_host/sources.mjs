@@ -13,13 +13,18 @@ function stat(file) {
   }
 }
 
+/** The file that a relative import in `file` means, with or without a suffix. */
+export function importedFile(file, name) {
+  const path = resolve(dirname(file), name);
+  const choices = [...ENDINGS.map((ending) => path + ending), path.replace(/js$/, "ts")];
+  return choices.find((choice) => stat(choice)?.isFile());
+}
+
 export function sourcesOf(entry) {
   const files = new Set([entry]);
   for (const file of files) {
     for (const [, name] of readFileSync(file, "utf8").matchAll(RELATIVE_IMPORT)) {
-      const path = resolve(dirname(file), name);
-      const choices = [...ENDINGS.map((ending) => path + ending), path.replace(/js$/, "ts")];
-      const found = choices.find((choice) => stat(choice)?.isFile());
+      const found = importedFile(file, name);
       if (found) files.add(found);
     }
   }

@@ -19,6 +19,16 @@ PACKAGE = OwnedFile(
     json.dumps({"private": True, "description": "Loads plugins.", "dependencies": {"jiti": "^2.7.0"}}, indent=2) + "\n",
 )
 _NEEDS_COMPILING = ("enum_declaration", "internal_module", "accessibility_modifier", "decorator", "type_assertion")
+# What a Node can do with TypeScript by itself.
+_COMPILES, _STRIPS, _NEITHER = "compiles", "strips", "neither"
+_ASK_ABILITY = f"""
+const {{ registerHooks, stripTypeScriptTypes }} = require("node:module");
+let ability = process.features.typescript ? "{_STRIPS}" : "{_NEITHER}";
+try {{
+  if (registerHooks && stripTypeScriptTypes("enum A {{}}", {{ mode: "transform" }})) ability = "{_COMPILES}";
+}} catch {{}}
+ability
+"""
 
 
 def missing(project: Project, files: list[str]) -> list[Note]:
@@ -28,8 +38,8 @@ def missing(project: Project, files: list[str]) -> list[Note]:
         return [fault("interpreter-missing", message, "Install Node 20 or later.", "node")]
     home = project.path(".hookshift")
     needy = [file for file in files if not _has_jiti(home, project.path(file).parent)]
-    strips_types = bool(needy) and _strips_types(node)
-    needy = [project.shown(file) for file in needy if not _loads_alone(project, file, strips_types)]
+    ability = _ability(node) if needy else _NEITHER
+    needy = [project.shown(file) for file in needy if not _loads_alone(project, file, ability)]
     if not needy:
         return []
     message = f"This Node needs jiti to load {series(needy)}. Until it is installed, those hooks fail."
@@ -40,22 +50,22 @@ def _has_jiti(*starts: Path) -> bool:
     return any((folder / "node_modules/jiti").is_dir() for start in starts for folder in (start, *start.parents))
 
 
-def _strips_types(node: str) -> bool:
+def _ability(node: str) -> str:
     try:
-        asked = subprocess.run(
-            [node, "-p", "process.features.typescript"], capture_output=True, timeout=20, check=False
-        )
+        asked = subprocess.run([node, "-p", _ASK_ABILITY], capture_output=True, text=True, timeout=20, check=False)
     except (OSError, subprocess.TimeoutExpired):
-        return False
-    return asked.stdout.strip() in (b"strip", b"transform")
+        return _NEITHER
+    return asked.stdout.strip()
 
 
-def _loads_alone(project: Project, file: str, strips_types: bool) -> bool:
+def _loads_alone(project: Project, file: str, ability: str) -> bool:
     """True only where that is plain to see."""
     text = project.text(file)
-    if text is None or (file.endswith("ts") and not strips_types):
+    if text is None or (file.endswith("ts") and ability not in (_COMPILES, _STRIPS)):
         return False
     module = Module(text)
+    if ability == _COMPILES:
+        return not module.of_type("decorator")
     packages = (folder / "package.json" for folder in project.path(file).parents)
     nearest = next((package for package in packages if package.is_file()), None)
     return not (

@@ -20,7 +20,7 @@ from . import runtime
 from .target import PluginTarget
 
 SUFFIXES = (".ts", ".js")
-_HOST_FILES = ("host", "worker", "loader", "package_stub", "sources")
+_HOST_FILES = ("host", "worker", "loader", "module_hooks", "compile", "package_stub", "sources")
 
 
 @dataclass
