@@ -53,7 +53,8 @@ def with_block(text: str, block: str, file: str) -> str:
     try:
         load(result, file)
     except HookshiftError:
-        raise HookshiftError("its hooks are written inline; rewrite them as [[...]] tables first", file) from None
+        cause = "its hooks are written inline; rewrite them as [[...]] tables first, or delete the line if it has none"
+        raise HookshiftError(cause, file) from None
     return result
 
 

@@ -34,3 +34,13 @@ def test_a_manifest_is_checked_even_when_the_ledger_vouches_for_it(workspace):
     ledger = workspace.json(".hookshift/ledger.json")
     workspace.write(".hookshift/ledger.json", ledger | {"manifest": [text_hash(text)]})
     assert "unknown key 'polcy'" in workspace.cli("sync", expect=2).stderr
+
+
+def test_an_empty_inline_list_in_toml_is_refused_with_its_remedy(workspace):
+    workspace.claude_guard()
+    workspace.write(".vibe/hooks.toml", "hooks = []\n")
+    before = workspace.snapshot()
+    refusal = workspace.cli("convert", "--to", "mistral-vibe", expect=2).stderr
+    assert ".vibe/hooks.toml" in refusal and "delete the line" in refusal
+    workspace.cli("uninstall")
+    assert workspace.snapshot() == before
