@@ -80,6 +80,17 @@ def test_a_guard_works_again_once_its_missing_file_is_back(workspace, layout, mi
     assert is_guarded(workspace)
 
 
+def test_a_typo_in_a_matcher_stops_the_sync(workspace):
+    pack = Workspace(workspace / "team")
+    pack.claude_guard(matcher="Bash")
+    workspace.cli("install", pack.root, "--to", "qwen-code")
+    pack.claude_guard(matcher="BASH")
+    assert "Write Bash" in workspace.cli("sync", expect=2).stderr
+    assert is_guarded(workspace)
+    workspace.cli("install", pack.root, "--to", "qwen-code", "--allow-loss")
+    workspace.cli("sync", "--allow-loss")
+
+
 def test_a_guard_that_is_a_file_goes_only_when_the_pack_is_installed_again(workspace):
     pack = Workspace(workspace / "team")
     guard = pack.write("PreToolUse", "#!/bin/sh\nexit 0\n", True)

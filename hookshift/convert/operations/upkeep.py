@@ -17,6 +17,7 @@ from ..assess import settings_notes
 from ..edit.adoption import list_holding
 from ..edit.layout import MANIFEST, pack_folder
 from ..manifest.model import Pack
+from ..plan import removals
 from ..plan.planner import Plan, Planner
 from ..sources import discover, merge, packs, permissions
 from .conversion import named_targets, nothing_to_convert
@@ -63,6 +64,7 @@ def plan_sync(planner: Planner) -> Plan:
     if manifest.own_hooks and not manifest.targets:
         raise HookshiftError("names no targets for its hooks; add `targets: [AGENT]`", planner.project.shown(MANIFEST))
     plan = planner.plan()
+    removals.refuse_newly_dead_matchers(planner.before, plan.hooks, plan.notes)
     plan.notes += settings_notes.variable_notes(planner.project, plan.hooks)
     return plan
 

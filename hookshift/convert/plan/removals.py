@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...canonical.errors import HookshiftError
+from ...canonical.hook import Hook
 from ...canonical.note import ACTION, Note
 from ...formats.text import series
 from ...providers.base.project import Project
@@ -11,6 +12,7 @@ from ..edit.layout import pack_folder
 from ..edit.ledger import Ledger
 from ..manifest.model import Manifest
 from ..sources import packs
+from ..sources.pack_damage import ACCEPT
 from .installed_routes import routed_hooks
 from .target_plan import TargetPlan
 
@@ -49,6 +51,17 @@ def refuse_for_absent_packs(project: Project, manifest: Manifest, removed: dict[
             if name.startswith(f"{pack.name}/") and set(agents) & set(manifest.targets_of(pack)):
                 cause = f"is not on this machine, and the ledger has no record of its hook {name}. Restore either."
                 raise HookshiftError(cause, project.shown(pack_folder(pack.name)))
+
+
+def refuse_newly_dead_matchers(before: Ledger, hooks: list[Hook], notes: list[Note]) -> None:
+    """A typo in a pack's matcher would leave the hook installed, and watching nothing."""
+    earlier = {record["name"]: record.get("matcher") for records in before.packs.values() for record in records}
+    changed = {hook.name: hook for hook in hooks if earlier.get(hook.name, hook.matcher) != hook.matcher}
+    for note in notes:
+        if note.code == "dead-matcher" and (hook := changed.get(note.hook or "")):
+            cause = f"the hook {hook.name} would no longer fire, so nothing was changed"
+            detail = f"{note.message} {note.remedy}\n{ACCEPT}"
+            raise HookshiftError(cause, hook.origin.file if hook.origin else None, detail=detail)
 
 
 def notes(removed: dict[str, list[str]]) -> list[Note]:

@@ -14,7 +14,7 @@ from .discover import Names
 
 _SIGNS_OF_DAMAGE = ("unknown-event", "bad-entry")
 _REFUSING_OR_REDACTING = (*ev.GUARD_EVENTS, *ev.RESULT_EVENTS, ev.BEFORE_MODEL)
-_ACCEPT = "To take the pack as it is, run hookshift install on it again."
+ACCEPT = "To take the pack as it is, run hookshift install on it again."
 
 
 def with_guards_kept(
@@ -58,12 +58,12 @@ def _refuse_damage(project: Project, hook: Hook, notes: list[Note]) -> None:
         faults.insert(0, f"{project.shown(hook.origin.file)} is empty.")
     if faults:
         cause = f"the hook {hook.name} would be lost to a fault in its pack, so nothing was changed"
-        raise HookshiftError(cause, detail="\n".join([*faults, _ACCEPT]))
+        raise HookshiftError(cause, detail="\n".join([*faults, ACCEPT]))
 
 
 def _vanished(guard: Hook) -> Note:
     message = f"Its file {guard.origin and guard.origin.file} is missing, and it stays installed as it was."
-    return Note("source-vanished", ACTION, message, hook=guard.name, remedy=f"Restore the file. {_ACCEPT}")
+    return Note("source-vanished", ACTION, message, hook=guard.name, remedy=f"Restore the file. {ACCEPT}")
 
 
 def _anchored_as(project: Project, hook: Hook, before: Hook | None) -> Hook:
