@@ -16,8 +16,10 @@ from ..bridge.routes import load_routes
 from ..canonical import event as ev
 from ..canonical import tool as kind
 from ..canonical.capability import FIRES
+from ..canonical.decision import PASS
 from ..convert.assess.outcomes import caveats
 from ..convert.edit.layout import FOLDER, routes_file
+from ..convert.manifest.built_in import JOURNAL, POLICY
 from ..providers.base.project import USER, Project
 from ..providers.base.provider import Provider
 from ..providers.catalogue import is_runnable
@@ -89,9 +91,20 @@ def _guarded(agent: Provider, routes: dict[str, Any]) -> tuple[str, str]:
         is_playable = subject == kind.MCP or any(tool.kind == subject for tool in agent.wire.tools)
         is_playable = is_playable or (subject == _PROMPT and not caveats(agent, [name], FIRES))
         for native, entry in routes["events"].items() if is_playable else ():
-            if any(name in hook["on"] and subject in (*hook["kinds"], _PROMPT) for hook in entry["hooks"]):
+            if any(name in hook["on"] and subject in _refusable(hook) for hook in entry["hooks"]):
                 return native, subject
     raise NotChecked("no bridged hook guards a command, a file, an MCP call or a prompt in a headless run")
+
+
+def _refusable(route: dict[str, Any]) -> list[str]:
+    """The kinds of thing that a routed hook can refuse, on the events that it runs on."""
+    if route.get("type") == JOURNAL:
+        return []
+    if route.get("type") != POLICY:
+        return [*route["kinds"], _PROMPT]
+    if route["default"] != PASS:
+        return [*kind.BUILT_IN, kind.MCP]
+    return [selector.partition(":")[0] for rule in route["rules"] for selector in rule["tools"]]
 
 
 def _route_to_canary(agent: Provider, routes: dict[str, Any], native: str, base: Path, scratch: Path) -> None:

@@ -72,3 +72,18 @@ def test_user_scope(target, workspace, home):
     (workspace / ".claude").rename(home / ".claude")
     workspace.convert("claude-code", target, "--scope", "user")
     assert canary(workspace, "--scope", "user")["status"] == "passed"
+
+
+@pytest.mark.parametrize(
+    ("settings", "status", "subject"),
+    [
+        ({"policy": {"rules": [{"path": "*.lock", "tools": ["file_write"], "decision": "deny"}]}}, "passed", "write"),
+        ({"policy": {"default": "deny"}, "journal": True}, "passed", "shell"),
+        ({"journal": {"events": ["before_tool_execute"]}}, "not-checked", "no bridged hook guards"),
+    ],
+)
+def test_a_policy_or_a_journal(workspace, settings, status, subject):
+    workspace.manifest(["pi"], **settings)
+    workspace.cli("sync")
+    found = canary(workspace)
+    assert found["status"] == status and subject in found["detail"], found
