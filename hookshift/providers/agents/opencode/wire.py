@@ -40,7 +40,6 @@ class OpenCode(PluginWire):
             "bash",
             kind.SHELL,
             command="command",
-            description="description",
             options=(Option(kind.FOLDER, "workdir"), Option(kind.TIMEOUT, "timeout")),
         ),
         Tool("read", kind.READ, path="filePath", options=(Lines("offset", count="limit"),)),
@@ -84,6 +83,7 @@ class OpenCode(PluginWire):
         parent = string(session, "parentID") or string(told, "info", "parentID")
         event.session, event.subagent = (parent, own) if parent else (own, "")
         event.subagent_type = string(session, "agent") if parent else ""
+        event.cause = "exit" if event.name == ev.SESSION_END else event.cause
         event.cwd = string(payload, "directory") or event.cwd
         event.model, event.reply = string(session, "model", "modelID"), string(session, "reply")
         if event.name in ev.TOOL_EVENTS:
