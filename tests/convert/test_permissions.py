@@ -107,6 +107,8 @@ def test_git_ignored_rules_are_carried_only_by_name_and_outlast_their_file(works
 def test_a_rule_that_is_not_carried_is_a_lost_guard(workspace, rule):
     settle(workspace, rule, *RULES)
     assert [note["field"] for note in notes_with(carry(workspace, expect=1), guard_lost=True)] == [rule]
+    (note,) = notes_with(workspace.convert("claude-code", "gemini-cli"), field="permissions")
+    assert rule in note["message"] and not note["remedy"]
 
 
 def test_a_rule_that_its_own_agent_ignores_is_said_to_be_dead(workspace):

@@ -55,21 +55,29 @@ def origins(manifest: Manifest) -> list[Origin]:
 
 
 def staying_behind(project: Project, manifest: Manifest, files: list[RuleFile]) -> list[Note]:
-    """One note for all the rules that the manifest does not have."""
+    """One note for all the rules that the manifest lacks, and one for each that could not go with the others."""
+    carried = {origin.file for origin in origins(manifest)}
+    stuck = [each for found in files if found.file in carried for each in found.permissions if each.is_stuck]
+    notes = [Note("policy", ACTION, _not_carried(each, each.shortfall), FIELD) for each in stuck]
     left = [(each, count) for each in files if (count := _count_missing(manifest, each))]
     if not left:
-        return []
+        return notes
     total, title = sum(count for _, count in left), provider(left[0][0].agent).title
     subject = "1 permission rule stays" if total == 1 else f"{total} permission rules stay"
     places = series([project.shown(each.file) for each, _ in left])
     message = f"{subject} behind in {places}. Only {title} refuses or asks about those calls."
-    return [Note("policy", ACTION, message, FIELD, remedy="To carry them, convert with --permissions.")]
+    return [*notes, Note("policy", ACTION, message, FIELD, remedy="To carry them, convert with --permissions.")]
 
 
 def _count_missing(manifest: Manifest, found: RuleFile) -> int:
     carried = {origin.hash for origin in origins(manifest) if origin.file == found.file}
-    applied = [each for each in found.permissions if not each.never_applied]
-    return sum(1 for each in applied if not (each.rule and rule_hash(each.rule) in carried))
+    if not carried:
+        return sum(1 for each in found.permissions if not each.never_applied)
+    return sum(1 for rule in found.rules if rule_hash(rule) not in carried)
+
+
+def _not_carried(permission: Permission, why: str) -> str:
+    return f"The permission rule {masked(permission.written)} is not carried. {why}"
 
 
 def refuse_unsupported(agents: list[str], bridge: bool) -> None:
@@ -116,9 +124,9 @@ def _skipped(project: Project, found: RuleFile) -> Note:
 def _differences(permission: Permission) -> Iterator[Note]:
     written = masked(permission.written)
     if permission.never_applied:
-        message = f"It is not carried. {permission.never_applied}"
+        message = _not_carried(permission, permission.never_applied)
         yield Note("policy", ACTION, message, written, remedy=permission.remedy)
-    elif not permission.rule:
+    elif permission.is_stuck:
         message, remedy = f"It is not carried. {permission.shortfall}", "Write a rule for it in the manifest's policy."
         yield Note("policy", NOT_PORTABLE, message, written, remedy=remedy, guard_lost=True)
     elif permission.shortfall:

@@ -11,3 +11,8 @@ class Permission(NamedTuple):
     shortfall: str = ""  # a sentence on what the agent refuses and `rule` does not
     never_applied: str = ""  # a sentence on why the agent itself ignores it
     remedy: str | None = None
+
+    @property
+    def is_stuck(self) -> bool:
+        """It works in its own agent, and no policy rule does the same."""
+        return not (self.rule or self.never_applied)
