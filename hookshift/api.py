@@ -10,27 +10,30 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from .audit import projects
 from .audit.survival import Audited
 from .canonical.errors import HookshiftError
+from .canonical.hook import Hook
 from .canonical.note import Note
 from .convert.assess import hook_notes, left_behind
+from .convert.edit.layout import pack_folder
 from .convert.edit.ledger import Ledger
 from .convert.edit.pending import Change
 from .convert.manifest.model import POSIX, WINDOWS, Pack
-from .convert.operations import conversion, upkeep
+from .convert.operations import conversion, repeating, source_changes, upkeep
 from .convert.operations.export import exported
 from .convert.plan.planner import Plan, Planner
 from .convert.plan.target_plan import target_notes
 from .convert.scripts.hook_code import code_of
 from .convert.sources import discover
-from .convert.sources.packs import pack_name
+from .convert.sources.packs import checked_name, pack_name
 from .formats.text import split_names
 from .install.apply import apply
 from .install.lock import only_writer
 from .live import verification
-from .providers.base.project import PROJECT
+from .providers.base.project import PROJECT, Project
 from .providers.catalogue import AGENTS
 from .providers.registry import open_project, target
 from .results import (
@@ -78,7 +81,10 @@ StrPath = str | os.PathLike[str]
 
 
 def list_hooks(path: StrPath | None = None, *, folder: StrPath | None = None, scope: str = PROJECT) -> Result:
-    """Every hook of every agent. Each also has `agent`, `file`, `line`, and `managed` for hookshift's own entries."""
+    """Every hook of every agent and pack.
+
+    Each also has `agent`, `file`, `line`, and `managed` for hookshift's own entries. A pack's hooks have `pack`.
+    """
     project = open_project(folder, scope)
     name, ledger = discover.name_of(project, _path(path)), Ledger.load(project)
     readings = discover.read_all(project, ledger, name)
@@ -91,6 +97,7 @@ def list_hooks(path: StrPath | None = None, *, folder: StrPath | None = None, sc
             if not each.is_bridge:
                 own += [*each.notes, *hook_notes.text_notes(project, each.hook, code_of(project, each.hook))]
         notes += [replace(note, target=agent) for note in own]
+    hooks += _hooks_of_packs(project, ledger) if name == "." else []
     listed = [each.hook for reading in readings.values() for each in reading.found]
     for agent in AGENTS if name == "." else ():
         outside = left_behind.notes(project, ledger, [agent], listed, [])
@@ -101,7 +108,7 @@ def list_hooks(path: StrPath | None = None, *, folder: StrPath | None = None, sc
 def convert(
     path: StrPath | None = None,
     *,
-    to: str | Sequence[str],
+    to: str | Sequence[str] | None = None,
     source: str | Sequence[str] | None = None,
     fail_closed: bool = False,
     prune: bool = False,
@@ -114,11 +121,16 @@ def convert(
     folder: StrPath | None = None,
     scope: str = PROJECT,
 ) -> Result:
-    """Imports the hooks of `source` into the manifest, and installs them in the agents `to`."""
+    """Imports the hooks of `source` into the manifest, and installs them in the agents `to`.
+
+    Without `to`, it repeats the project's earlier conversions.
+    """
     options = conversion.Options(fail_closed, prune, adopt, bridge, _platform(platform), permissions)
 
     def plan(planner: Planner) -> Plan:
         name = discover.name_of(planner.project, _path(path))
+        if to is None:
+            return repeating.plan_repetition(planner, name, source, options)
         return conversion.plan_conversion(planner, name, source, split_names(to), options)
 
     return _carry_out(plan, folder, scope, force, dry_run)
@@ -144,6 +156,7 @@ def install(
     *,
     to: str | Sequence[str],
     source: str | None = None,
+    name: str | None = None,
     copy: bool = False,
     fail_closed: bool = False,
     platform: str | None = None,
@@ -155,9 +168,11 @@ def install(
     """Links or copies a folder of hooks into the project, and installs them in the agents `to`."""
     if len(split_names(source or ())) > 1:
         raise HookshiftError("a pack is installed with the hooks of one agent, so --from takes one")
-    wanted = Pack(pack_name(Path(pack).resolve()), source=source, on_failure="block" if fail_closed else None)
 
     def plan(planner: Planner) -> Plan:
+        installed = [each.name for each in planner.manifest.packs]
+        chosen = pack_name(Path(pack).resolve(), installed) if name is None else checked_name(name)
+        wanted = Pack(chosen, source=source, on_failure="block" if fail_closed else None)
         if _platform(platform):
             planner.manifest.settings["platform"] = platform
         return upkeep.plan_install(planner, Path(pack), split_names(to), wanted, copy)
@@ -173,11 +188,12 @@ def sync(
     folder: StrPath | None = None,
     scope: str = PROJECT,
 ) -> Result:
-    """Brings every target in line with the manifest. `check` writes nothing, and also notes changed sources."""
+    """Brings every target in line with the manifest. `check` writes nothing, and also notes deleted sources."""
 
     def plan(planner: Planner) -> Plan:
         planned = upkeep.plan_sync(planner)
-        return replace(planned, notes=planned.notes + upkeep.source_changes(planner)) if check else planned
+        changes = source_changes.with_vanished(planner) if check else source_changes.not_yet_converted(planner)
+        return replace(planned, notes=planned.notes + changes)
 
     return _carry_out(plan, folder, scope, force or check, dry_run or check)
 
@@ -289,6 +305,17 @@ def verify(*, live: bool = False, folder: StrPath | None = None, scope: str = PR
         for canary in found.canaries
     )
     return VerifyResult(ok=found.is_ok, cases=cases, live=real)
+
+
+def _hooks_of_packs(project: Project, ledger: Ledger) -> list[dict[str, Any]]:
+    """As they are installed, so that a broken manifest or an absent pack does not hide them."""
+    hooks = []
+    for pack, installed in ledger.packs.items():
+        for hook in map(Hook.from_dict, installed):
+            file = project.shown(hook.origin.file if hook.origin else pack_folder(pack))
+            place = {"agent": hook.agent, "file": file, "line": None, "managed": False, "pack": pack}
+            hooks.append(replace(hook, origin=None).to_dict() | place)
+    return hooks
 
 
 def _hook_audit(audited: Audited, agent: str) -> HookAudit:

@@ -60,6 +60,7 @@ class Hook:
     loop_limit: int | None = None
     degradation: dict[str, str] = field(default_factory=dict)
     only_in: str | None = None
+    targets: list[str] | None = None
     enabled: bool = True
     bridge: bool = True
     extra: dict[str, Any] = field(default_factory=dict)
@@ -89,7 +90,7 @@ class Hook:
         return cls(**values)
 
     def fingerprint(self) -> str:
-        left_out = ("name", "origin", *FROM_SETUP)
+        left_out = ("name", "targets", "origin", *FROM_SETUP)
         return digest({key: value for key, value in self.to_dict().items() if key not in left_out})
 
 

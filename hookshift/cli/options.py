@@ -70,16 +70,21 @@ def sources(explanation: str) -> Callable[[Any], Any]:
     )
 
 
-def installing(command: Command) -> Command:
+def installing(*, needs_targets: bool) -> Callable[[Command], Command]:
     """Passes `source`, `to`, `fail_closed` and `platform`."""
     targets = "Agents, with commas between them, or all."
     return _together(
         sources("Default: the only agent that fits."),
         click.option(
-            "--to", metavar="AGENTS", required=True, multiple=True, shell_complete=complete_agents, help=targets
+            "--to",
+            metavar="AGENTS",
+            required=needs_targets,
+            multiple=True,
+            shell_complete=complete_agents,
+            help=targets,
         ),
         click.option(
             "--fail-closed", is_flag=True, help="Refuse the call when a guard is missing, crashes or times out."
         ),
         click.option("--platform", type=click.Choice(["posix", "windows"]), help="windows also writes PowerShell."),
-    )(command)
+    )

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from ..bridge.text.redaction import masked_data
-from ..formats.text import counted, one_line
+from ..formats.text import counted, one_line, series
 from ..providers.registry import provider
 from ..results import Result
 from .causes import cause_lines
@@ -26,9 +26,9 @@ def lines(result: Result, verbose: bool) -> Iterator[str]:
     own = [hook for hook in result.hooks if not hook["managed"]]
     yield _headline(own, len(result.hooks) - len(own))
     shows_commands = verbose or len(own) <= _MOST_COMMANDS
-    for agent, group in groupby(masked_data(result.hooks), lambda hook: hook["agent"]):
+    for holder, group in groupby(masked_data(result.hooks), _holder):
         hooks = list(group)
-        yield heading(provider(agent).label)
+        yield heading(one_line(holder))
         listed = [hook for hook in hooks if verbose or not hook["managed"]]
         for hook in listed:
             yield from map(one_line, _hook_lines(hook, shows_commands))
@@ -41,8 +41,16 @@ def lines(result: Result, verbose: bool) -> Iterator[str]:
         yield from step_lines(result.notes)
 
 
+def _holder(hook: dict[str, Any]) -> str:
+    return f"Pack {hook['pack']}" if "pack" in hook else provider(hook["agent"]).label
+
+
 def _headline(own: list[dict[str, Any]], managed: int) -> str:
-    agents = counted(len({hook["agent"] for hook in own}), "agent")
+    holders = {
+        "agent": {hook["agent"] for hook in own if "pack" not in hook},
+        "pack": {hook["pack"] for hook in own if "pack" in hook},
+    }
+    agents = series([counted(len(names), noun) for noun, names in holders.items() if names])
     if not managed:
         return f"{counted(len(own), 'hook')} in {agents}." if own else "No hooks found."
     ours = f"{_entries(managed)} of hookshift's."

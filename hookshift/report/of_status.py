@@ -44,7 +44,7 @@ def lines(status: Status, verbose: bool) -> Iterator[str]:
     problems = [replace(note, hook=row.hook.name, target=row.agent) for row in status.rows for note in row.problems]
     notes = problems + status.faults + status.hints
     yield from step_lines([replace(note, status=ACTION, guard_lost=False) for note in notes])
-    yield from ("", "Add -v for each hook." + (" Next: hookshift verify" if status.is_ok else ""))
+    yield from ("", "Add -v for each hook.")
 
 
 def _headline(status: Status) -> str:
@@ -57,7 +57,11 @@ def _headline(status: Status) -> str:
         answer = "Not every hook will fire."
     else:
         answer = f"Every hook will fire: {total} in all." if total else "No hooks found."
-    return f"{answer} Found {counted(len(status.faults), 'fault')} in the agents' files." if status.faults else answer
+    if status.faults:
+        answer += f" Found {counted(len(status.faults), 'fault')} in the agents' files."
+    if any(note.code == "source-changed" for note in status.hints):
+        answer += " A source has changes that are not converted yet."
+    return answer
 
 
 def _every_row(status: Status) -> Iterator[str]:

@@ -31,7 +31,8 @@ from ..convert.assess.outcomes import caveats
 from ..convert.edit.layout import FOLDER
 from ..convert.place.placement import NATIVE_TYPES
 from ..convert.place.routes import max_wait
-from ..convert.scripts.hook_code import code_of, suggested_name
+from ..convert.scripts.hook_code import code_of
+from ..convert.scripts.naming import suggested_name
 from ..convert.sources.discover import Names
 from ..providers.base.project import Project
 from ..providers.base.provider import Found, Provider, native_event, native_of

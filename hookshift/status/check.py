@@ -10,6 +10,7 @@ from ..canonical.errors import HookshiftError
 from ..canonical.hook import Hook
 from ..canonical.note import ACTION, Note
 from ..convert.assess import hook_notes
+from ..convert.operations import source_changes
 from ..convert.plan.planner import Plan, Planner
 from ..convert.plan.target_plan import TargetPlan
 from ..convert.scripts.hook_code import code_of
@@ -71,6 +72,7 @@ def status(project: Project) -> Status:
         result.rows += rows
         result.faults += [replace(note, target=owner.name) for note in check.reading.notes if note not in said]
     result.hints = list(slow_python()) if any(row.managed for row in result.rows) else []
+    result.hints += source_changes.not_yet_converted(planner)
     return result
 
 

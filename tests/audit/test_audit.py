@@ -41,10 +41,10 @@ def test_each_hook_and_feature_has_a_status_and_nothing_is_run_or_written(worksp
     report = workspace.cli_json("audit", "--to", "cline")
     assert statuses(report, "cline") == {
         "no-env": "approximated",
-        "npx": "approximated",
-        "echo": "approximated",
-        "jq": "not-portable",
-        "date": "not-portable",
+        "some-guard": "approximated",
+        "session-start": "approximated",
+        "agent-stop": "not-portable",
+        "session-end": "not-portable",
     }
     features = {note["field"]: note["status"] for note in report["hooks"][0]["targets"]["cline"]["notes"]}
     assert features == {
@@ -101,7 +101,7 @@ def test_own_manifest_and_pack_hooks_each_count_once(workspace, tmp_path, flags)
     workspace.cli("install", tmp_path / "team", "--to", "gemini-cli")
     workspace.write(".clinerules/hooks/TaskComplete", "#!/bin/sh\n", executable=True)
     names = sorted(hook["name"] for hook in workspace.cli_json("audit")["hooks"])
-    assert names == ["TaskComplete", "guard", "team/echo"]
+    assert names == ["TaskComplete", "guard", "team/session-start"]
 
 
 def test_a_hook_outlives_its_source_and_follows_a_change_to_it(workspace):
@@ -133,8 +133,8 @@ def test_a_file_or_folder_of_hooks_and_user_scope(workspace, home):
     Workspace(home).claude_hooks("echo mine")
     for args, name in [
         ([workspace / "loose"], "PreToolUse"),
-        ([workspace / "odd.json", "--from", "codex"], "date"),
-        (["--scope", "user"], "echo"),
+        ([workspace / "odd.json", "--from", "codex"], "agent-stop"),
+        (["--scope", "user"], "before-tool"),
     ]:
         assert [hook["name"] for hook in workspace.cli_json("audit", *args)["hooks"]] == [name]
 

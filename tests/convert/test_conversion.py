@@ -111,7 +111,7 @@ def test_pruning_keeps_the_comment_of_the_next_hook(workspace):
     workspace.claude_hooks("cat", "true")
     workspace.convert("claude-code", "codex")
     text = workspace.read(MANIFEST)
-    workspace.write(MANIFEST, text.replace("  - name: 'true'", "  # about true\n  - name: 'true'"))
+    workspace.write(MANIFEST, text.replace("  - name: before-tool-2", "  # about true\n  - name: before-tool-2"))
     workspace.claude_hooks("true")
     workspace.convert("claude-code", "codex", "--prune")
     assert "# about true" in workspace.read(MANIFEST)

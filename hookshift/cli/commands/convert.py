@@ -16,7 +16,7 @@ _ONLY_FOR_INSTALLING = ("fail_closed", "platform", "prune", "adopt", "no_bridge"
 
 @click.command("convert")
 @click.argument("path", required=False, type=click.Path())
-@options.installing
+@options.installing(needs_targets=False)
 @click.option("--prune", is_flag=True, help="Remove the hooks that are no longer in the source.")
 @click.option("--adopt", is_flag=True, help="Move the source's registrations into the manifest, and bridge it too.")
 @click.option("--permissions", is_flag=True, help="Also carry the source's deny and ask rules, as policy rules.")
@@ -31,7 +31,7 @@ def command(
     """Convert an agent's hooks for others.
 
     Reads the hooks in PATH or the project, records them in .hookshift/hooks.yaml and installs them.
-    --to canonical and --to hif print them instead.
+    Without --to, it repeats the project's conversions. --to canonical and --to hif print the hooks instead.
 
     \b
     Example:
@@ -39,7 +39,7 @@ def command(
     """
     names = ",".join(to).split(",")
     if not set(names) & set(FORMATS):
-        result = api.convert(to=to, bridge=not no_bridge, **given)
+        result = api.convert(to=to or None, bridge=not no_bridge, **given)
         output.print_changes("convert", result, as_json, given["dry_run"], verbose)
     elif len(names) > 1:
         raise HookshiftError("a format is printed, not installed, so it goes alone after --to")

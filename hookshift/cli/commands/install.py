@@ -10,7 +10,8 @@ from .. import options, output
 
 @click.command("install")
 @click.argument("pack", type=click.Path())
-@options.installing
+@options.installing(needs_targets=True)
+@click.option("--name", metavar="NAME", help="Default: the name in its own manifest, else its folder's.")
 @click.option("--copy", is_flag=True, help="Copy the pack, so that it travels with the repository.")
 @options.judging
 @options.writing

@@ -73,9 +73,19 @@ class Manifest:
     def targets_of(self, pack: Pack) -> list[str]:
         return self.targets if pack.targets is None else pack.targets
 
+    def hooks_for(self, target: str) -> list[Hook]:
+        """Packs aside."""
+        return [hook for hook in self.own_hooks if target in (self.targets if hook.targets is None else hook.targets)]
+
+    @property
+    def own_targets(self) -> list[str]:
+        """Its `targets`, and those that single hooks name."""
+        return list(dict.fromkeys([*self.targets, *(name for hook in self.hooks for name in hook.targets or ())]))
+
     @property
     def all_targets(self) -> list[str]:
-        return list(dict.fromkeys([*self.targets, *(name for pack in self.packs for name in self.targets_of(pack))]))
+        of_packs = [name for pack in self.packs for name in self.targets_of(pack)]
+        return list(dict.fromkeys([*self.own_targets, *of_packs]))
 
     @property
     def own_hooks(self) -> list[Hook]:

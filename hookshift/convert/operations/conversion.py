@@ -11,7 +11,7 @@ from ...canonical.hook import Hook
 from ...canonical.note import ACTION, Note
 from ...formats.text import series, split_names
 from ...providers.base.project import Project
-from ...providers.base.provider import Found, Reading
+from ...providers.base.provider import Found, Provider, Reading
 from ...providers.catalogue import AGENTS
 from ...providers.registry import agents_in_use, provider, target
 from ..assess import left_behind, settings_notes
@@ -124,7 +124,7 @@ def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to
         targets = list(dict.fromkeys([*targets, *(target(each).name for each in agents)]))
     before = {hook.name: hook for hook in manifest.hooks}
     for source in sources:
-        _import(planner, name, source, options)
+        import_hooks(planner, name, source, options)
     manifest.targets = list(dict.fromkeys(manifest.targets + targets))
     if options.platform:
         manifest.settings["platform"] = options.platform
@@ -151,7 +151,7 @@ def import_permissions(
     return permissions.carry(project, manifest, files, prune=options.prune, closed=options.fail_closed)
 
 
-def _import(planner: Planner, name: str, source: Source, options: Options) -> None:
+def import_hooks(planner: Planner, name: str, source: Source, options: Options) -> None:
     project, manifest = planner.project, planner.manifest
     planner.notes += import_policies(
         manifest, source.hooks, prune=options.prune, closed=options.fail_closed, bridge=options.bridge
@@ -182,16 +182,25 @@ def _refuse_pointless(
     is_own = len(sources) == 1 and source.found and all(each.file in loaded for each in source.found)
     if targets == [source.agent] and is_own and not options.adopt:
         raise HookshiftError(f"nothing to convert: these are {title}'s own hooks. To bridge them there, add --adopt.")
+    refuse_contradiction(options)
+
+
+def refuse_contradiction(options: Options) -> None:
     if options.adopt and not options.bridge:
         raise HookshiftError("--adopt sends the source through the bridge, so it cannot go with --no-bridge")
+
+
+def usual_files(project: Project, owner: Provider) -> set[str]:
+    """Those that a conversion of the whole project speaks for."""
+    shared = {*owner.files(project), *owner.unloaded_files(project)} - set(owner.local_places)
+    return shared | set(owner.files_of_plugins(project, enabled=False))
 
 
 def _from_source(project: Project, name: str, source: Source) -> Callable[[Hook], bool]:
     """Tells the manifest's hooks that this reading speaks for from those that came from other files."""
     owner = provider(source.agent)
     read = {each.file for each in source.found}
-    usual = {*owner.files(project), *owner.unloaded_files(project)} - set(owner.local_places)
-    usual |= set(owner.files_of_plugins(project, enabled=False))
+    usual = usual_files(project, owner)
 
     def covers(file: str) -> bool:
         if name != ".":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...bridge.text.values import dig
 from ...canonical.errors import HookshiftError, near_miss
-from ...canonical.hook import digest
+from ...canonical.hook import Hook, digest
 from ...canonical.note import ACTION, Note
 from ...formats import toml_text
 from ...formats.jsonc import Document
@@ -20,6 +20,7 @@ from ..manifest.model import Pack
 from ..plan import removals
 from ..plan.planner import Plan, Planner
 from ..sources import discover, merge, packs, permissions
+from . import source_changes
 from .conversion import named_targets, nothing_to_convert
 
 
@@ -49,7 +50,7 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
     plan = planner.plan()
     names = {hook.name for hook in hooks}
     plan.hooks = hooks
-    plan.routed = {agent: [hook.name for hook in hooks] for agent in named}
+    plan.routed = {agent: [name for name in plan.routed[agent] if name in names] for agent in named}
     plan.notes = [note for note in plan.notes if note.target in (None, *named) and note.hook in (None, *names)]
     plan.notes += settings_notes.variable_notes(planner.view, hooks)
     return plan
@@ -61,33 +62,12 @@ def plan_sync(planner: Planner) -> Plan:
         raise HookshiftError("does not exist; run hookshift convert, or write it", planner.project.shown(MANIFEST))
     if manifest.is_blank:
         raise planner.blank_manifest_error()
-    if manifest.own_hooks and not manifest.targets:
+    if not manifest.targets and any(hook.targets is None for hook in manifest.own_hooks):
         raise HookshiftError("names no targets for its hooks; add `targets: [AGENT]`", planner.project.shown(MANIFEST))
     plan = planner.plan()
     removals.refuse_newly_dead_matchers(planner.before, plan.hooks, plan.notes)
     plan.notes += settings_notes.variable_notes(planner.project, plan.hooks)
     return plan
-
-
-def source_changes(planner: Planner) -> list[Note]:
-    """What `convert` would import now."""
-    hooks = planner.manifest.hooks
-    pairs, added = merge.sources_now(planner.project, hooks, planner.before)
-    changed = [hook for hook in hooks if hook.name in pairs and merge.has_changed(hook, pairs[hook.name])]
-    notes = []
-    for what, group in (("has changed in", changed), ("was added to", added)):
-        for hook in group:
-            if hook.origin:
-                message = f"It {what} {hook.origin.file} since it was converted."
-                remedy = f"Run hookshift convert --from {hook.origin.agent} again."
-                notes.append(Note("source-changed", ACTION, message, hook=hook.name, remedy=remedy))
-    notes += permissions.source_changes(planner.project, planner.manifest)
-    return notes + _vanished(planner, set(pairs))
-
-
-def _vanished(planner: Planner, in_source: set[str]) -> list[Note]:
-    absent = (hook for hook in planner.manifest.hooks if hook.name not in in_source)
-    return [merge.vanished(hook) for hook in absent if hook.origin and not planner.before.has_adopted(hook.origin)]
 
 
 def plan_uninstall(planner: Planner, pack: str | None, agent: str | None) -> Plan:
@@ -97,7 +77,7 @@ def plan_uninstall(planner: Planner, pack: str | None, agent: str | None) -> Pla
     if pack or agent:
         planner.refuse_blank_manifest()
         _take_out(planner, pack, agent)
-        if manifest.packs or (manifest.own_hooks and manifest.targets) or not planner.manifest_is_ours:
+        if manifest.packs or (manifest.own_hooks and manifest.own_targets) or not planner.manifest_is_ours:
             plan = planner.plan()
             return replace(plan, notes=[])
     is_only_copy = _holds_the_only_copy(planner)
@@ -122,14 +102,14 @@ def _holds_the_only_copy(planner: Planner) -> bool:
         has_lone_rules = permissions.holds_the_only_copy(planner.project, planner.manifest)
     except HookshiftError:  # a broken source is no copy
         return True
-    return has_lone_rules or bool(_vanished(planner, set(pairs)))
+    return has_lone_rules or bool(source_changes.vanished(planner, set(pairs)))
 
 
 def _take_out(planner: Planner, pack: str | None, agent: str | None) -> None:
     manifest = planner.manifest
     # A run that was cut short may have taken the pack out of the manifest already.
     names = list(dict.fromkeys([*(each.name for each in manifest.packs), *planner.before.packs]))
-    name = pack and (pack if pack in names else packs.pack_name(Path(pack).resolve()))
+    name = pack and (pack if pack in names else packs.pack_name(Path(pack).resolve(), names))
     if name and name not in names:
         raise HookshiftError(f"no pack named {name} is installed.{near_miss(name, names)}")
     if agent:
@@ -143,6 +123,11 @@ def _take_out(planner: Planner, pack: str | None, agent: str | None) -> None:
     manifest.packs = kept
     if not name:
         manifest.targets = [other for other in manifest.targets if other != agent]
+        manifest.hooks = [_without_target(hook, agent) for hook in manifest.hooks]
+
+
+def _without_target(hook: Hook, agent: str | None) -> Hook:
+    return replace(hook, targets=[other for other in hook.targets if other != agent]) if hook.targets else hook
 
 
 def _claim_strays(planner: Planner, agent: str | None) -> None:

@@ -29,7 +29,7 @@ def recover(project: Project, manifest: Manifest, ledger: Ledger) -> None:
     if not ledger.id:
         return
     # Adopting makes a hook's own agent a target.
-    hooks = [hook for hook in manifest.hooks if hook.origin and hook.origin.agent in manifest.targets]
+    hooks = [hook for hook in manifest.hooks if hook.origin and hook.origin.agent in manifest.own_targets]
     in_source, _ = merge.sources_now(project, hooks, ledger)
     for hook in hooks:
         assert hook.origin

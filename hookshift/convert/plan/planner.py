@@ -74,7 +74,7 @@ class Planner:
         routed = self._hooks_by_target()
         hooks = list({hook.name: hook for each in routed.values() for hook in each}.values())
         self.ledger.id = self.ledger.id or _new_id(self.project, hooks)
-        self._release(self.manifest.targets, [pack.name for pack in self.manifest.packs])
+        self._release(self.manifest.own_targets, [pack.name for pack in self.manifest.packs])
         hook_codes = {hook.name: code_of(self.view, hook) for hook in hooks}
         common = _once(
             [note for hook in hooks for note in hook_notes.text_notes(self.project, hook, hook_codes[hook.name])]
@@ -87,7 +87,7 @@ class Planner:
         names = {agent: [hook.name for hook in each] for agent, each in routed.items()}
         shared_files.refuse(self.project, self.targets, hooks)
         self.notes += self._removal_notes()
-        self._write([*self._own_files(notes), *self._bridge_files()])
+        self._write([*self._own_files(names, notes), *self._bridge_files()])
         for each in self.targets:
             self.notes += [*self._dead_registrations(each), *entries_to_review(self.pending, each.routes, each.files)]
         return replace(self._finish(hooks or self.manifest.hooks, notes, self.ledger), routed=names)
@@ -130,20 +130,18 @@ class Planner:
         self.pending.put_text(layout.MANIFEST, text, Step.MANIFEST)
 
     def _hooks_by_target(self) -> dict[str, list[Hook]]:
-        routed = {
-            name: self.manifest.own_hooks if name in self.manifest.targets else [] for name in self.manifest.all_targets
-        }
+        routed = {name: self.manifest.hooks_for(name) for name in self.manifest.all_targets}
         for pack in self.manifest.packs:
             hooks, notes = packs.read(self.view, pack, self.ledger)
             self.ledger.packs[pack.name] = [hook.to_dict() for hook in hooks]
             self.notes += notes
             for name in self.manifest.targets_of(pack):
-                routed[name] += hooks
+                routed[name] += [hook for hook in hooks if hook.targets is None or name in hook.targets]
         return routed
 
     def _held(self) -> set[str]:
         """The hooks that their own agent will run by itself. A source that concerns no target is not read."""
-        targets = [provider(name) for name in self.manifest.targets]
+        targets = [provider(name) for name in self.manifest.own_targets]
         loaded = {name for each in targets for name in (each.name, each.partner, *each.also_loads)}
         origins = {hook.name: hook.origin for hook in self.manifest.hooks if hook.origin}
         concerned = {name for name, at in origins.items() if loaded & {at.agent, *provider(at.agent).also_loads}}
@@ -166,12 +164,12 @@ class Planner:
         for name in [name for name in self.ledger.packs if name not in pack_names]:
             packs.detach(self.pending, self.ledger, name)
 
-    def _own_files(self, notes: list[Note]) -> Iterator[tuple[OwnedFile, Step]]:
+    def _own_files(self, routed: dict[str, list[str]], notes: list[Note]) -> Iterator[tuple[OwnedFile, Step]]:
         outside = [f"/packs/{pack.name}" for pack in self.manifest.packs if pack.via == OUTSIDE_LINK]
         schema = laid_out(json.loads(SCHEMA_FILE.read_text("utf-8")))
         yield OwnedFile(layout.IGNORE, "\n".join([*_IGNORED, *outside, ""])), Step.MANIFEST
         yield OwnedFile(layout.SCHEMA, schema), Step.MANIFEST
-        yield OwnedFile(layout.NOTES, notes_file(notes)), Step.ROUTES
+        yield OwnedFile(layout.NOTES, notes_file(routed, notes)), Step.ROUTES
 
     def _bridge_files(self) -> Iterator[tuple[OwnedFile, Step]]:
         bridged = [each for each in self.targets if each.routes.placed]

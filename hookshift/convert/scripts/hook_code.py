@@ -16,7 +16,7 @@ from ...canonical.hook import Hook
 from ...formats import shell
 from ...providers.base.project import USER, Project
 from ...providers.registry import provider
-from .command_words import INTERPRETER, inline_text, scripts_in, unwrapped
+from .command_words import inline_text, scripts_in, unwrapped
 from .script_files import JAVASCRIPT, PYTHON, SHELL, language_of, modules, started_scripts, without_comments
 from .script_files import script_text as script_text
 
@@ -143,10 +143,3 @@ def _located(project: Project, hook: Hook, word: str, is_program: bool) -> Scrip
     if folder is None or re.search(r"[$*`\0]|://", rest) or (project.scope == USER and folder == "."):
         return None
     return Script(word, project.path(os.path.normpath(os.path.join(folder, rest))), anchor, is_program)
-
-
-def suggested_name(hook: Hook, hook_code: HookCode) -> str:
-    stems = [Path(script.word).stem for script in hook_code.scripts]
-    programs = [name for name in hook_code.programs if not INTERPRETER.fullmatch(name)]
-    first = next(iter(stems + programs), hook.type if hook.type != "command" else hook.event)
-    return re.sub(r"[^\w.-]+", "-", first).strip("-.")[:40] or "hook"

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from ...canonical.errors import HookshiftError
-from ...canonical.hook import Origin
+from ...canonical.hook import Hook, Origin
 from ...canonical.note import ACTION, Note
 from ...formats import toml_text
 from ...formats.text import split_names
@@ -19,7 +19,8 @@ from ...providers.registry import NAMES, provider
 from ..edit import json_entries
 from ..edit.ledger import Ledger
 from ..edit.pending import PendingChanges
-from ..scripts.hook_code import code_of, suggested_name
+from ..scripts.hook_code import code_of
+from ..scripts.naming import occasion, suggested_name
 from . import imported, settings_env
 from .anchoring import anchored as anchored
 
@@ -115,6 +116,13 @@ class Names:
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._taken = set(taken)
         self._tries: Counter[str] = Counter()
+        self._first_occasions: dict[str, str] = {}
+
+    def take_for(self, wanted: str, hook: Hook) -> str:
+        """One script on several events is told apart by the event, not by a number."""
+        when = occasion(hook)
+        is_elsewhere = self._first_occasions.setdefault(wanted, when) != when
+        return self.take(f"{wanted}-{when}" if is_elsewhere else wanted)
 
     def take(self, wanted: str) -> str:
         name = wanted
@@ -133,7 +141,8 @@ def _completed(project: Project, source: Provider, found: Found, names: Names, f
         hook = anchored(project, hook, folder)
     hook_code = code_of(project, hook)
     speaks = source.dialect(hook_code.text)[0] if hook.speaks == source.name else hook.speaks
-    hook = replace(hook, name=names.take(hook.name or suggested_name(hook, hook_code)), speaks=speaks)
+    name = names.take(hook.name) if hook.name else names.take_for(suggested_name(hook, hook_code), hook)
+    hook = replace(hook, name=name, speaks=speaks)
     hook = replace(hook, origin=Origin(source.name, found.file, hook.fingerprint()))
     notes = tuple(replace(note, hook=hook.name) for note in found.notes)
     return found._replace(hook=hook, notes=notes, local=found.local or found.file in source.local_places)

@@ -46,7 +46,9 @@ def merged(
         now = pairs.get(hook.name)
         if now and _hash(now) != _hash(hook):
             if is_unedited(hook):
-                hook = replace(now, name=hook.name, on_failure=now.on_failure or _added_rule(hook))
+                hook = replace(
+                    now, name=hook.name, targets=hook.targets, on_failure=now.on_failure or _added_rule(hook)
+                )
             else:
                 message = "It was edited both in the manifest and in its source. The manifest's version is installed."
                 remedy = "To take the source's version, delete the hook from the manifest and convert again."

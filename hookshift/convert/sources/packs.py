@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from ...canonical.hook import CANONICAL, Hook, Origin
 from ...canonical.note import ACTION, Note
 from ...formats.text import series
 from ...providers.base.project import Project
+from ...providers.catalogue import agents
 from ...providers.families.packages.records import cached_name, users_own_files
 from ...providers.registry import provider
 from ..edit.layout import MANIFEST, PACKS, pack_folder
@@ -26,8 +27,21 @@ _NOT_COPIED = (".git", "__pycache__")
 _MOOT = ("never-loaded", "file-dropped", "hooks-off")
 
 
-def pack_name(path: Path) -> str:
-    return re.sub(r"[^\w.-]+", "-", cached_name(path) or path.name).strip("-.") or "pack"
+def pack_name(path: Path, installed: Collection[str] = ()) -> str:
+    """That in its own manifest, else its folder's. A pack that is installed under its folder's name keeps it."""
+    own = (each.plugin_name(Project(path), ".") for each in agents())
+    names = [_as_name(name) for name in (*own, cached_name(path), path.name) if name]
+    return next((name for name in names if name in installed), next(iter(names), "pack"))
+
+
+def checked_name(name: str) -> str:
+    if name != _as_name(name):
+        raise HookshiftError(f"{name!r} cannot name a pack: use letters, digits, and dots or hyphens between them")
+    return name
+
+
+def _as_name(text: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", text).strip("-.") or "pack"
 
 
 def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list[Note]]:
@@ -47,10 +61,18 @@ def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list
         notes.append(
             Note("source-vanished", ACTION, message, pack.name, remedy=f"Run hookshift uninstall {pack.name}.")
         )
-    named = {hook.name: f"{pack.name}/{hook.name}" for hook in hooks}
+    named = _full_names(pack, hooks, installed)
     hooks = [replace(hook, name=named[hook.name], on_failure=pack.on_failure or hook.on_failure) for hook in hooks]
     notes = [replace(note, hook=named.get(note.hook or "")) for note in notes if note.code not in _MOOT]
     return pack_damage.with_guards_kept(project, installed, hooks, notes)
+
+
+def _full_names(pack: Pack, hooks: list[Hook], installed: list[Hook]) -> dict[str, str]:
+    """An unchanged hook that got its name from us keeps the one under which it is installed."""
+    known = {hook.origin: hook.name for hook in installed if hook.origin and hook.origin.agent != CANONICAL}
+    kept = {hook.name: known.pop(hook.origin) for hook in hooks if hook.origin and hook.origin in known}
+    names = discover.Names(kept.values())
+    return {hook.name: kept.get(hook.name) or names.take(f"{pack.name}/{hook.name}") for hook in hooks}
 
 
 def is_absent(project: Project, pack: Pack) -> bool:

@@ -171,6 +171,10 @@ class Provider:
         """Whether the folder says that it is a plugin for this very agent."""
         return False
 
+    def plugin_name(self, project: Project, folder: str) -> str | None:
+        """What the folder calls itself, where it is a plugin for this very agent."""
+        return None
+
     def plugin_files(self, project: Project, folder: str) -> list[str]:
         """The hook files that it would load from this folder as a plugin, even from one made for another agent."""
         return []

@@ -60,6 +60,9 @@ class PackageProvider(SettingsProvider):
     def has_manifest_in(self, project: Project, folder: str) -> bool:
         return self._folder(project, folder).has_own_manifest
 
+    def plugin_name(self, project: Project, folder: str) -> str | None:
+        return self._folder(project, folder).name if self.has_manifest_in(project, folder) else None
+
     def shares_file(self, project: Project, file: str, guest: str) -> bool:
         plugin = next((each for each in self._enabled(project) if file in self._files_of(project, each)), None)
         if plugin is None:
