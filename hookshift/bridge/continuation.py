@@ -17,18 +17,17 @@ def bounded(dispatch: Dispatch, hooks: list[Route]) -> Decision:
     if event.extra_firing:
         return Decision()
     key = ("rounds", dispatch.runner.base, event.session, event.subagent)
-    rounds = int(state.recall(*key) or 0)
+    rounds = state.counted(*key)
     event.rounds = rounds
     event.repeated = event.repeated or rounds > 0
     decision = dispatch.decide(hooks)
     if decision.follow_up and not decision.stop:
         limit = max(_limit(hook) for hook in hooks if hook["name"] in dispatch.continuing)
-        if rounds < limit and state.remember(str(rounds + 1), *key):
+        if rounds < limit and state.count_up(*key):
             return decision
         why = f"after {limit} forced continuations" if rounds >= limit else "because it cannot count continuations"
         decision = decision.but(follow_up="", message=lines(decision.message, f"hookshift ended the turn {why}."))
-    if rounds:
-        state.remember("", *key)
+    state.reset(*key)
     return decision
 
 

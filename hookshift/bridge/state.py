@@ -42,6 +42,31 @@ def remember(text: str, *key: str) -> bool:
     return True
 
 
+def counted(*key: str) -> int:
+    """A count is kept in empty files, for which even a full disk has room."""
+    count = 0
+    try:
+        while os.path.exists(path_of(str(count), *key)):
+            count += 1
+    except OSError:
+        pass
+    return count
+
+
+def count_up(*key: str) -> bool:
+    """False when that failed."""
+    try:
+        os.close(os.open(path_of(str(counted(*key)), *key), os.O_CREAT | os.O_WRONLY, 0o600))
+    except OSError:
+        return False
+    return True
+
+
+def reset(*key: str) -> None:
+    for count in range(counted(*key)):
+        remember("", str(count), *key)
+
+
 def is_first(*key: str) -> bool:
     """True for one caller only, even in a race; and whenever nothing can be remembered."""
     try:

@@ -15,16 +15,24 @@ def identity() -> str:
 
 
 def host_script() -> str:
-    """They are written anew for every host, so that a damaged copy is never run."""
+    """A damaged copy is never run, and a sound one is not written again, for which a full disk has no room."""
     if not identity():
         return os.path.join(os.path.dirname(os.path.abspath(__file__)), "host.mjs")
     folder = state.path_of("scripts", identity())
     for name, text in vars(__spec__.loader)["files"].items():
-        if name.endswith(".mjs"):
-            path = os.path.join(folder, name)
+        path = os.path.join(folder, name)
+        if name.endswith(".mjs") and not _holds(path, text):
             scratch = f"{path}.{os.getpid()}"
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(scratch, "wb") as file:
                 file.write(text.encode())
             os.replace(scratch, path)  # another session's host may be reading it
     return os.path.join(folder, _HOST)
+
+
+def _holds(path: str, text: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return file.read() == text.encode()
+    except OSError:
+        return False

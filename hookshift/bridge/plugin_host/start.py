@@ -22,7 +22,8 @@ def started(base: str, session: str, address: str, deadline: float) -> _socket.s
     node = shutil.which("node")
     if not node:
         raise FileNotFoundError("it is a plugin and needs Node, which is not on PATH; install Node 20 or later")
-    with locked(address + ".lock", deadline), TemporaryFile() as log:
+    # Without a folder, TemporaryFile tries one by writing to it, which fails on a full disk.
+    with locked(address + ".lock", deadline), TemporaryFile(dir=os.path.dirname(address)) as log:
         if link := connection.connect(address, deadline):
             return link  # another event won the race
         with suppress(FileNotFoundError):
