@@ -5,6 +5,7 @@ adopted Claude Code guard, a displaced Cline hook, a linked and a copied pack, a
 denial. An archive is never regenerated; a release that changes a format adds its own.
 """
 
+import re
 import tarfile
 import tomllib
 from pathlib import Path
@@ -43,7 +44,9 @@ def test_it_guards_before_and_after_a_sync_that_leaves_the_manifest_alone(projec
 
 def entries(project):
     codex = tomllib.loads(project.read(".codex/config.toml"))
-    return codex, project.read(".claude/settings.json"), project.read(".gemini/settings.json")
+    # Gemini CLI's entries gain variables that silence ~/.bashrc. It knows an entry by its name and command.
+    gemini = re.sub(r',\s*"env": \{[^}]*\}', "", project.read(".gemini/settings.json"))
+    return codex, project.read(".claude/settings.json"), gemini
 
 
 @pytest.mark.parametrize("flags", [(), ("--force",)])

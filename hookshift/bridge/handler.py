@@ -94,7 +94,7 @@ class Runner:
             from .surroundings.env_file import run_with_env_file
 
             return run_with_env_file(source, argv, stdin, cwd, env, seconds)
-        return process.run(argv, stdin, cwd, env, seconds)
+        return process.run(argv, stdin, cwd, env, seconds, source.output_wait)
 
     def _plugin_answer(self, route: Route, source: Wire, event: Event, payload: Json, seconds: float) -> Answer:
         from .plugin_host.client import call
@@ -146,7 +146,8 @@ def _failed(route: Route, event: Event, decision: Decision, answer: Answer, cut_
     cause = "had not answered when the agent's own time limit came" if cut_short else decision.failure
     failure = f"hookshift: the hook {route['name']} {cause}"
     rule = (route.get("on_timeout") if answer.code is None else None) or route.get("on_failure")
-    blocks = cut_short or rule == "block" or (rule is None and decision.verdict == DENY)
+    may_have_refused = cut_short and not route.get("cannot_refuse")
+    blocks = may_have_refused or rule == "block" or (rule is None and decision.verdict == DENY)
     if event.name in GUARD_EVENTS and blocks:
         return Decision(DENY, reason=failure, failure=failure)
     return Decision(PASS, failure=failure) if rule or decision.verdict == DENY else decision.but(failure=failure)

@@ -11,7 +11,7 @@ from ..canonical.event import GUARD_EVENTS, SESSION_END, STOP_EVENTS, Event
 from .dispatch import Dispatch
 from .fit import fit
 from .handler import Runner
-from .routes import load_routes
+from .routes import EXIT_CODE_TOO, load_routes
 from .text.values import json_object
 from .wire.lookup import wire_for
 
@@ -28,6 +28,10 @@ _USUAL_PAYLOAD = 1 << 14
 
 def main(folder: str) -> None:
     agent, native = sys.argv[1:3]
+    if (level := os.environ.pop("HOOKSHIFT_SHLVL", None)) is not None:
+        from .startup_files import read_skipped_files
+
+        read_skipped_files(level, os.environ.pop("HOOKSHIFT_BASH_ENV", ""))
     given = sys.stdin.buffer.read(_USUAL_PAYLOAD)  # a read reserves all the memory that it may need
     if len(given) == _USUAL_PAYLOAD:
         given += sys.stdin.buffer.read(MAX_PAYLOAD + 1 - _USUAL_PAYLOAD)
@@ -37,6 +41,10 @@ def main(folder: str) -> None:
         answer = traced(respond, folder, agent, native, given)
     else:
         answer = respond(folder, agent, native, given)
+    if EXIT_CODE_TOO in sys.argv[3:]:
+        from .startup_files import with_exit_code
+
+        answer = with_exit_code(wire_for(agent), native, answer)
     for stream, text in ((sys.stdout, answer.stdout), (sys.stderr, answer.stderr)):
         stream.buffer.write(text.encode(errors="backslashreplace"))
         stream.flush()

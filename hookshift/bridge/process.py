@@ -4,78 +4,133 @@ from __future__ import annotations
 
 import os
 import time
+from _thread import allocate_lock
 
 from ..canonical.decision import Answer
 from .limits import MAX_OUTPUT, TooMuchOutput
 
+_TICK = 0.02
+_MARK = "<hookshift: the hook starts here>"
 _SIGKILL, _SIGPIPE = 9, 13
-# After the hook has exited, what its background children still print is awaited for no longer than this.
-_GRACE = 0.05
+# Hooks that run side by side share the bridge's working folder, and must not inherit each other's pipes.
+_starting = allocate_lock()
 
 
-def run(argv: list[str], stdin: bytes, cwd: str, env: dict[str, str], seconds: float) -> Answer:
+def run(argv: list[str], stdin: bytes, cwd: str, env: dict[str, str], seconds: float, linger: float) -> Answer:
+    """`linger` is how long the output is awaited after the hook has exited, while its children hold that open."""
+    if argv[:2] == ["bash", "-c"] and len(argv) == 3 and (env.get("BASH_ENV") or "SSH_CLIENT" in env):
+        # bash then reads a start-up file. What that prints is no part of the answer.
+        marked = f"printf '{_MARK}'; printf '{_MARK}' >&2; {argv[2]}"
+        answer = _run([*argv[:2], marked], stdin, cwd, env, seconds, linger)
+        return Answer(answer.stdout.split(_MARK, 1)[-1], answer.stderr.split(_MARK, 1)[-1], answer.code)
+    return _run(argv, stdin, cwd, env, seconds, linger)
+
+
+def _run(argv: list[str], stdin: bytes, cwd: str, env: dict[str, str], seconds: float, linger: float) -> Answer:
     if not hasattr(os, "posix_spawnp"):
         from .portable_process import run
 
-        return run(argv, stdin, cwd, env, seconds)
-    pipes = [os.pipe() for _ in range(3)]
-    theirs = [pipes[0][0], pipes[1][1], pipes[2][1]]
-    feed, stdout, stderr = pipes[0][1], pipes[1][0], pipes[2][0]
-    open_ends = {feed, stdout, stderr}
-    here = os.getcwd()
+        return run(argv, stdin, cwd, env, seconds, linger)
+    with _starting:
+        child = _Child(argv, cwd, env)
     try:
+        return child.answer(memoryview(stdin), time.monotonic() + seconds, linger)
+    finally:
+        child.close()
+
+
+def working_folder() -> str:
+    try:
+        return os.getcwd()
+    except OSError:  # it has been deleted
+        return nearest_folder(os.environ.get("PWD", ""))
+
+
+def nearest_folder(path: str) -> str:
+    """That folder, or the closest one above it that still exists."""
+    while not os.path.isdir(path) and path != os.path.dirname(path):
+        path = os.path.dirname(path)
+    return path or os.sep
+
+
+class _Child:
+    def __init__(self, argv: list[str], cwd: str, env: dict[str, str]) -> None:
+        (its_stdin, self.feed), (stdout, its_stdout), (stderr, its_stderr) = os.pipe(), os.pipe(), os.pipe()
+        theirs = (its_stdin, its_stdout, its_stderr)
+        self.printed = {stdout: bytearray(), stderr: bytearray()}
+        self.reading, self.writing = [stdout, stderr], [self.feed]
+        self.pid = 0
+        self.code: int | None = None
+        here = working_folder()
         try:
             os.chdir(cwd)
             actions = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate(theirs)]
-            pid = os.posix_spawnp(argv[0], argv, env, file_actions=actions, setpgroup=0, setsigdef=[_SIGPIPE])
+            file = argv[0]
+            if env.get("PATH") != os.environ.get("PATH"):
+                from .process_rules import program
+
+                file = program(file, cwd, env)
+            self.pid = os.posix_spawnp(file, argv, env, file_actions=actions, setpgroup=0, setsigdef=[_SIGPIPE])
+        except (OSError, ValueError):
+            self.close()
+            raise
         finally:
             for end in theirs:
                 os.close(end)
             os.chdir(here)
-        printed = {stdout: bytearray(), stderr: bytearray()}
-        code = _talk(pid, feed, memoryview(stdin), printed, open_ends, time.monotonic() + seconds)
-    finally:
-        for end in open_ends:
+
+    def answer(self, unsent: memoryview, deadline: float, linger: float) -> Answer:
+        from select import select
+
+        os.set_blocking(self.feed, False)
+        exited, next_look, pause = 0.0, 0.0, 0.00005
+        while self.reading or self.code is None:
+            readable, writable, _ = select(self.reading, self.writing, [], _TICK if self.reading else pause)
+            pause = pause if self.reading else min(pause * 2, _TICK)
+            if writable:
+                unsent = self._send(unsent)
+            for end in readable:
+                self._read(end)
+            if self.code is None:
+                ended, status = os.waitpid(self.pid, os.WNOHANG)
+                if ended:
+                    self.code = os.waitstatus_to_exitcode(status)
+                    exited = time.monotonic()
+                    next_look = exited + _TICK
+                elif time.monotonic() > deadline:
+                    break
+            elif self.reading and time.monotonic() > next_look:
+                from .process_rules import lingered
+
+                if answer := lingered(self._so_far(), exited, deadline, linger):
+                    return answer
+                next_look = time.monotonic() + _TICK
+        return self._so_far()
+
+    def close(self) -> None:
+        if self.pid and self.code is None:
+            os.killpg(self.pid, _SIGKILL)
+            os.waitpid(self.pid, 0)
+        for end in (*self.printed, *self.writing):
             os.close(end)
-    return Answer(printed[stdout].decode(errors="replace"), printed[stderr].decode(errors="replace"), code)
 
+    def _send(self, unsent: memoryview) -> memoryview:
+        try:
+            unsent = unsent[os.write(self.feed, unsent[:65536]) :]
+        except BrokenPipeError:
+            unsent = unsent[:0]
+        if not unsent:
+            os.close(self.writing.pop())
+        return unsent
 
-def _talk(
-    pid: int, feed: int, unsent: memoryview, printed: dict[int, bytearray], open_ends: set[int], deadline: float
-) -> int | None:
-    from select import select
+    def _read(self, end: int) -> None:
+        chunk = os.read(end, 1 << 16)
+        self.printed[end] += chunk
+        if not chunk:
+            self.reading.remove(end)
+        elif len(self.printed[end]) > MAX_OUTPUT:
+            raise TooMuchOutput
 
-    os.set_blocking(feed, False)
-    reading, code, pause = list(printed), None, 0.00005
-    while (left := deadline - time.monotonic()) > 0 and (reading or code is None):
-        writing = [feed] if feed in open_ends else []
-        readable, writable, _ = select(reading, writing, [], min(left, 0.02 if reading else pause))
-        pause = pause if reading else min(pause * 2, 0.02)
-        if writable:
-            try:
-                unsent = unsent[os.write(feed, unsent[:65536]) :]
-            except BrokenPipeError:
-                unsent = unsent[:0]
-            if not unsent:
-                open_ends.remove(feed)
-                os.close(feed)
-        for end in readable:
-            chunk = os.read(end, 1 << 16)
-            printed[end] += chunk
-            if not chunk:
-                reading.remove(end)
-            elif len(printed[end]) > MAX_OUTPUT:
-                _kill(pid, code)
-                raise TooMuchOutput
-        if code is None:
-            ended, status = os.waitpid(pid, os.WNOHANG)
-            if ended:
-                code, deadline = os.waitstatus_to_exitcode(status), time.monotonic() + _GRACE
-    _kill(pid, code)
-    return code
-
-
-def _kill(pid: int, code: int | None) -> None:
-    if code is None:
-        os.killpg(pid, _SIGKILL)
-        os.waitpid(pid, 0)
+    def _so_far(self) -> Answer:
+        stdout, stderr = (text.decode(errors="replace") for text in self.printed.values())
+        return Answer(stdout, stderr, self.code)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .wire.base import Json
 
 VERSION = 1
+EXIT_CODE_TOO = "--exit-code"  # the entry that passes this relays a denial by exit code
 
 
 def load_routes(folder: str, agent: str) -> Json:

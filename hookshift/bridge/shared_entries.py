@@ -6,6 +6,7 @@ import os
 
 from ..canonical.event import RESULT_EVENTS
 from . import state
+from .process import working_folder
 from .routes import load_routes
 from .wire.lookup import wire_for
 
@@ -76,7 +77,7 @@ def working_project(target: Wire, payload: Json) -> str:
     stated = target.stated_root(payload) or next(filter(None, map(os.environ.get, target.project_variables)), "")
     if os.path.isdir(stated):
         return stated
-    start = folder = os.getcwd()
+    start = folder = working_folder()
     while not os.path.exists(os.path.join(folder, ".git")):
         if folder == os.path.dirname(folder):
             return start

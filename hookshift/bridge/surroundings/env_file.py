@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from ...canonical.decision import Answer
-from .. import process
+from .. import process, state
 from ..text.fastjson import dumps
 from ..text.values import json_object
 
@@ -29,10 +29,11 @@ _THE_SHELLS_OWN = ("_", "PWD", "OLDPWD", "SHLVL")
 def run_with_env_file(
     source: Wire, argv: list[str], stdin: bytes, cwd: str, env: dict[str, str], seconds: float
 ) -> Answer:
-    with tempfile.TemporaryDirectory(prefix="hookshift-") as folder:
+    with tempfile.TemporaryDirectory(dir=state.folder()) as folder:
         file = Path(folder, "env.sh")
         file.touch()
-        answer = process.run(argv, stdin, cwd, {**env, source.env_file_variable: str(file)}, seconds)
+        env = {**env, source.env_file_variable: str(file)}
+        answer = process.run(argv, stdin, cwd, env, seconds, source.output_wait)
         text = file.read_text("utf-8", "replace") if file.exists() else ""
     answer.exports = text if source.env_file_is_script else _literal_exports(text)
     return answer
@@ -65,7 +66,7 @@ def delivered(target: Wire, script: str, answer: Answer, folder: str, seconds: f
 
 def exported_by(script: str, folder: str, seconds: float) -> dict[str, str]:
     argv = [shutil.which("bash") or "sh", "-c", _SHOW_CHANGES]
-    printed = process.run(argv, f"{script}\n".encode(), folder, dict(os.environ), seconds).stdout
+    printed = process.run(argv, f"{script}\n".encode(), folder, dict(os.environ), seconds, 0).stdout
     before, _, after = printed.partition("\0\0")
     changed = (entry.partition("=") for entry in after.split("\0") if entry not in before.split("\0"))
     return {name: value for name, _, value in changed if name.isidentifier() and name not in _THE_SHELLS_OWN}

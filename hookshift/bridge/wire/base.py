@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 Json = dict[str, "Any"]
+UNTIL_TIMEOUT = float("inf")
 INHERITED = "inherited"  # among `variable_files`, the environment that the agent was started in
 
 
@@ -89,6 +90,9 @@ class Wire(Answers):
     marker_variables: tuple[str, ...] = ()  # all others by which a hook can tell that this agent runs it
     hooks_follow_shell = False  # a hook starts in the folder where the agent's shell is
     default_timeout = 60.0
+    output_wait = 1.0  # seconds for which it awaits the output of a hook that has exited, which children hold open
+    runs_side_by_side = False  # the hooks of one event start together
+    runs_once_by: tuple[str, ...] = ()  # hooks that agree in these run once for an event: "run", and perhaps "name"
     loop_limit = 8
     exit_is_success = False  # a command that exits non-zero counts as a tool that succeeded
     shows_messages = True  # an answer can carry text for the user

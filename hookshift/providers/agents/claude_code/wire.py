@@ -91,6 +91,9 @@ class ClaudeCode(ClaudeFamily):
         APPROVE: (ReadOnly("allow"),),
         _DEFER: (ReadOnly("deny", ev.BEFORE_TOOL), ReadOnly("stop", ev.BEFORE_TOOL)),
     }
+    output_wait = 0.5
+    runs_side_by_side = True
+    runs_once_by = ("run",)
     matcher = _Matcher("|,", "- ")
     neutral_keys = (
         Neutral(all_events_but(), transcript_path=""),

@@ -12,6 +12,7 @@ from ....formats import toml_text
 from ....formats.jsonc import BOM, COMMENT, TRAILING_COMMA, Path
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found
+from ...base.registration import STARTER, Entry, Request
 from ...families.claude_patterns import ANSWER_PATTERNS, own
 from ...families.packages import system
 from ...families.packages.provider import PackageProvider
@@ -69,6 +70,7 @@ class Codex(PackageProvider):
             "updatedInput", ("updatedInput",), own('"permissionDecision":"allow","updatedInput":{"command":"x"}')
         ),
     )
+    shell_may_print = True
     fields = {
         **COMMON_FIELDS,
         "async": Field("background"),
@@ -90,6 +92,12 @@ class Codex(PackageProvider):
             return
         for key in sorted(set(mapping(data)) - {"hooks", "description"}):
             reader.refuse_file(reader.place((key,)), f"the top-level key {key}")
+
+    def denies_by_exit_code_too(self, request: Request, entry: Entry) -> bool:
+        """An entry that stands without this keeps its text: Codex would skip a changed one until it is reviewed."""
+        standing = request.project.text(self.target_file(request.project, entry.native)) or ""
+        stands_without = f"{STARTER} {self.name} {entry.native} ||" in standing
+        return not stands_without and super().denies_by_exit_code_too(request, entry)
 
     def drops_file_for(self, native: str, at: Path) -> bool:
         is_handler_in_group = at[-2:-1] == ("hooks",) and len(at) > 2

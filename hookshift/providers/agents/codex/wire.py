@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from ....bridge.text.values import json_object, mapping, string, text_blocks
 from ....bridge.wire.answers import EXIT_2, Exit, Keys, ReadOnly, TwoWay, all_events_but
-from ....bridge.wire.base import INHERITED, Json, Neutral, On
+from ....bridge.wire.base import INHERITED, UNTIL_TIMEOUT, Json, Neutral, On
 from ....bridge.wire.claude_family import (
     BLOCK,
     CALL_KEYS,
@@ -84,6 +84,8 @@ class Codex(ClaudeFamily):
         # A rewrite counts only beside `allow`, which skips no approval here.
         Keys(text=f"{OWN}.updatedInput", beside=PERMISSION_ALLOW.when): (TwoWay("rewrite", ev.BEFORE_TOOL),),
     }
+    output_wait = UNTIL_TIMEOUT
+    runs_side_by_side = True
     matcher = NamesElseRegex("|", flavour="rust", tries_aliases=True)
     shell = "bash"
     plugin_variables = ("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")

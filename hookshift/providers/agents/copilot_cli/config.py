@@ -90,6 +90,7 @@ class CopilotCli(PackageProvider):
         _key("handled", "true"),
     )
     payload_keys = {"result": "toolResult"}
+    shell_may_print = True
     fields = {
         **same_name("type", "matcher", "cwd", "env"),
         "bash": Field("run"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ....bridge.clock import epoch_ms, iso_now
 from ....bridge.text.values import dig, json_object, number_after, parsed, present, string
 from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, TwoWay
-from ....bridge.wire.base import Json, On, Wire
+from ....bridge.wire.base import UNTIL_TIMEOUT, Json, On, Wire
 from ....bridge.wire.claude_family import ADDED_CONTEXT, BLOCK, OWN, PERMISSION_ALLOW, PERMISSION_ASK, PERMISSION_DENY
 from ....bridge.wire.matchers import Regex
 from ....bridge.wire.options import LinePair, Option
@@ -126,6 +126,7 @@ class CopilotCli(Wire):
         ADDED_CONTEXT: (ReadOnly("context", "PreToolUse"),),
     }
     failure_denies = _GATES
+    output_wait = UNTIL_TIMEOUT
     matcher = Regex(whole=True)
     name_key = ""
     result_key = "toolResult.textResultForLlm"

@@ -72,6 +72,7 @@ class Cursor(SettingsProvider):
         ),
     )
     payload_keys = {"result": "tool_output"}
+    shell_may_print = True
     fields = {**COMMON_FIELDS, "loop_limit": Field("loop_limit"), "failClosed": FailClosed(True)}
     grouped = False
     needs_type = False

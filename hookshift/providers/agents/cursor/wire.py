@@ -110,6 +110,7 @@ class Cursor(Wire):
     result_key = "tool_output"
     causes = {"completed": "exit", "user_close": "exit", "window_close": "exit"}
     matched_fields = dict.fromkeys((ev.SUBAGENT_START, ev.SUBAGENT_STOP), "subagent_type")
+    runs_side_by_side = True
     mcp_prefix = MCP_PREFIX
     shell = "bash"
     project_variables = ("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR")

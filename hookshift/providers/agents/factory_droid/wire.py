@@ -98,6 +98,7 @@ class FactoryDroid(ClaudeFamily):
         Keys(text=f"{OWN}.updatedInput.prompt"): (TwoWay("rewrite", ev.BEFORE_PROMPT),),
     }
     matched_fields = {ev.SESSION_START: "cause"}
+    runs_side_by_side = True
     mcp_prefix = ""
     mcp_separator = "___"
     project_variables = ("FACTORY_PROJECT_DIR", "DROID_PROJECT_DIR", "CLAUDE_PROJECT_DIR")

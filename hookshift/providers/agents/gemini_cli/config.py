@@ -80,6 +80,7 @@ class GeminiCli(PackageProvider):
             own_on="AfterTool",
         ),
     )
+    shell_reads_bashrc = True
     fields = {**COMMON_FIELDS, **same_name("name", "env"), "timeout": MILLISECONDS}
     refuses = (BOM, TRAILING_COMMA)
     off_switch = (("hooksConfig", "enabled"), False)

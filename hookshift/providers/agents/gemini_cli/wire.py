@@ -4,7 +4,7 @@ import os
 
 from ....bridge.text.values import dig, json_object, listed, mapping, number_after, string, text_of
 from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, all_events_but, crashed
-from ....bridge.wire.base import INHERITED, Json, Neutral, On
+from ....bridge.wire.base import INHERITED, UNTIL_TIMEOUT, Json, Neutral, On
 from ....bridge.wire.claude_family import (
     ADDED_CONTEXT,
     BLOCK,
@@ -97,6 +97,9 @@ class GeminiCli(ClaudeFamily):
     time_key = "timestamp"
     causes = {"startup": "start", "ToolPermission": "permission_prompt"}
     matched_fields = dict.fromkeys((ev.SESSION_START, ev.SESSION_END, ev.BEFORE_COMPACT), "cause")
+    output_wait = UNTIL_TIMEOUT
+    runs_side_by_side = True
+    runs_once_by = ("run", "name")
     mcp_prefix = "mcp_"
     mcp_separator = "_"
     shell = "bash"

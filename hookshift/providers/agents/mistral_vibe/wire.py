@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from ....bridge.text.values import dig, mapping, string
 from ....bridge.wire.answers import Keys, TwoWay
-from ....bridge.wire.base import Json, On, Wire
+from ....bridge.wire.base import UNTIL_TIMEOUT, Json, On, Wire
 from ....bridge.wire.matchers import GlobElseRegex
 from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.tools import Tool
@@ -63,6 +63,7 @@ class MistralVibe(Wire):
         Keys({"decision": "deny"}, text="reason"): (TwoWay("deny"), TwoWay("replace"), TwoWay("continue")),
     }
     only_json = True
+    output_wait = UNTIL_TIMEOUT
     matcher = GlobElseRegex("re:")
     mcp_prefix = "mcp_"
     mcp_separator = "."

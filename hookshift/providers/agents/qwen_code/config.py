@@ -54,6 +54,7 @@ class QwenCode(ClaudeLike, PackageProvider):
         steps=("Restart Qwen Code, or open /hooks, to load new hooks.",),
         project_gaps=("Started in a subfolder, Qwen Code loads none of the project's hooks.",),
     )
+    shell_reads_bashrc = True
     fields = {
         **COMMON_FIELDS,
         **HTTP_FIELDS,

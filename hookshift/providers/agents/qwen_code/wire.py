@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from ....bridge.text.values import number_after
 from ....bridge.wire.answers import EXIT_2, Exit, TwoWay
-from ....bridge.wire.base import INHERITED, Json, On
+from ....bridge.wire.base import INHERITED, UNTIL_TIMEOUT, Json, On
 from ....bridge.wire.claude_family import BLOCK, DECISION_DENY, HALT, WRITTEN_BLOCK, ClaudeFamily, blocking, ignored
 from ....bridge.wire.matchers import AliasesOrRegex
 from ....bridge.wire.options import Lines, Option
@@ -102,6 +102,9 @@ class QwenCode(ClaudeFamily):
     }
     reads_json_after_failure = False
     reads_json_on_stderr = True
+    output_wait = UNTIL_TIMEOUT
+    runs_side_by_side = True
+    runs_once_by = ("run", "name")
     matcher = AliasesOrRegex()
     cwd_is_root = True
     time_key = "timestamp"

@@ -8,7 +8,9 @@ import shlex
 from pathlib import PurePosixPath
 from typing import Any
 
+from ....bridge.routes import EXIT_CODE_TOO
 from ....bridge.text.values import dig, present
+from ....bridge.wire.answers import EXIT_2
 from ....canonical.decision import DENY, Answer, Decision
 from ....canonical.event import BEFORE_PROMPT, BEFORE_TOOL, STOP_EVENTS, TOOL_EVENTS, Event
 from ....canonical.hook import Hook
@@ -23,6 +25,9 @@ from .handlers import HandlerFormat
 from .reader import EventMapReader
 
 JUDGED_EVENTS = (*TOOL_EVENTS, BEFORE_PROMPT, *STOP_EVENTS)  # where a model's verdict can stand in for a script's
+# What bash's start-up files print would void the bridge's JSON, so these switch them off. The agent fills its own
+# values into the last two, from which the bridge knows which file to read quietly instead.
+_WITHOUT_STARTUP_FILES = {"SHLVL": "1", "BASH_ENV": "", "HOOKSHIFT_SHLVL": "$SHLVL", "HOOKSHIFT_BASH_ENV": "$BASH_ENV"}
 
 
 class SettingsProvider(HandlerFormat):
@@ -32,6 +37,8 @@ class SettingsProvider(HandlerFormat):
     seed = "{}"
     fallback = "exit 1"  # shows a failure without blocking
     starts_in_root = True
+    shell_reads_bashrc = False  # its stdin is a socket, so bash takes itself for a remote shell
+    shell_may_print = False  # bash or the user's own shell, whose start-up files no entry can switch off
 
     @property
     def windows_key(self) -> str | None:
@@ -126,7 +133,9 @@ class SettingsProvider(HandlerFormat):
         )
 
     def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
-        handler = self.plain_handler(Hook("", "", run=self.entry_command(request, entry), timeout=entry.seconds))
+        env = _WITHOUT_STARTUP_FILES if self.shell_reads_bashrc else {}
+        run = self.entry_command(request, entry)
+        handler = self.plain_handler(Hook("", "", run=run, timeout=entry.seconds, env=env))
         if request.windows and self.windows_key:
             handler[self.windows_key] = self.powershell_command(request, entry)
         return handler
@@ -136,6 +145,9 @@ class SettingsProvider(HandlerFormat):
 
     def command(self, request: Request, entry: Entry) -> str:
         start = f"python3 -I -S {self.starter(request)} {self.name} {entry.native}"
+        relayed_codes = self.wire.relayed_codes
+        if self.denies_by_exit_code_too(request, entry):
+            start, relayed_codes = f"{start} {EXIT_CODE_TOO}", {**relayed_codes, EXIT_2.relayed_as: EXIT_2.code}
         start = start if self.starts_in_root else request.find_project + start
         otherwise = self.fallback
         if entry.closed:
@@ -143,9 +155,14 @@ class SettingsProvider(HandlerFormat):
             otherwise = (
                 f"echo {shlex.quote(BROKEN)} >&2; exit 2" if denial.code else f"echo {shlex.quote(denial.stdout)}"
             )
-        relays = "".join(f"{ours}) exit {theirs};; " for ours, theirs in self.wire.relayed_codes.items())
+        relays = "".join(f"{ours}) exit {theirs};; " for ours, theirs in relayed_codes.items())
         text = f"{start}; case $? in 0) ;; {relays}*) {otherwise};; esac" if relays else f"{start} || {otherwise}"
         return f"{{ {text}; }}" if request.needs_one_command else text
+
+    def denies_by_exit_code_too(self, request: Request, entry: Entry) -> bool:
+        event = Event(self.wire.events[entry.native].names[0], native=entry.native)
+        refusal = Answer(stderr="a reason", code=EXIT_2.code)
+        return self.shell_may_print and self.wire.parse_answer(event, refusal).verdict == DENY
 
     def entry_command(self, request: Request, entry: Entry) -> str:
         """The text under the handler's usual key, which without a `windows_key` has to serve Windows too."""
