@@ -1,15 +1,16 @@
-"""Runs the routed hooks of one event in order, and combines what they decide."""
+"""Runs the routed hooks of one event, and combines what they decide in their order."""
 
 from __future__ import annotations
 
-from ..canonical.decision import ALLOW, DENY, PASS, REWRITE, Decision, combine
+from ..canonical.decision import ALLOW, ASK, DENY, PASS, REWRITE, Decision, combine
 from ..canonical.event import BEFORE_MODEL, BEFORE_PROMPT, GUARD_EVENTS
 from ..canonical.tool import MCP, OTHER
 from . import selection
-from .wire.lookup import wire_for
+from .hook_call import HookCall
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from ..canonical.event import Event
@@ -20,7 +21,7 @@ _MISFIT = "hookshift: the hook {} rewrote this call in a way that cannot be carr
 
 
 class Dispatch:
-    """`event` follows the rewrites, so that each hook sees what the earlier ones left."""
+    """`event` follows the rewrites, so that each hook's change builds on what the earlier ones left."""
 
     def __init__(self, target: Wire, event: Event, runner: Runner) -> None:
         self.target = target
@@ -33,22 +34,44 @@ class Dispatch:
 
     def decide(self, routes: list[Route]) -> Decision:
         policies = [route for route in routes if route.get("type") == "policy"]
-        routes = [route for route in routes if route not in policies and selection.concerns(route, self.event)]
-        decisions: list[Decision] = []
-        last_rewriter = 0
-        for position, route in enumerate(routes):
-            before = self.rewrite
-            decisions.append(self._consult(route, may_change=True))
-            last_rewriter = position if self.rewrite is not before else last_rewriter
-        if self.event.name in GUARD_EVENTS:
-            # The guards ahead of a rewrite have yet to judge what will really run; their allow was for something else.
-            for position, route in enumerate(routes[:last_rewriter]):
-                if decisions[position].verdict != DENY and not route.get("background"):
-                    again = self._consult(route, may_change=False)
-                    decisions[position] = decisions[position].but(verdict=again.verdict, reason=again.reason)
+        calls = [HookCall(route) for route in routes if route not in policies and selection.concerns(route, self.event)]
+        for batch in self._asked_batches(calls):
+            for call in batch:
+                if call.shown is not self.event and _has_more_to_say(call):
+                    self._show([call])
+                    self._ask_all([call])
+                call.decision = self._applied(call)
+        if self.rewrite is not None and self.event.name in GUARD_EVENTS:
+            self._judge_again([call for call in calls if call.shown is not self.event])
+        decisions = [call.decision for call in calls]
         decisions += [self._judge(policy) for policy in policies if not self.event.extra_firing]  # on the final input
         result = self.event.result if self.replaced else None
         return combine(decisions).but(rewrite=self.rewrite, result=result)
+
+    def _asked_batches(self, calls: list[HookCall]) -> Iterator[list[HookCall]]:
+        """Asks each batch only when the caller has dealt with the one before."""
+        self._show(calls)
+        batches = [[call] for call in calls]
+        if sum(bool(call.views) for call in calls) > 1:
+            from . import side_by_side
+
+            batches = side_by_side.batches(calls)
+        for batch in batches:
+            if batch[0].shown is not self.event:
+                self._show(calls[calls.index(batch[0]) :])
+            self._ask_all(batch)
+            yield batch
+
+    def _judge_again(self, calls: list[HookCall]) -> None:
+        """These hooks have yet to see what will really run; a guard's allow was for something else."""
+        calls = [call for call in calls if _must_judge_again(call)]
+        for batch in self._asked_batches(calls):
+            for call in batch:
+                again = self._combined(call)
+                if call.decision.verdict != ASK or again.verdict == DENY:
+                    call.decision = call.decision.but(verdict=again.verdict, reason=again.reason, hook=again.hook)
+                if again.stop:
+                    call.decision = call.decision.but(stop=True, reason=again.reason)
 
     def _judge(self, policy: Route) -> Decision:
         from .policy import judge
@@ -57,32 +80,64 @@ class Dispatch:
         self.runner.trace("decided", {"hook": decision.hook, "wanted": decision.verdict, "decision": decision.verdict})
         return decision
 
-    def _consult(self, route: Route, may_change: bool) -> Decision:
-        source, event = wire_for(route["speaks"]), self.event
-        unchanged = self.rewrite is None and not self.replaced
-        as_it_came = source.understands(self.target, event, route["native"])
-        if as_it_came and (unchanged or event.extra_firing):
-            whole = selection.whole_view(route, source, event)
-            views = [(0, whole)] if whole else []
-        else:
-            as_it_came = False
-            views = [] if event.extra_firing else selection.views(route, source, self.target, event)
-        if not views or (may_change and route.get("once") and not self._first_time(route)):
-            return Decision()
-        self.translated = self.translated or not as_it_came or route.get("blocking") is False
-        said = [(position, view, self._ask(route, source, view, as_it_came)) for position, view in views]
-        decision = combine([each for _, _, each in said])
-        if route.get("degradation", {}).get("input_rewrite") == "warn" and REWRITE not in self.target.effects(event):
+    def _show(self, calls: list[HookCall]) -> None:
+        """Takes each call's views from the event as it now is."""
+        event, unchanged = self.event, self.rewrite is None and not self.replaced
+        for call in calls:
+            route, source = call.route, call.source
+            call.shown, call.said = event, []
+            call.as_it_came = source.understands(self.target, event, route["native"]) and (
+                unchanged or event.extra_firing
+            )
+            if call.as_it_came:
+                whole = selection.whole_view(route, source, event)
+                call.views = [(0, whole)] if whole else []
+            else:
+                call.views = [] if event.extra_firing else selection.views(route, source, self.target, event)
+            call.is_selected = bool(call.views)
+        if sum(call.is_selected for call in calls) > 1:
+            from .side_by_side import drop_repeats
+
+            drop_repeats(calls)
+
+    def _ask_all(self, batch: list[HookCall]) -> None:
+        for call in batch:
+            call.has_had_its_turn |= call.is_selected
+        due = [call for call in batch if call.views and (not call.route.get("once") or self._first_time(call.route))]
+        self.translated |= any(not call.as_it_came or call.route.get("blocking") is False for call in due)
+        if len(due) > 1:
+            from .side_by_side import ask_all
+
+            ask_all(due, self._ask_each_view, self.runner)
+        elif due:
+            self._ask_each_view(due[0])
+
+    def _ask_each_view(self, call: HookCall) -> None:
+        call.said = [self._ask(call.route, call.source, view, call.as_it_came) for _, view in call.views]
+
+    def _combined(self, call: HookCall) -> Decision:
+        decision = combine(call.said)
+        allowed = sum(each.verdict == ALLOW for each in call.said)
+        if decision.verdict == ALLOW and not call.as_it_came and allowed < len(self.event.calls):
+            decision.verdict = PASS
+        return decision
+
+    def _applied(self, call: HookCall) -> Decision:
+        """The hook's decision, with its changes made to the event."""
+        if not call.said:
+            return call.decision
+        route, decision, before = call.route, self._combined(call), self.event
+        said = [(position, view, each) for (position, view), each in zip(call.views, call.said)]
+        if route.get("degradation", {}).get("input_rewrite") == "warn" and REWRITE not in self.target.effects(before):
             decision.rewrite = None
         if decision.follow_up:
             self.continuing.append(route["name"])
-        allowed = sum(each.verdict == ALLOW for _, _, each in said)
-        if decision.verdict == ALLOW and not as_it_came and allowed < len(event.calls):
-            decision.verdict = PASS
-        if may_change and decision.result is not None:
-            self._replace(said, as_it_came)
-        if may_change and decision.rewrite is not None and not self._rewrite(source, said, as_it_came):
+        if decision.result is not None:
+            self._replace(said, call.as_it_came)
+        if decision.rewrite is not None and not self._rewrite(call.source, said, call.as_it_came):
             return Decision(DENY, reason=_MISFIT.format(route["name"]), hook=route["name"])
+        if call.shown is before:
+            call.shown = self.event  # a hook need not judge its own change
         return decision
 
     def _ask(self, route: Route, source: Wire, view: Event, as_it_came: bool) -> Decision:
@@ -133,6 +188,20 @@ class Dispatch:
                 event.calls = tuple(self.target.parse_calls(event))
             self.event, self.rewrite = event, new
         return new is not None
+
+
+def _has_more_to_say(call: HookCall) -> bool:
+    """A hook beside this one has changed the event. A change of its own would undo that, so it is asked again."""
+    decision = combine(call.said)
+    changes = decision.rewrite is not None or decision.result is not None
+    is_final = decision.verdict in (ASK, DENY) or decision.stop or call.route.get("once")
+    return not call.has_had_its_turn or (changes and not is_final)
+
+
+def _must_judge_again(call: HookCall) -> bool:
+    route, verdict = call.route, call.decision.verdict
+    only_watches = route.get("cannot_refuse") or route.get("background") or route.get("blocking") is False
+    return verdict in (ALLOW, ASK) or (verdict == PASS and not (only_watches and call.has_had_its_turn))
 
 
 _UNCHANGED: Any = object()

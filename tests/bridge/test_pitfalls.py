@@ -131,13 +131,14 @@ def test_a_guard_that_hangs_follows_its_own_rule(workspace):
         assert decision.verdict == verdict and "timed out" in decision.message
 
 
-def test_a_guard_cut_short_by_the_agent_denies(workspace):
-    workspace.claude_hooks("sleep 60")
+@pytest.mark.parametrize(("run", "verdict"), [("sleep 60; exit 2", "deny"), ("sleep 60", "pass")])
+def test_a_hook_cut_short_by_the_agent_denies_if_it_could_have_refused(workspace, run, verdict):
+    workspace.claude_hooks(run)
     workspace.convert("claude-code", "codex")
     routes = workspace.json(".hookshift/routes/codex.json")
     routes["events"]["PreToolUse"]["seconds"] = 0.3
     workspace.write(".hookshift/routes/codex.json", routes)
-    assert workspace.shell("codex", "ls").verdict == "deny"
+    assert workspace.shell("codex", "ls").verdict == verdict
 
 
 def test_a_stop_hook_cannot_loop_for_ever(workspace):

@@ -33,6 +33,7 @@ class Routes:
     held: set[str] = field(default_factory=set)  # the hooks whose own agent still runs them
     standing: StandingEntries = field(default_factory=StandingEntries)
     may_raise_waits: bool = False
+    harmless: set[str] = field(default_factory=set)  # the hooks that cannot refuse
 
     def add(self, placement: Placement) -> None:
         for native in placement.natives:
@@ -119,6 +120,8 @@ class Routes:
         derived = {
             "native": placement.native,
             "background": hook.background,
+            "in_order": hook.extra.get("sequential") is True,
+            "cannot_refuse": hook.name in self.harmless,
             "on": placement.on,
             "resolved": placement.matched.resolved,
             "script": provider(hook.agent).script(hook),

@@ -14,7 +14,8 @@ from ...providers.base.provider import Provider, native_of
 from ...providers.base.registration import JsonItem, OwnedFile, Request, TomlItem
 from ...providers.registry import also_loaded_by, provider
 from ..assess import features
-from ..assess.assessment import assess
+from ..assess.assessment import Assessment
+from ..assess.follow_through import cannot_refuse
 from ..edit import owned_files
 from ..edit.layout import FOLDER
 from ..edit.ledger import Ledger
@@ -100,16 +101,19 @@ class TargetPlan:
             return None
         placement = place(hook, self.target)
         hook_code = self.context.hook_codes[hook.name]
-        notes = assess(placement, hook_code)
+        traits = features.traits_of(hook, hook_code)
+        notes = Assessment(placement, traits, complete=False).notes()
         if hook.degradation:
             from ..assess import degradation
 
-            placement, notes = degradation.applied(placement, notes, features.traits_of(hook, hook_code).uses)
+            placement, notes = degradation.applied(placement, notes, traits.uses)
         self.notes += notes
         if holder and placement.is_placed:
             self.notes += firing_twice(self.project, hook, holder, self.target)
         if placement.is_bridged:
             self.routes.add(placement)
+            if placement.hook is hook and cannot_refuse(hook, traits.uses):
+                self.routes.harmless.add(hook.name)
         return placement
 
     def _keep_running(self, registration: OwnedFile) -> None:
