@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
 
 
 def pause(deadline: float) -> None:
@@ -14,13 +16,16 @@ def pause(deadline: float) -> None:
     time.sleep(0.005)
 
 
-@contextmanager
-def locked(path: str, deadline: float) -> Iterator[None]:
-    """A lock that the system releases when its holder dies."""
-    with open(path, "ab") as file:
+def locked(path: str, deadline: float) -> BinaryIO:
+    """For a `with` statement: the lock ends when the file is closed, or when its holder dies."""
+    file = open(path, "ab")  # noqa: SIM115 - contextlib takes longer to import than a call may
+    try:
         while not _try_lock(file.fileno()):
             pause(deadline)
-        yield
+    except BaseException:
+        file.close()
+        raise
+    return file
 
 
 def _try_lock(descriptor: int) -> bool:

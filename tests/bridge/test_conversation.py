@@ -2,6 +2,7 @@
 
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -266,6 +267,24 @@ def test_a_call_gets_the_id_that_the_record_has_for_it(home):
     assert session.fire(ev.AFTER_TOOL, **given).call_id == "call_1"
 
 
+def test_a_call_that_is_recorded_late_has_its_made_up_id_in_the_transcript(home):
+    session = Session(home, "copilot-cli")
+    given = {"tool_name": "bash", "tool_input": {"command": PASSING, "description": "Run a command"}}
+    before = session.fire(ev.BEFORE_TOOL, **given)
+    assert session.fire(ev.AFTER_TOOL, **given).call_id == before.call_id == of_kind(before.steps, "call")[0][0]
+    session.write(session.record)
+    steps = session.fire().steps
+    assert of_kind(steps, "call")[0][0] == of_kind(steps, "result")[0][0] == before.call_id
+
+
+def test_a_repeated_call_does_not_get_the_id_of_one_whose_result_is_not_recorded_yet(home):
+    session = Session(home, "copilot-cli")
+    session.write(session.up_to("tool.execution_complete"))
+    given = {"tool_name": "bash", "tool_input": {"command": PASSING, "description": "Run a command"}}
+    first, _, second = (session.fire(name, **given) for name in (ev.BEFORE_TOOL, ev.AFTER_TOOL, ev.BEFORE_TOOL))
+    assert first.call_id != second.call_id
+
+
 def test_calls_that_overlap_keep_their_ids(home):
     session = Session(home, "gemini-cli")
     refused = session.shell(ev.BEFORE_TOOL, "one", decision=Decision(DENY)).call_id
@@ -275,3 +294,11 @@ def test_calls_that_overlap_keep_their_ids(home):
     assert {session.shell(ev.TOOL_FAILURE, "two").call_id for _ in range(2)} == set(begun[1:3])
     assert session.shell(ev.AFTER_TOOL, "changed by another hook").call_id == begun[3]
     assert session.shell(ev.AFTER_TOOL, "one").call_id not in (refused, *begun)
+
+
+def test_calls_at_once_write_each_message_once(home):
+    sessions = [Session(home, "pi") for _ in range(6)]
+    sessions[0].write(sessions[0].record)
+    with ThreadPoolExecutor(len(sessions)) as pool:
+        shown = list(pool.map(Session.fire, sessions))
+    assert all(of_kind(each.steps, "assistant") == ["TEXT-BEFORE", "REPLY-1", "REPLY-2"] for each in shown)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from ...wire.base import Json
+    from .call_ids import CallIds
     from .reader import Reader
 
 _MOST_FOLLOW_UPS = _MOST_ANSWERED = 16
@@ -23,9 +24,10 @@ _MOST_OPEN_CALLS = 128  # an interrupted call may never get its result
 class Log:
     """`kept` is what the session's calls hand on to each other. Its size does not grow with the conversation."""
 
-    def __init__(self, path: str, kept: Json) -> None:
+    def __init__(self, path: str, kept: Json, call_ids: CallIds) -> None:
         self.path = path
         self.kept = kept
+        self.call_ids = call_ids
         if "size" not in kept or not growing_file.holds(path, kept["size"]):
             self._start_over()
 
@@ -54,13 +56,14 @@ class Log:
     def note_stop(self, follow_up: str) -> None:
         """The next stop is about another reply. Most agents record a hook's follow-up as if the user had typed it."""
         self.kept["is_reply_due"] = True
+        self.call_ids.made_up.clear()  # what is not in the record by now was a subagent's
         if follow_up:
             self.kept["follow_ups"] = [*self.kept.get("follow_ups", ()), follow_up.strip()][-_MOST_FOLLOW_UPS:]
             self.kept["has_replied"] = False
 
     def has_call(self, call_id: str) -> bool:
         """Only for a recent one."""
-        return call_id in self.kept["open_calls"] or call_id in self.kept["answered"]
+        return call_id in (*self.kept["answered"], *(call["id"] for call in self.kept["open_calls"].values()))
 
     def ends_with(self, reply: str) -> bool:
         """Of a reply that was told in parts, the log's last message is the last part."""
@@ -90,14 +93,15 @@ class Log:
             if message.call_id not in kept["open_calls"]:
                 return False
             message.calls = [kept["open_calls"].pop(message.call_id)]
-            kept["answered"] = [*kept["answered"], message.call_id][-_MOST_ANSWERED:]
+            kept["answered"] = [*kept["answered"], message.calls[0]["id"]][-_MOST_ANSWERED:]
         elif not message.text.strip() and not message.calls:
             return False
         elif message.role == REPLY:
             message.reply_id = message.reply_id or new_uuid()
             message.model = kept["model"] = message.model or kept.get("model", "")
-            calls = [*kept["open_calls"].values(), *message.calls][-_MOST_OPEN_CALLS:]
-            kept["open_calls"] = {call["id"]: call for call in calls}
+            made = {call["id"]: self.call_ids.as_known_to_hooks(call) for call in message.calls}
+            message.calls = list(made.values())
+            kept["open_calls"] = dict([*kept["open_calls"].items(), *made.items()][-_MOST_OPEN_CALLS:])
             kept["reply"] = message.text or kept["reply"]
         elif not self._take_prompt(message):
             return False

@@ -44,15 +44,17 @@ class Memory:
         session = self.reads.main_session(event) if self.reads else event.session
         self.store = SessionStore(base, session)
         self.target = target
+        self.event = event
         self.has_session = bool(session)  # without an id, every session would share one conversation
         self.deadline = time.monotonic() + (deadline - time.monotonic()) * _SHARE_OF_THE_TIME
         self.failure = ""
         self.is_recording = False
 
     def complete(self, event: Event, hooks: list[Json]) -> None:
-        """`hooks` are the routes of those that the event concerns."""
-        due = [hook for hook in hooks if "needs" in hook]
-        self._with_log(lambda log: self._complete(log, event, due))
+        """`hooks` are the routes of those that the event concerns, and that have needs."""
+        self._with_log(lambda log: self._complete(log, event, hooks))
+        if not hooks:
+            self.failure = ""
 
     def note(self, event: Event, decision: Decision) -> None:
         """Takes the event as the hooks have left it."""
@@ -65,7 +67,7 @@ class Memory:
             if self.has_session:
                 with locked(self.store.path("conversation.lock"), self.deadline):
                     kept = json_object(self.store.read(_KEPT)) or {}
-                    work(Log(self.store.path("conversation.jsonl"), kept))
+                    work(Log(self.store.path("conversation.jsonl"), kept, CallIds(self.target, self.event, kept)))
                     self.store.write(_KEPT, dumps(kept))
         except Exception as error:  # the hooks still have the event itself to judge
             self.failure = f"hookshift could not tell its hooks of the session so far: {error!r}"
@@ -74,7 +76,8 @@ class Memory:
         reader = self._reader(log, event)
         self.is_recording = reader is None
         if reader:
-            self._read(log, reader, event)
+            wants_reply = any(need in ("transcript", "reply") for hook in hooks for need in hook["needs"])
+            self._read(log, reader, event, wants_reply)
         self._fill_keys(log, event)
         late = _not_yet_recorded(log, event)
         if event.name == ev.AGENT_STOP and not log.kept["is_reply_due"]:
@@ -88,12 +91,12 @@ class Memory:
         reader = self.reads(self.target, event, log.kept["place"]) if self.reads else None
         return reader if reader and reader.is_present() else None
 
-    def _read(self, log: Log, reader: Reader, event: Event) -> None:
+    def _read(self, log: Log, reader: Reader, event: Event, wants_reply: bool) -> None:
         is_stop = event.name == ev.AGENT_STOP and not event.extra_firing
         if is_stop and reader.reply_spans_turn:
             event.reply = ""
         self._check(log.catch_up(reader, self.deadline))
-        if is_stop and not event.reply and log.kept["size"]:
+        if is_stop and wants_reply and not event.reply and log.kept["size"]:
             self._await_reply(log, reader)
         if reader.is_planning():
             event.mode = ev.PLAN_MODE
@@ -115,10 +118,7 @@ class Memory:
         if event.name == ev.AGENT_STOP:
             event.prompt = event.prompt or kept["prompt"]
         if event.name in (ev.BEFORE_TOOL, *ev.RESULT_EVENTS) and not event.call_id:
-            event.call_id = self._call_ids(log).id_of(event)
-
-    def _call_ids(self, log: Log) -> CallIds:
-        return CallIds(self.target, log.kept.setdefault("running", []), log.kept["open_calls"])
+            event.call_id = log.call_ids.id_of(event, kept["open_calls"].values())
 
     def _in_dialect(self, log: Log, source: Wire, event: Event, needs: set[str], late: Message | None) -> Json:
         """The fields of the event that differ with the agent that a hook was written for."""
@@ -145,7 +145,7 @@ class Memory:
 
     def _note(self, log: Log, event: Event, decision: Decision) -> None:
         if event.name == ev.BEFORE_TOOL:
-            self._call_ids(log).settle(event, will_run=decision.verdict != DENY)
+            log.call_ids.settle(event, will_run=decision.verdict != DENY)
         if self.is_recording:
             log.add(recording.messages_of(event, decision))
         if event.name == ev.AGENT_STOP and not event.extra_firing:

@@ -28,7 +28,7 @@ class Reader:
     always_has_model = False  # else the model is known from the first reply on
     tells_plan_mode = False
     only_on = ""  # the one surface of the agent that keeps a record, where not all do
-    waits_for_results = False  # a reply can be read only when its calls have ended
+    is_late_for_calls = False  # the record may not have a reply yet when the hooks of its calls run
     is_short_lived = False  # the agent drops older turns, so each has to be read as it ends
     reply_spans_turn = False  # the reply in the agent's stop event is all the text of the turn
 

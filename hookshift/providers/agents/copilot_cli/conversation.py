@@ -23,6 +23,8 @@ _USAGE_KEYS = ("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteToke
 
 
 class CopilotReader(FileReader):
+    is_late_for_calls = True  # it writes in batches
+
     @classmethod
     def main_session(cls, event: Event) -> str:
         """A subagent has a session id of its own."""

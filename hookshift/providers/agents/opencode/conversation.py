@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class OpenCodeReader(Reader):
-    tells_plan_mode = waits_for_results = True
+    tells_plan_mode = is_late_for_calls = True
 
     def is_planning(self) -> bool:
         return string(self.event.payload, "session", "agent") == "plan"
