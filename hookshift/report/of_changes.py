@@ -52,7 +52,7 @@ def lines(command: str, result: Result, dry_run: bool, verbose: bool) -> list[st
     if command == "uninstall":
         opening = [_headline(command, result, verdict, dry_run)]
     else:
-        opening = wrapped(f"{_headline(command, result, verdict, dry_run)} {about_guards(verdict)}")
+        opening = wrapped(f"{_headline(command, result, verdict, dry_run)} {_outcome(result, verdict, dry_run)}")
     if command == "sync" and not result.files and not verbose:
         return _idle_lines(opening, verdict)
     if command != "uninstall":
@@ -65,6 +65,16 @@ def lines(command: str, result: Result, dry_run: bool, verbose: bool) -> list[st
     causes = cause_lines(result.notes, _SHORT_LINES - 1 - len(opening) - len(steps) - len(ending))
     diffs = _diff_lines(result.files) if dry_run else ()
     return [*opening, *causes, *steps, *diffs, *ending]
+
+
+def _outcome(result: Result, verdict: Verdict, dry_run: bool) -> str:
+    """A hook that is taken out may have been a guard, so nothing says then that no guard is lost."""
+    removed = sum(note.code == "hook-removed" for note in result.notes)
+    if not removed:
+        return about_guards(verdict)
+    verb = "would be" if dry_run else "is" if removed == 1 else "are"
+    removal = f"{counted(removed, 'hook')} {verb} taken out."
+    return f"{removal} {about_guards(verdict)}" if verdict.lost or verdict.weakened else removal
 
 
 def check_lines(result: Result) -> Iterator[str]:

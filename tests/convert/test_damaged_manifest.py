@@ -98,3 +98,11 @@ def test_a_displaced_hook_is_named_if_its_file_has_gone(workspace, is_deleted):
         (workspace / aside).unlink()
     workspace.manifest(["cline"], GUARD | {"event": "before_prompt"})
     assert bool(notes_with(workspace.cli_json("sync")["notes"], code="hook-removed", hook=aside)) == is_deleted
+
+
+def test_the_summary_of_a_removal_gives_no_all_clear(workspace):
+    workspace.manifest(["codex"], GUARD)
+    assert "No guard is lost" in workspace.cli("sync").stdout
+    workspace.manifest(["codex"])
+    said = workspace.cli("sync").stdout
+    assert "1 hook is taken out" in said and "no-mark" in said and "No guard is lost" not in said
