@@ -53,6 +53,7 @@ def _clear_scratch_files(plan: Plan) -> bool:
     """Whether there were any."""
     project = plan.project
     candidates = [_scratch_for(project.path(file)) for file in plan.consulted]
+    candidates += project.root.glob(f".*{_SCRATCH_SUFFIX}")
     for folder, subfolders, files in os.walk(project.path(FOLDER)):
         candidates += [Path(folder, name) for name in (*subfolders, *files) if name.endswith(_SCRATCH_SUFFIX)]
         subfolders[:] = [name for name in subfolders if name != "node_modules"]

@@ -11,7 +11,7 @@ from tests.status.test_status import codes
 from tests.workspace import Workspace
 
 # Without these the bridge runs all the same.
-BOOKKEEPING = ("hooks.yaml", "hooks.schema.json", "ledger.json", "NOTES.md", ".gitignore")
+BOOKKEEPING = ("hooks.yaml", "hooks.schema.json", "ledger.json", "NOTES.md", ".gitignore", ".gitattributes")
 
 
 def install(workspace, *targets):
