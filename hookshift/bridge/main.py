@@ -130,6 +130,10 @@ def _answer(target: Wire, events: list[Event], hooks: list[Route], runner: Runne
         return Answer(runner.answers[0].stdout), outcomes
     answer = target.write_answer(events[-1], decision)
     answer.stderr = answer.stderr or decision.failure
+    if decision.exports:
+        from .surroundings.env_file import delivered
+
+        answer = delivered(target, decision.exports, answer, events[-1].root, runner.deadline - time.monotonic())
     return answer, outcomes
 
 

@@ -34,7 +34,7 @@ CODES = {
     "plugin-feature": "A part of a plugin that no hook can carry, or that could not be read without running it.",
     "policy": "A part of a tool policy, and what becomes of it.",
     "left-behind": "An enabled plugin, or the agent's other form of hooks, that this conversion does not carry.",
-    "settings-env": "The hook reads a variable that only a file on this machine sets.",
+    "settings-env": "The hook reads a variable or a plugin option that each user has to set.",
     "moved-folder": "To find its own files, a pack's hook takes the pack for its project or its working folder.",
     "local-skipped": "Git-ignored hooks are converted only when their file is named.",
     "not-shareable": "A path or secret that will not travel to a teammate.",

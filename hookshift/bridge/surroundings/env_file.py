@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # Prints the variables before and after the script, with an empty entry between them, even if the script exits.
 _SHOW_CHANGES = r"""exec 9>&1 >/dev/null; /usr/bin/env -0 >&9; printf '\0' >&9
-trap '/usr/bin/env -0 >&9' EXIT; set -a; . /dev/stdin"""
+trap '/usr/bin/env -0 >&9' EXIT; script=$(cat); set -a; eval "unset script; $script" """
 _THE_SHELLS_OWN = ("_", "PWD", "OLDPWD", "SHLVL")
 
 

@@ -64,6 +64,7 @@ class OpenCode(PluginWire):
     mcp_prefix = ""
     mcp_separator = "_"
     exit_is_success = True
+    answers_with_variables = True
 
     def stated_root(self, payload: Json) -> str:
         worktree = string(payload, "worktree")

@@ -76,6 +76,7 @@ class Pi(PluginWire):
     )
     fixed_variables = {"PI_CODING_AGENT": "true", "AI_AGENT": "pi"}
     shows_messages = True
+    answers_with_variables = True
 
     def stated_root(self, payload: Json) -> str:
         return string(payload, "ctx", "cwd")

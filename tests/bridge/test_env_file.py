@@ -1,0 +1,39 @@
+"""The exports that a session's first hooks leave for later shell calls."""
+
+import subprocess
+
+import pytest
+
+from hookshift.bridge.surroundings.env_file import exported_by
+
+
+@pytest.mark.parametrize(
+    ("script", "variables"),
+    [
+        ("export A='x \"y\" $z'\nB=2", {"A": 'x "y" $z', "B": "2"}),
+        ('export A="1\n2"; export A="$A ä"', {"A": "1\n2 ä"}),
+        ("echo noise; cd /; export A=1; exit 3", {"A": "1"}),
+        ("export A=1\nif then", {"A": "1"}),
+        ("cat; export A=1\nexport PATH=/nowhere", {"A": "1", "PATH": "/nowhere"}),
+        ("f() { :; }", {}),
+    ],
+)
+def test_only_the_variables_that_a_script_sets_are_carried(tmp_path, script, variables):
+    assert exported_by(script, str(tmp_path), 30) == variables
+
+
+def test_a_target_that_cannot_take_exports_still_gets_the_rest_of_the_hook(workspace):
+    workspace.claude_hooks('echo "export A=1" >> "$CLAUDE_ENV_FILE" && echo hello', event="SessionStart")
+    workspace.convert("claude-code", "codex")
+    assert workspace.fire("codex", "session_start", cause="start").context == "hello"
+
+
+def test_a_literal_export_stays_text_in_a_target_that_runs_the_file(workspace, monkeypatch):
+    workspace.write("lines", "export A=$(touch ran) it's\nB=2\n")
+    start = {"hooks": [{"type": "command", "command": 'cat lines >> "$CLAUDE_ENV_FILE"'}]}
+    workspace.write(".factory/hooks.json", {"SessionStart": [start]})
+    workspace.convert("factory-droid", "claude-code")
+    monkeypatch.setenv("CLAUDE_ENV_FILE", str(workspace / "own.sh"))
+    workspace.fire("claude-code", "session_start", cause="start")
+    shown = subprocess.run(["sh", "-c", '. ./own.sh; echo "$A$B"'], cwd=workspace.root, capture_output=True, text=True)
+    assert shown.stdout == "$(touch ran) it's\n"
