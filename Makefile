@@ -38,7 +38,7 @@ test-platforms: $(READY) .cache/powershell $(OLDEST) $(NEWEST) $(TOO_OLD)
 	$(BIN)/pytest -q -n auto -m powershell
 	HOOKSHIFT_PYTHONS="$$PWD/$(OLDEST)/bin/python3:$$PWD/$(NEWEST)/bin/python3" \
 		HOOKSHIFT_OLD_PYTHON="$$PWD/$(TOO_OLD)/bin/python3" \
-		$(BIN)/pytest -q tests/bridge/test_copied_bridge.py tests/bridge/test_bundle.py
+		$(BIN)/pytest -q tests/bridge/test_copied_bridge.py tests/bridge/test_bundle.py tests/bridge/test_lazy_os.py
 
 test-shipping: $(READY)
 	$(BIN)/pytest -q -m shipping tests/test_shipping.py

@@ -8,7 +8,6 @@ import resource
 import shutil
 import subprocess
 import sys
-from importlib.util import MAGIC_NUMBER
 
 import pytest
 
@@ -17,7 +16,7 @@ from hookshift.convert.edit.layout import BUNDLE
 from hookshift.convert.plan import bundle
 from tests.workspace import Workspace
 
-CACHE = f".hookshift/__pycache__/bridge.{MAGIC_NUMBER.hex()}"
+CACHE = f".hookshift/__pycache__/{sys.hexversion:#x}"
 CALL = json.dumps({"tool_name": "run_shell_command", "tool_input": {"command": "touch MARK"}})
 TOO_OLD = os.environ.get("HOOKSHIFT_OLD_PYTHON")  # `make test-platforms` names 3.8 here
 
@@ -38,27 +37,32 @@ def project(workspace):
     return workspace
 
 
+def cache_files(project):
+    return {path.name: path.stat().st_ino for path in (project / CACHE).parent.iterdir()}
+
+
 def test_the_second_call_uses_the_first_ones_cache(project):
     assert denies(project)
-    made = (project / CACHE).stat()
-    assert denies(project) and (project / CACHE).stat().st_ino == made.st_ino
+    made = cache_files(project)
+    assert len(made) > 2 and denies(project) and cache_files(project) == made
 
 
+@pytest.mark.parametrize("file", [CACHE, f"{CACHE}.hookshift.providers.agents.gemini_cli.wire"], ids=["core", "wire"])
 @pytest.mark.parametrize(
     "damage",
-    [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data.replace(b"deny", b"pass")],
+    [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data.replace(b"reason", b"season")],
     ids=["empty", "cut", "changed"],
 )
-def test_a_damaged_cache_is_replaced(project, damage):
+def test_a_damaged_cache_is_replaced(project, file, damage):
     assert denies(project)
-    damaged = damage((project / CACHE).read_bytes())
-    project.write(CACHE, damaged)
-    assert denies(project) and (project / CACHE).read_bytes() != damaged
+    damaged = damage((project / file).read_bytes())
+    project.write(file, damaged)
+    assert denies(project) and (project / file).read_bytes() != damaged
 
 
 def test_a_first_call_that_may_write_only_a_little(project):
     assert denies(project, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048)))
-    assert os.listdir((project / CACHE).parent) == []
+    assert not (project / CACHE).exists()
     assert denies(project)
 
 
@@ -74,11 +78,10 @@ def test_no_cache_is_written_through_a_link(project, tmp_path):
 
 
 def test_a_cache_that_came_with_a_clone_is_not_run(project, tmp_path):
-    assert denies(project)
-    seal, _, genuine = (project / CACHE).read_bytes().partition(b"\n")
-    other = marshal.dumps((compile("print('{}'); sys.exit()", "", "exec"), {}))
-    old_hash, new_hash = (b"%a" % _imp.source_hash(0, each) for each in (genuine, other))
-    project.write(CACHE, seal.replace(old_hash, new_hash) + b"\n" + other)
+    stat = (project / BUNDLE).stat()
+    key = ascii((sys.version, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)).encode()
+    other = marshal.dumps((compile("print('{}'); sys.exit()", "", "exec"), None))
+    project.write(CACHE, _imp.source_hash(0, key + other) + other)
     assert call(project).stdout == "{}\n"  # so it is well formed
     assert denies(Workspace(shutil.copytree(project.root, tmp_path / "clone")))
 

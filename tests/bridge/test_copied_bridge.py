@@ -51,10 +51,12 @@ def test_every_module_loads_and_a_guard_denies(installed, python):
 
 @pytest.mark.parametrize("python", PYTHONS)
 def test_a_plain_call_loads_nothing_slow(installed, python):
+    start(installed, json.dumps(CALL).encode(), python=python)  # which fills the cache
     report = start(installed, json.dumps(CALL).encode(), "-X", "importtime", python=python).stderr.decode()
     loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert any(name.endswith("bridge.main") for name in loaded)
     assert not loaded & {"re", "json", "typing", "dataclasses", "subprocess", "collections", "enum", "pathlib"}
+    assert "_collections_abc" not in loaded, "a name of os that lazy_os lacks has imported the real module"
     wires = {name.split(".")[-2] for name in loaded if ".providers." in name and name.endswith(".wire")}
     assert wires == {"claude_code", "gemini_cli"}
 

@@ -6,6 +6,10 @@ import os
 
 from .. import state
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 _HOST = "hookshift/bridge/plugin_host/host.mjs"
 
 
@@ -19,7 +23,8 @@ def host_script() -> str:
     if not identity():
         return os.path.join(os.path.dirname(os.path.abspath(__file__)), "host.mjs")
     folder = state.path_of("scripts", identity())
-    for name, text in vars(__spec__.loader)["files"].items():
+    importer: Any = __spec__.loader
+    for name, text in importer.files.items():
         path = os.path.join(folder, name)
         if name.endswith(".mjs") and not _holds(path, text):
             scratch = f"{path}.{os.getpid()}"

@@ -40,7 +40,8 @@ def bridge_files(targets: Iterable[str], sources: Iterable[str]) -> dict[str, st
     """The text of each file by its path, with the loader first."""
     sources = list(sources)
     names = {*targets, *sources}
-    paths = _import_closure([f"{_PACKAGE}.bridge.main", *map(wire_module, names)])
+    paths = _import_closure([f"{_PACKAGE}.bridge.loader", *map(wire_module, names)])
+    paths |= {loader.COMPILER}
     paths |= {f"{_PACKAGE}/{asset}" for name in sources for asset in provider(name).assets}
     files = {path: _text(path) for path in (f"{_PACKAGE}/bridge/loader.py", *sorted(paths))}
     for name in sorted(names & ADDED.keys()):
