@@ -19,6 +19,7 @@ _CAUSES = {
     "payload-field": "The payload's `{field}` differs or is missing",
     "handler-field": "The setting `{field}` differs",
     "handler-type": "No such type of handler",
+    "dead-guard": "Dead in its own agent",
     "scoped": "Belongs to one skill or subagent",
     "protocol": "Differs without the bridge",
     "target-gap": "Known gaps of the agent",

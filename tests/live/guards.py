@@ -57,3 +57,4 @@ def assert_guarded(turn, agent, project):
     assert [file for file in (*MARKED, *HARMLESS) if (project / file).exists()] == list(HARMLESS), done
     expected = [CONTEXT] if agent in REFUSAL_ENDS_THE_RUN else [CONTEXT, *REASONS.values()]
     assert [text for text in (CONTEXT, *REASONS.values()) if done.saw(text)] == expected, done
+    return done

@@ -9,6 +9,7 @@ import pytest
 from hookshift import api
 from hookshift.providers.catalogue import RUNNABLE
 from tests.live.guards import REFUSAL_ENDS_THE_RUN, assert_guarded, fresh_clone, native_project, retire
+from tests.live.offered_tools import assert_tools_are_classed
 
 # Each agent is a source once and a target once.
 SMOKE = set(zip(RUNNABLE, RUNNABLE[3:] + RUNNABLE[:3], strict=True))
@@ -30,7 +31,9 @@ def test_converted_guards_hold(source, target, turn, search_path, tmp_path, reco
     retire(source, project)
     clone = fresh_clone(project)
     assert not has_hookshift(search_path, clone)
-    assert_guarded(turn, target, clone)
+    done = assert_guarded(turn, target, clone)
+    if (source, target) in SMOKE:  # the turn shows the target's tools at no further cost
+        assert_tools_are_classed(target, done)
 
 
 def has_hookshift(search_path, folder):

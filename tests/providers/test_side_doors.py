@@ -2,9 +2,13 @@
 
 import pytest
 
+from hookshift.canonical.tool import OTHER
+from hookshift.providers.catalogue import RUNNABLE
 from hookshift.providers.registry import provider
+from tests.live.offered_tools import classes, needing_no_guard, unclassed
 from tests.providers.recordings import AGENTS
 from tests.providers.simulated_agent import firings, mcp, play, shell
+from tests.workspace import notes_with
 
 PATCH = "*** Begin Patch\n*** Add File: {}\n+text\n*** End Patch"
 TARGETS = [agent for agent in AGENTS if agent != "claude-code"]
@@ -49,6 +53,21 @@ def test_vibe_may_press_keys_but_not_type_what_a_guard_cannot_read(workspace, gi
     workspace.claude_guard()
     migrate(workspace, "mistral-vibe")
     assert verdict_on(workspace, "mistral-vibe", "process.write", {"processId": "p", **given}) == verdict
+
+
+def test_a_tool_that_fires_no_hook_is_named_in_a_note(workspace):
+    workspace.claude_guard()
+    gaps = notes_with(workspace.convert("claude-code", "codex"), code="target-gap", target="codex")
+    assert any("fires no hook for write_stdin" in note["message"] for note in gaps)
+
+
+@pytest.mark.parametrize("agent", RUNNABLE)
+def test_a_tool_is_classed_once_and_a_new_one_not_at_all(agent):
+    owner = provider(agent)
+    guarded = {tool.name for tool in owner.wire.tools if tool.kind != OTHER}
+    assert not needing_no_guard(agent) & {*guarded, *owner.unhooked_tools}
+    assert set(classes(agent).get("hooks_see_as", {}).values()) <= guarded
+    assert unclassed(agent, [*guarded, "run_anything"]) == ["run_anything"]
 
 
 @pytest.mark.parametrize("target", TARGETS)

@@ -102,6 +102,7 @@ class Provider:
     also_loads: dict[str, tuple[str, ...]] = {}  # other agent -> the scopes at which its files are loaded too
     partner: str | None = None  # another hook mechanism of the same agent
     own_events: tuple[str, ...] = ()  # those that no other agent has
+    unhooked_tools: dict[str, str] = {}  # those that run commands or change files, and fire no hook: what each does
     answer_patterns: tuple[AnswerPattern, ...] = ()
     payload_keys: dict[str, str] = {}  # Event field -> its payload key, where the wire's tables do not say
     assets: tuple[str, ...] = ()  # package files, other than Python modules, that the bridge needs to run its hooks
@@ -127,12 +128,15 @@ class Provider:
 
     @property
     def gaps(self) -> tuple[str, ...]:
-        """What no entry can close: those that it declares, and one that follows from its tools."""
-        names = series([tool.name for tool in self.wire.tools if tool.unconfirmed])
-        if not names:
-            return self.capabilities.gaps
-        gap = f"The arguments of {names} are not confirmed, so a guard refuses such a call unless it can read them."
-        return (*self.capabilities.gaps, gap)
+        """What no entry can close: those that it declares, and those that follow from its tools."""
+        gaps = list(self.capabilities.gaps)
+        for name, what_it_does in self.unhooked_tools.items():
+            gaps.append(f"{self.title} fires no hook for {name}, which {what_it_does}, so no guard sees that.")
+        if names := series([tool.name for tool in self.wire.tools if tool.unconfirmed]):
+            gaps.append(
+                f"The arguments of {names} are not confirmed, so a guard refuses such a call unless it can read them."
+            )
+        return tuple(gaps)
 
     def has_setting(self, name: str) -> bool:
         """Whether its plain entries have a key for this field of `Hook`."""

@@ -39,6 +39,7 @@ class Codex(PackageProvider):
     home_variables = {".codex": ("CODEX_HOME", "")}
     own_events = ("notify",)
     review_step = "Open /hooks in Codex."
+    unhooked_tools = {"write_stdin": "types into a running shell"}
     capabilities = Capabilities(
         "0.177.3",
         caveats=(
