@@ -89,6 +89,13 @@ def test_a_private_value_guards_and_is_never_stored(workspace, home, monkeypatch
     workspace.cli("sync", "--check")
 
 
+def test_a_token_in_the_shared_settings_is_not_copied(workspace):
+    token = "ghp_" + "a1B2" * 9
+    write_word_guard(workspace, env={"WORD": token})
+    assert notes_with(workspace.convert("claude-code", "codex"), code="settings-env", field="WORD")
+    assert refuses(workspace, "codex", token) and token not in stored_text(Workspace(workspace / ".hookshift"))
+
+
 def test_the_users_own_settings_are_not_copied_when_they_are_named(workspace, home):
     write_word_guard(Workspace(home), env={"WORD": "hush-hush"})
     workspace.convert("claude-code", "codex", home / SHARED)

@@ -6,8 +6,9 @@ import os
 from pathlib import Path, PurePosixPath
 
 from ...bridge.surroundings.settings_env import first_present, variables_in
+from ...bridge.text.redaction import holds_a_secret
 from ...bridge.wire.base import Wire
-from ...providers.base.project import PROJECT, Project
+from ...providers.base.project import PROJECT, Project, git_root
 
 
 def shareable(project: Project, wire: Wire, file: str) -> dict[str, str]:
@@ -19,8 +20,11 @@ def shareable(project: Project, wire: Wire, file: str) -> dict[str, str]:
     variables = variables_in(str(settings)) if settings else {}
     if settings is None or not variables or _is_private(wire, settings):
         return {}
-    # A plugin's option may be a secret.
-    return {name: value for name, value in variables.items() if not name.startswith(wire.option_prefix or ())}
+    return {name: value for name, value in variables.items() if not _may_be_secret(wire, name, value)}
+
+
+def _may_be_secret(wire: Wire, name: str, value: str) -> bool:
+    return name.startswith(wire.option_prefix or ()) or holds_a_secret(f"{name}={value}")
 
 
 def _owners(wire: Wire, file: str) -> list[str]:
@@ -36,14 +40,17 @@ def _is_private(wire: Wire, settings: Path) -> bool:
 
 
 def _is_git_ignored(path: Path) -> bool:
+    """In a repository about which git cannot be asked, any file may be."""
+    if not git_root(path.parent):
+        return False
     import subprocess
 
     # A repository's own settings could otherwise name a program for git to run.
     command = ["git", "-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--", path.name]
     try:
-        return subprocess.run(command, cwd=path.parent, capture_output=True).returncode == 0
+        return subprocess.run(command, cwd=path.parent, capture_output=True).returncode != 1
     except FileNotFoundError:
-        return False
+        return True
 
 
 def private(project: Project, wire: Wire, kept: dict[str, str]) -> dict[str, str]:
