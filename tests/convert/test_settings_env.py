@@ -150,6 +150,7 @@ def test_without_the_bridge_the_guard_is_lost(workspace):
         (".env", "\ufeffA=1\r\n# B=2\r\nexport C = x y # why\r\n", {"A": "1", "C": "x y"}),
         (".env", 'A=\'x # y\'\nB="1\\n2"\nC="3\n4" # why\nD=\n', {"A": "x # y", "B": "1\n2", "C": "3\n4", "D": ""}),
         ("s.json", '\ufeff{"env": {"A": 1, "B": true, "C=": "x", "D": "\\u0000"}}', {"A": "1", "B": "true"}),
+        (".env", "A=1\rB=2\r", {"A": "1", "B": "2"}),
         ("s.json", '{/* why */ "env": {"A": "http://x"}} // end', {"A": "http://x"}),
         ("s.json", '{"env": ["A"]}', {}),
         ("s.json", '{"env": {"A"', {}),

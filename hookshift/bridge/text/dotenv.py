@@ -6,7 +6,7 @@ from __future__ import annotations
 def dotenv_variables(text: str) -> dict[str, str]:
     """By the rules of the npm package dotenv, which the agents use."""
     variables = {}
-    rest = text.replace("\r\n", "\n")
+    rest = text.replace("\r\n", "\n").replace("\r", "\n")
     while rest:
         line, _, rest = rest.partition("\n")
         name, equals, value = line.strip().removeprefix("export ").partition("=")
