@@ -261,12 +261,13 @@ def fire(
     mcp: str | None = None,
     prompt: str | None = None,
     event: str | None = None,
+    content: str | None = None,
     folder: StrPath | None = None,
     scope: str = PROJECT,
 ) -> FireResult:
     """Fires one event through the hooks of `agent`. The hooks really run; the call that they are shown does not."""
     subjects = {"shell": shell, "read": read, "write": write, "edit": edit, "mcp": mcp, "prompt": prompt}
-    case = Case.chosen(subjects, event)
+    case = Case.chosen(subjects, event, content)
     fired = trial.fire(open_project(folder, scope), target(agent), case, open_project(folder).root, awaits_async=True)
     decision = fired.decision
     return FireResult(
@@ -290,9 +291,10 @@ def verify(*, live: bool = False, folder: StrPath | None = None, scope: str = PR
     cases = tuple(
         CaseCheck(
             agent=outcome.agent,
-            kind=checked.case.kind,
-            text=checked.case.text,
-            expect=checked.expect,
+            kind=checked.check.case.kind,
+            text=checked.check.case.text,
+            event=checked.check.case.event,
+            expect=checked.check.expectation.expect,
             decision=outcome.decision,
             status=outcome.status,
             detail=outcome.detail,

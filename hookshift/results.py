@@ -100,9 +100,10 @@ class CaseCheck:
     """One of the manifest's cases in one agent."""
 
     agent: str
-    kind: str  # shell, read, write, edit, mcp or prompt
+    kind: str  # shell, read, write, edit, mcp or prompt; empty for a case that is only an event
     text: str
-    expect: str
+    event: str | None
+    expect: str | None  # None for a case that checks only texts
     decision: str | None  # None if nothing was run
     status: str  # passed, strengthened, failed, compared or not-checked
     detail: str

@@ -17,7 +17,7 @@ def complete_agents(ctx: click.Context, param: click.Parameter, typed: str) -> l
     return [earlier + comma + name for name in NAMES if name.startswith(last)]
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -28,7 +28,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 def common(command: Command) -> Command:
     """Passes `folder`, `scope` and `as_json`."""
-    return _together(
+    return together(
         click.option(
             "-C", "folder", metavar="DIR", type=click.Path(), help="The project. Default: the git root, else here."
         ),
@@ -43,7 +43,7 @@ def verbose(command: Command) -> Command:
 
 def writing(command: Command) -> Command:
     """Passes `dry_run` and `force`."""
-    return _together(
+    return together(
         click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing."),
         click.option("--force", is_flag=True, help="Overwrite or remove generated files that were edited."),
     )(command)
@@ -51,7 +51,7 @@ def writing(command: Command) -> Command:
 
 def judging(command: Command) -> Command:
     """Passes `allow_loss` and `strict`."""
-    return _together(
+    return together(
         click.option("--allow-loss", is_flag=True, help="Exit 0 even when a guard is lost."),
         click.option("--strict", is_flag=True, help="Exit 1 on any approximated or not-portable note."),
     )(command)
@@ -73,7 +73,7 @@ def sources(explanation: str) -> Callable[[Any], Any]:
 def installing(*, needs_targets: bool) -> Callable[[Command], Command]:
     """Passes `source`, `to`, `fail_closed` and `platform`."""
     targets = "Agents, with commas between them, or all."
-    return _together(
+    return together(
         sources("Default: the only agent that fits."),
         click.option(
             "--to",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -15,11 +16,11 @@ from . import options
 _BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html"}
 
 
-def reporting(command: options.Command) -> options.Command:
+def reporting(*more_formats: str) -> Callable[[options.Command], options.Command]:
     """Passes `source`, `to`, `form` and `file`."""
-    for option in (
-        click.option("-o", "file", metavar="FILE", type=click.Path(dir_okay=False), help="Write it to this file."),
-        click.option("--format", "form", type=click.Choice(FORMATS), help="Default: by FILE's suffix, else table."),
+    formats = click.Choice((*FORMATS, *more_formats))
+    return options.together(
+        options.sources("Only these agents' hooks."),
         click.option(
             "--to",
             metavar="AGENTS",
@@ -27,10 +28,9 @@ def reporting(command: options.Command) -> options.Command:
             help="Agents, with commas between them. Default: every one.",
             shell_complete=options.complete_agents,
         ),
-        options.sources("Only these agents' hooks."),
-    ):
-        command = option(command)
-    return command
+        click.option("--format", "form", type=formats, help="Default: by FILE's suffix, else table."),
+        click.option("-o", "file", metavar="FILE", type=click.Path(dir_okay=False), help="Write it to this file."),
+    )
 
 
 def chosen_format(form: str | None, as_json: bool, file: str | None) -> str:

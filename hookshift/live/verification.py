@@ -12,7 +12,7 @@ from ..convert.edit.layout import MANIFEST
 from ..convert.manifest.model import Manifest
 from ..providers.base.project import Project
 from ..providers.registry import provider
-from ..simulate.verify import FAILED, Checked, cases_of, check_cases
+from ..simulate.verify import FAILED, Checked, check_cases, checks_of
 from .canary import Canary, check_live
 
 
@@ -55,6 +55,6 @@ def _manifest(project: Project, live: bool) -> Manifest:
         raise HookshiftError("does not exist, so there is nothing to verify; run hookshift convert first", file)
     if not manifest.all_targets:
         raise HookshiftError("has no targets, so there is nothing to verify", file)
-    if not (live or cases_of(manifest)):
+    if not (live or checks_of(project, manifest)):
         raise HookshiftError('has no cases. Add some: cases: [{shell: "git push --force", expect: deny}]', file)
     return manifest

@@ -90,6 +90,7 @@ def _hook_row(audited: Audited, targets: list[Provider]) -> Row:
         f"{hook.event}{f' ({watched})' if watched else ''}, from {audited.file}",
         _command(audited),
         notes=[replace(note, hook=None) for note in audited.notes],
+        file=audited.file,
     )
 
 

@@ -32,7 +32,7 @@ def data(status: Status) -> dict[str, Any]:
 
 
 def lines(status: Status, verbose: bool) -> Iterator[str]:
-    yield from wrapped(_headline(status))
+    yield from wrapped(headline(status))
     if verbose or len(status.rows) <= _MOST_ROWS:
         yield from _every_row(status)
         yield from note_lines(status.faults + status.hints)
@@ -47,7 +47,7 @@ def lines(status: Status, verbose: bool) -> Iterator[str]:
     yield from ("", "Add -v for each hook.")
 
 
-def _headline(status: Status) -> str:
+def headline(status: Status) -> str:
     if not status.agents:
         return "No agent found."
     total, failing = len(status.rows), sum(bool(row.problems) for row in status.rows)

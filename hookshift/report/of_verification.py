@@ -1,4 +1,4 @@
-"""What `verify` found. Its checks are slow, so each one is worded alone, as it comes."""
+"""What `verify` found."""
 
 from __future__ import annotations
 
@@ -7,33 +7,46 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from ..formats.text import one_line
+from ..bridge.text.values import present
+from ..formats.text import counted, one_line
 from ..live.canary import Canary
 from ..live.verification import Verification
 from ..providers.registry import provider
-from ..simulate.verify import COMPARED, FAILED, NOT_CHECKED, PASSED, STRENGTHENED, Checked
+from ..simulate.verify import COMPARED, FAILED, NOT_CHECKED, PASSED, STRENGTHENED, Checked, Outcome
 from .of_trial import simulated
-from .terminal import heading, labelled
+from .terminal import heading, labelled, wrapped
 
+_MOST_SHOWN = 12
 _COLOURS = {PASSED: "green", STRENGTHENED: "yellow", FAILED: "red", COMPARED: "cyan", NOT_CHECKED: "yellow"}
 
 
 def data(verification: Verification) -> dict[str, Any]:
-    cases = [
-        {each.case.kind: each.case.text, "expect": each.expect, "agents": list(map(asdict, each.outcomes))}
-        for each in verification.cases
-    ]
-    return {"cases": cases, "live": list(map(asdict, verification.canaries))}
+    return {"cases": list(map(_case_data, verification.cases)), "live": list(map(asdict, verification.canaries))}
 
 
-def latest_lines(verification: Verification) -> Iterator[str]:
-    """The check that has just ended. The real agents come after all the cases."""
-    if not verification.canaries:
-        yield from _case_lines(verification.cases[-1])
-        return
-    if len(verification.canaries) == 1:
+def _case_data(checked: Checked) -> dict[str, Any]:
+    case, expectation = checked.check.case, checked.check.expectation
+    data: dict[str, Any] = {case.kind: case.text} if case.kind else {}
+    data |= present(event=case.event, content=case.content, pack=checked.check.pack)
+    return data | {"expect": expectation.expect, **expectation.texts, "agents": list(map(asdict, checked.outcomes))}
+
+
+def lines(verification: Verification, verbose: bool) -> Iterator[str]:
+    """Of many checks, those that passed are only counted."""
+    yield from wrapped(summary(verification))
+    shows_all = verbose or len(verification.statuses) <= _MOST_SHOWN
+    for checked in verification.cases:
+        outcomes = [each for each in checked.outcomes if shows_all or each.status not in (PASSED, COMPARED)]
+        if outcomes:
+            yield heading(one_line(checked.title))
+            yield from map(_outcome_line, outcomes)
+    if verification.canaries:
         yield heading("In the real agents")
-    yield _canary_line(verification.canaries[-1])
+        yield from map(_canary_line, verification.canaries)
+
+
+def progress(verification: Verification) -> str:
+    return f"Checked {counted(len(verification.cases), 'case')} and {counted(len(verification.canaries), 'real agent')}"
 
 
 def summary(verification: Verification) -> str:
@@ -52,15 +65,13 @@ def _counted(statuses: list[str]) -> str:
     return ", ".join(f"{counts[status]} {status}" for status in _COLOURS if counts[status])
 
 
-def _case_lines(checked: Checked) -> Iterator[str]:
-    yield heading(one_line(f"{checked.case} (expect {checked.expect})"))
-    for outcome in checked.outcomes:
-        agent = provider(outcome.agent)
-        label = agent.label if outcome.status == NOT_CHECKED else simulated(agent)
-        if outcome.status == COMPARED:
-            label += ", the source"
-        found = f"{outcome.decision}. {outcome.detail}" if outcome.decision else outcome.detail
-        yield labelled(outcome.status, _COLOURS[outcome.status], f"{label}: {found}")
+def _outcome_line(outcome: Outcome) -> str:
+    agent = provider(outcome.agent)
+    label = agent.label if outcome.status == NOT_CHECKED else simulated(agent)
+    if outcome.status == COMPARED:
+        label += ", the source"
+    found = f"{outcome.decision}. {outcome.detail}" if outcome.decision else outcome.detail
+    return labelled(outcome.status, _COLOURS[outcome.status], f"{label}: {found}")
 
 
 def _canary_line(canary: Canary) -> str:

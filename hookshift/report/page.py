@@ -48,6 +48,7 @@ class Row:
     remark: str = ""
     parent: str = ""  # the label that it stands under
     notes: list[Note] = field(default_factory=list)
+    file: str = ""
 
     @property
     def title(self) -> str:

@@ -7,6 +7,7 @@ import json
 from click import style
 
 from ..convert.assess.standing import GUARD_LOST
+from . import as_annotations
 from .as_html import as_html
 from .as_markdown import as_markdown
 from .as_text import as_text
@@ -14,6 +15,7 @@ from .page import HEADING, Page
 from .terminal import COLOURS
 
 FORMATS = ("table", "json", "markdown", "html")
+GITHUB = "github"
 
 
 def rendered(page: Page, form: str, width: int, verbose: bool = True) -> str:
@@ -21,6 +23,8 @@ def rendered(page: Page, form: str, width: int, verbose: bool = True) -> str:
         return json.dumps(page.data, indent=2) + "\n"
     if form == "markdown":
         return as_markdown(page)
+    if form == GITHUB:
+        return "".join(f"{line}\n" for line in as_annotations.of_audit(page))
     if form == "html":
         return as_html(page)
     return as_text(page, width, _painted, verbose)

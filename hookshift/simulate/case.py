@@ -17,6 +17,7 @@ from ..formats.text import series
 FILE_KINDS = {"read": kind.READ, "write": kind.WRITE, "edit": kind.EDIT}
 KINDS = ("shell", *FILE_KINDS, "mcp", "prompt")
 _FILE_ARGS = {"read": {}, "write": {"content": "text\n"}, "edit": {"old": "old text", "new": "new text"}}
+_CONTENT_ARGS = {"write": "content", "edit": "new"}
 _DETAILS: dict[str, dict[str, Any]] = {
     ev.SESSION_START: {"cause": "start"},
     ev.SESSION_END: {"cause": "exit"},
@@ -35,22 +36,26 @@ class Case:
     kind: str = ""  # one of KINDS; empty for an event that needs no subject
     text: str = ""
     event: str | None = None  # canonical or native; by default the one before the tool or the prompt
+    content: str | None = None  # what a write writes, or what an edit puts in
 
     def __post_init__(self) -> None:
         if self.kind == "mcp" and not all(self.text.partition("/")):
             raise HookshiftError(f"write the MCP tool {self.text!r} as SERVER/TOOL")
+        if self.content is not None and self.kind not in _CONTENT_ARGS:
+            raise HookshiftError("only a write or an edit has content")
 
     @classmethod
-    def chosen(cls, subjects: dict[str, str | None], event: str | None) -> Case:
+    def chosen(cls, subjects: dict[str, str | None], event: str | None, content: str | None = None) -> Case:
         """`subjects` holds a text or None for each of KINDS."""
         given = {name: text for name, text in subjects.items() if text is not None}
         if len(given) > 1 or not (given or event):
             raise HookshiftError(f"give one of {series([f'--{name}' for name in KINDS], 'or')}, or an --event")
         name, text = given.popitem() if given else ("", "")
-        return cls(name, text, event)
+        return cls(name, text, event, content)
 
     def __str__(self) -> str:
-        return f"{self.kind}: {self.text}"
+        subject = f"{self.kind}: {self.text}" if self.kind else ""
+        return ", ".join(filter(None, (self.event, subject)))
 
     def as_event(self, wire: Wire, root: str, session: str) -> Event:
         name = self._event_name(wire)
@@ -79,4 +84,7 @@ class Case:
         if self.kind == "shell":
             return ToolCall(kind.SHELL, {"command": self.text})
         path = os.path.normpath(os.path.join(root, os.path.expanduser(self.text)))
-        return ToolCall(FILE_KINDS[self.kind], {"path": path, **_FILE_ARGS[self.kind]})
+        args = {"path": path, **_FILE_ARGS[self.kind]}
+        if self.content is not None:
+            args[_CONTENT_ARGS[self.kind]] = self.content
+        return ToolCall(FILE_KINDS[self.kind], args)

@@ -1,17 +1,21 @@
-"""Runs the manifest's cases through every target, and judges each verdict."""
+"""Runs the manifest's cases through every target, and judges each result."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
+from ..bridge.text.values import listed
 from ..canonical.decision import ALLOW, ASK, DENY, PASS, Decision, combine
+from ..convert.edit.layout import pack_folder
 from ..convert.manifest.model import Manifest
+from ..convert.sources import packs
 from ..providers.base.project import Project
 from ..providers.catalogue import AGENTS
 from ..providers.registry import provider
 from .case import KINDS, Case
+from .expectation import Expectation
 from .loaded import loaded
 from .trial import CANNOT_SIMULATE, Trial, can_simulate, fire
 
@@ -28,28 +32,56 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Checked:
+class Check:
     case: Case
-    expect: str
+    expectation: Expectation
+    targets: list[str]
+    pack: str | None = None  # the one that brought it
+
+
+@dataclass(frozen=True)
+class Checked:
+    check: Check
     outcomes: list[Outcome]
 
+    @property
+    def title(self) -> str:
+        title = f"{self.check.case} (expect {self.check.expectation})"
+        return f"{title}, from the pack {self.check.pack}" if self.check.pack else title
 
-def cases_of(manifest: Manifest) -> list[tuple[Case, str]]:
-    entries = manifest.settings.get("cases") or []
-    return [(Case(kind, entry[kind]), entry["expect"]) for entry in entries for kind in KINDS if kind in entry]
+
+def checks_of(project: Project, manifest: Manifest) -> list[Check]:
+    """The manifest's cases, and then each pack's own."""
+    checks = [_check(entry, manifest.all_targets) for entry in listed(manifest.settings, "cases")]
+    for pack in manifest.packs:
+        if found := packs.own_manifest(project, pack_folder(pack.name)):
+            cases = listed(found[0].settings, "cases")
+            checks += [_check(entry, manifest.targets_of(pack), pack.name) for entry in cases]
+    return checks
+
+
+def _check(entry: dict[str, str], targets: list[str], pack: str | None = None) -> Check:
+    case = Case.chosen({kind: entry.get(kind) for kind in KINDS}, entry.get("event"), entry.get("content"))
+    expectation = Expectation(**{each.name: entry.get(each.name) for each in fields(Expectation)})
+    return Check(case, expectation, targets, pack)
 
 
 def check_cases(project: Project, manifest: Manifest, working_folder: Path) -> Iterator[Checked]:
-    sources = _sources(project, manifest)
-    agents = [provider(name) for name in dict.fromkeys([*sources, *manifest.all_targets])]
-    unchecked = [
-        Outcome(agent.name, None, NOT_CHECKED, f"Not checked, as {CANNOT_SIMULATE.format(agent.title)}.")
-        for agent in agents
-        if not can_simulate(agent)
-    ]
-    for case, expect in cases_of(manifest):
-        trials = {agent.name: fire(project, agent, case, working_folder) for agent in filter(can_simulate, agents)}
-        yield Checked(case, expect, [*_judged(trials, expect, sources, manifest.all_targets), *unchecked])
+    converted_from = _sources(project, manifest)
+    for check in checks_of(project, manifest):
+        sources = [] if check.pack else converted_from
+        agents = [provider(name) for name in dict.fromkeys([*sources, *check.targets])]
+        unchecked = [
+            Outcome(agent.name, None, NOT_CHECKED, f"Not checked, as {CANNOT_SIMULATE.format(agent.title)}.")
+            for agent in agents
+            if not can_simulate(agent)
+        ]
+        awaits_context = check.expectation.context is not None
+        trials = {
+            agent.name: fire(project, agent, check.case, working_folder, awaits_async=awaits_context)
+            for agent in filter(can_simulate, agents)
+        }
+        yield Checked(check, [*_judged(trials, check.expectation, sources, check.targets), *unchecked])
 
 
 def _sources(project: Project, manifest: Manifest) -> list[str]:
@@ -58,10 +90,10 @@ def _sources(project: Project, manifest: Manifest) -> list[str]:
     return [name for name in origins if any(not each.is_bridge for each in loaded(project, provider(name)).found)]
 
 
-def _judged(trials: dict[str, Trial], expect: str, sources: list[str], targets: list[str]) -> Iterator[Outcome]:
+def _judged(trials: dict[str, Trial], wanted: Expectation, sources: list[str], targets: list[str]) -> Iterator[Outcome]:
     original = combine([trials[name].decision for name in sources if not trials[name].failures]) if sources else None
     for name, trial in trials.items():
-        status, detail = _standing(trial, expect, original) if name in targets else _compared(trial)
+        status, detail = _standing(trial, wanted, original) if name in targets else _compared(trial)
         yield Outcome(name, trial.decision.verdict, status, detail)
 
 
@@ -70,17 +102,18 @@ def _compared(source: Trial) -> tuple[str, str]:
     return COMPARED, " ".join(source.failures)
 
 
-def _standing(trial: Trial, expect: str, original: Decision | None) -> tuple[str, str]:
-    got = trial.decision.verdict
+def _standing(trial: Trial, wanted: Expectation, original: Decision | None) -> tuple[str, str]:
+    got, expect = trial.decision.verdict, wanted.expect
     if trial.failures:
         return FAILED, " ".join(trial.failures)
     if original and _is_weaker(got, original.verdict):
         return FAILED, f"This is weaker than the source's {original.verdict}. {_cause(trial)}"
-    if got == expect:
-        return PASSED, ""
-    if _is_weaker(expect, got) and trial.wanted == expect:
-        return STRENGTHENED, trial.decision.reason or f"{trial.agent.title} cannot {expect}."
-    return FAILED, f"Expected {expect}. {_cause(trial)}"
+    if expect and got != expect:
+        if _is_weaker(expect, got) and trial.wanted == expect:
+            return STRENGTHENED, trial.decision.reason or f"{trial.agent.title} cannot {expect}."
+        return FAILED, f"Expected {expect}. {_cause(trial)}"
+    missing = wanted.missing_from(trial.decision)
+    return (FAILED, " ".join([*missing, _cause(trial)])) if missing else (PASSED, "")
 
 
 def _is_weaker(verdict: str, than: str) -> bool:

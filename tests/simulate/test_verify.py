@@ -34,7 +34,7 @@ def guarded(workspace):
 def test_working_guards_pass_and_no_case_is_run(guarded):
     printed = guarded.cli("verify").stdout
     assert "Codex (simulated): deny." in printed
-    assert printed.endswith("Simulated: 4 passed. No real agent was started; --live does that.\n")
+    assert printed.startswith("Simulated: 4 passed. No real agent was started; --live does that.\n")
     statuses = {agent: (each["decision"], each["status"]) for agent, each in outcomes(guarded, 0).items()}
     assert statuses == {
         "claude-code": ("deny", "compared"),
@@ -115,7 +115,7 @@ def test_an_agent_that_try_cannot_stand_in_for_is_not_checked(workspace):
     workspace.claude_guard()
     workspace.convert("claude-code", "amp", "--allow-loss")
     with_cases(workspace, CASES)
-    assert "\nSimulated: 2 not-checked." in workspace.cli("verify").stdout
+    assert workspace.cli("verify").stdout.startswith("Simulated: 2 not-checked.")
 
 
 def test_nothing_to_verify_is_an_error(workspace):

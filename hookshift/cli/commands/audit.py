@@ -13,12 +13,13 @@ from ...audit import projects
 from ...formats.text import split_names
 from ...providers.registry import open_project
 from ...report.of_audit import audit_page
+from ...report.rendering import GITHUB
 from .. import options, reports
 
 
 @click.command("audit")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False, path_type=Path))
-@reports.reporting
+@reports.reporting(GITHUB)
 @options.verbose
 @options.common
 def command(

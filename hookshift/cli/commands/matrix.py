@@ -11,7 +11,7 @@ from .. import options, reports
 
 
 @click.command("matrix")
-@reports.reporting
+@reports.reporting()
 @options.common
 def command(
     source: str | None,

@@ -3,15 +3,17 @@ from __future__ import annotations
 import click
 
 from ...providers.registry import open_project
-from ...report import of_status
+from ...report import as_annotations, of_status
+from ...report.rendering import GITHUB
 from ...status.check import status
-from .. import options, output
+from .. import options, output, reports
 
 
 @click.command("status")
+@click.option("--format", "form", type=click.Choice(["table", "json", GITHUB]), help="github writes annotations.")
 @options.verbose
 @options.common
-def command(folder: str | None, scope: str, as_json: bool, verbose: bool) -> None:
+def command(form: str | None, folder: str | None, scope: str, as_json: bool, verbose: bool) -> None:
     """Tell whether each hook will really fire.
 
     Covers hookshift's hooks and everyone else's, and exits 1 if any will not.
@@ -20,9 +22,12 @@ def command(folder: str | None, scope: str, as_json: bool, verbose: bool) -> Non
     Example:
       hookshift status
     """
+    form = reports.chosen_format(form, as_json, None)
     found = status(open_project(folder, scope))
-    if as_json:
+    if form == "json":
         output.print_json(of_status.data(found))
+    elif form == GITHUB:
+        output.print_lines([of_status.headline(found), *as_annotations.of_status(found)])
     else:
         output.print_lines(of_status.lines(found, verbose))
     if not found.is_ok:

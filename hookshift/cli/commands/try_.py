@@ -17,13 +17,21 @@ from .. import options, output
 @click.option("--read", metavar="PATH", help="A file to be read.")
 @click.option("--write", metavar="PATH", help="A file to be written.")
 @click.option("--edit", metavar="PATH", help="A file to be edited.")
+@click.option("--content", metavar="TEXT", help="What --write writes, or what --edit puts in.")
 @click.option("--mcp", metavar="SERVER/TOOL", help="An MCP tool.")
 @click.option("--prompt", metavar="TEXT", help="A prompt.")
 @click.option("--event", metavar="EVENT", help="Canonical or native. Default: the one before the tool or the prompt.")
 @click.option("-v", "--verbose", is_flag=True, help="Show what each hook was sent and printed, and its time.")
 @options.common
 def command(
-    agent: str, event: str | None, verbose: bool, folder: str | None, scope: str, as_json: bool, **given: str | None
+    agent: str,
+    event: str | None,
+    content: str | None,
+    verbose: bool,
+    folder: str | None,
+    scope: str,
+    as_json: bool,
+    **given: str | None,
 ) -> None:
     """Fire one event through an agent's hooks, in a simulation of that agent.
 
@@ -33,7 +41,7 @@ def command(
     Example:
       hookshift try --as gemini-cli --shell 'git push --force' -v
     """
-    case = Case.chosen(given, event)
+    case = Case.chosen(given, event, content)
     trial = fire(open_project(folder, scope), target(agent), case, open_project(folder).root, awaits_async=True)
     if as_json:
         output.print_json(of_trial.data(trial, verbose))

@@ -26,6 +26,8 @@ from ...providers.registry import provider, target
 from .built_in import JOURNAL, KINDS_WITH, POLICY, named_tools
 from .hook_state import is_unedited, missing_key
 
+_CALL_KEYS = ("shell", "read", "write", "edit", "mcp")
+
 
 class Fault(NamedTuple):
     at: Path
@@ -62,9 +64,26 @@ def _meaning_faults(data: dict[str, Any]) -> Iterator[Fault]:
             yield Fault(("hooks", index, key), cause)
     for index, rule in enumerate(listed(data, POLICY, "rules")):
         yield from (Fault((POLICY, "rules", index, key), cause) for key, cause in _rule_faults(rule))
+    for index, case in enumerate(listed(data, "cases")):
+        yield from (Fault(("cases", index), cause) for cause in _case_faults(case))
     for index, name in enumerate(listed(data, JOURNAL, "events")):
         if name not in EVENTS:
             yield Fault((JOURNAL, "events", index), f"unknown event {name!r}.{near_miss(name, list(EVENTS))}")
+
+
+def _case_faults(case: dict[str, str]) -> Iterator[str]:
+    subjects = [key for key in (*_CALL_KEYS, "prompt") if key in case]
+    is_call, event = any(key in case for key in _CALL_KEYS), case.get("event")
+    if len(subjects) > 1 or not (subjects or event):
+        yield f"a case needs one of {', '.join(_CALL_KEYS)} and prompt, or an event"
+    if not case.keys() & {"expect", "reason", "context", "rewrite"}:
+        yield "a case needs expect, reason, context or rewrite, or it checks nothing"
+    if "content" in case and not case.keys() & {"write", "edit"}:
+        yield "only a write or an edit has content"
+    if event is not None and event not in EVENTS:
+        yield f"unknown event {event!r}.{near_miss(event, list(EVENTS))}"
+    if event and is_call != (event in TOOL_EVENTS):
+        yield f"{event} takes no {subjects[0]}" if is_call else f"{event} needs one of {', '.join(_CALL_KEYS)}"
 
 
 def _unknown_targets(at: Path, holder: dict[str, Any]) -> Iterator[Fault]:

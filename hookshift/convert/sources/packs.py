@@ -81,13 +81,18 @@ def is_absent(project: Project, pack: Pack) -> bool:
     return not any(path.name not in _NOT_COPIED for path in folder.glob("*"))
 
 
-def _manifest_hooks(project: Project, folder: str) -> list[Hook]:
+def own_manifest(project: Project, folder: str) -> tuple[Manifest, str] | None:
+    """The pack's manifest and its file, unless the pack is in an agent's format."""
     for file in (f"{folder}/hooks.yaml", f"{folder}/{MANIFEST}"):
         text = project.text(file)
         if text is not None and not any(file in files for files in discover.sources_at(project, folder).values()):
-            hooks = Manifest.parse(text, project.shown(file)).own_hooks
-            return [_rebased(project, hook, folder, file) for hook in hooks]
-    return []
+            return Manifest.parse(text, project.shown(file)), file
+    return None
+
+
+def _manifest_hooks(project: Project, folder: str) -> list[Hook]:
+    manifest, file = own_manifest(project, folder) or (Manifest(), "")
+    return [_rebased(project, hook, folder, file) for hook in manifest.own_hooks]
 
 
 def _rebased(project: Project, hook: Hook, folder: str, file: str) -> Hook:
