@@ -2,7 +2,11 @@
 
 import json
 import re
+import shlex
+from pathlib import Path
 from xml.etree import ElementTree
+
+from ruamel.yaml import YAML
 
 ODD = "a<b&\x1b,c:d%\n::error::e"
 GUARD = {"name": "guard", "event": "before_tool_execute", "run": "grep -q MARK && exit 2; exit 0"}
@@ -43,3 +47,18 @@ def test_status_marks_the_line_and_keeps_a_name_text(workspace):
     ((level, keys, _),) = [each for each in found if "does not exist" in each[2]]
     assert (level, keys["file"]) == ("error", ".gemini/settings.json") and keys["line"].isdigit()
     assert keys["title"].startswith("a<b&\\x1b%2Cc%3Ad%25\\n%3A%3Aerror")
+
+
+def test_the_manuals_workflow_passes_until_a_guard_stops_guarding(workspace, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/ci.md").read_text()
+    steps = YAML().load(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])["jobs"]["hooks"]["steps"]
+    commands = [shlex.split(step["run"])[1:] for step in steps if step.get("run", "").startswith("hookshift ")]
+    monkeypatch.chdir(workspace.root)
+    workspace.claude_guard(matcher="Bash")
+    workspace.convert("claude-code", "codex,gemini-cli")
+    with (workspace / ".hookshift/hooks.yaml").open("a") as manifest:
+        manifest.write("cases: [{shell: touch MARK, expect: deny}]\n")
+    workspace.cli("sync")
+    assert [workspace.cli(*command, expect=None).exit_code for command in commands] == [0, 0, 0, 0]
+    workspace.write(".claude/hooks/guard.py", "#!/bin/sh\n")
+    assert workspace.cli(*commands[-1], expect=1) and "<failure" in workspace.read("hooks.xml")
