@@ -15,10 +15,16 @@ def compiled(path: str, text: str, shown: str) -> "tuple[object, list[str]]":
     # As a flag, the one future import that we use has the same effect, and no call has to import __future__.
     futures = [node for node in imports if node.module == "__future__"]
     flags = __future__.annotations.compiler_flag if futures else 0
-    tree.body = [node for node in tree.body if node not in futures]
+    tree.body = [node for node in tree.body if node not in futures and not _is_for_type_checkers(node)]
     _drop_annotations(tree.body)
     names = [name for node in imports if node.level for name in _imported_names(path, node)]
-    return compile(tree, shown, "exec", flags, dont_inherit=True), names
+    return compile(tree, shown, "exec", flags, dont_inherit=True, optimize=2), names  # without docstrings
+
+
+def _is_for_type_checkers(node: _ast.stmt) -> bool:
+    if not isinstance(node, _ast.If) or node.orelse:
+        return False
+    return isinstance(node.test, _ast.Name) and node.test.id == "TYPE_CHECKING"
 
 
 def _drop_annotations(body: "list[_ast.stmt]") -> None:

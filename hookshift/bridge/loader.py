@@ -6,7 +6,6 @@ Each file starts with a seal, which is a hash of its content and of the `key` by
 Nothing runs unless its seal fits.
 """
 
-import gc
 import marshal
 import sys
 from _imp import source_hash
@@ -35,7 +34,6 @@ def start(bundle: str, cache: str, key: bytes, index: "Index | None") -> None:
     """
     if sys.hexversion < 0x03090000:
         sys.exit("hookshift needs Python 3.9 or later, not " + sys.version.split()[0])
-    gc.disable()  # a call is over before its garbage matters
     sys.meta_path.insert(0, Importer(bundle, cache, key, index))
     from hookshift.bridge import lazy_os
 
@@ -119,7 +117,7 @@ class Importer:
                 seal, cached = file.read(8), file.read(_MOST_CACHED)
         except OSError:
             return None
-        return marshal.loads(cached) if seal == source_hash(0, self._key + name.encode() + cached) else None
+        return marshal.loads(cached) if seal == _seal(self._key + name.encode(), cached) else None
 
     def _into_cache(self, name: str) -> "Compiled":
         compiled = self._compile(self._path_of(name))
@@ -157,6 +155,10 @@ def _register(module: "ModuleType") -> None:
         setattr(sys.modules[parent], child, first)
 
 
+def _seal(key: bytes, cached: bytes) -> bytes:
+    return source_hash(0, key + source_hash(0, cached))
+
+
 def _store(path: str, key: bytes, cached: bytes) -> None:
     """Where that cannot be done, the next call compiles again."""
     import os
@@ -167,7 +169,7 @@ def _store(path: str, key: bytes, cached: bytes) -> None:
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(scratch, "xb") as file:
-            file.write(source_hash(0, key + cached) + cached)
+            file.write(_seal(key, cached) + cached)
         os.replace(scratch, path)
     except OSError:
         try:

@@ -5,11 +5,13 @@ compiles run.py anew for every call, so it does no more than fetch that loader:
 from the cache if the seal there fits, and else from the bundle.
 """
 
+import gc
 import marshal
 import sys
 from _imp import source_hash
 
 if __name__ == "__main__":
+    gc.disable()  # a call is over before its garbage matters
     folder = __file__[:-6]  # without "run.py"
     bundle = folder + "bridge.bundle"
     cache = folder + "__pycache__/" + hex(sys.hexversion)
@@ -19,11 +21,11 @@ if __name__ == "__main__":
     state = sys.version, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
     key = ascii(state).encode()
     try:
-        with open(cache, "rb") as file:
+        with open(cache, "rb", buffering=0) as file:
             seal, cached = file.read(8), file.read(1 << 20)
     except OSError:
         seal = cached = b""
-    if seal == source_hash(0, key + cached):
+    if seal == source_hash(0, key + source_hash(0, cached)):
         loader, index = marshal.loads(cached)
     else:
         with open(bundle, "rb") as file:

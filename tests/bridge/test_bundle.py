@@ -81,7 +81,7 @@ def test_a_cache_that_came_with_a_clone_is_not_run(project, tmp_path):
     stat = (project / BUNDLE).stat()
     key = ascii((sys.version, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)).encode()
     other = marshal.dumps((compile("print('{}'); sys.exit()", "", "exec"), None))
-    project.write(CACHE, _imp.source_hash(0, key + other) + other)
+    project.write(CACHE, _imp.source_hash(0, key + _imp.source_hash(0, other)) + other)
     assert call(project).stdout == "{}\n"  # so it is well formed
     assert denies(Workspace(shutil.copytree(project.root, tmp_path / "clone")))
 
