@@ -28,10 +28,10 @@ _USUAL_PAYLOAD = 1 << 14
 
 def main(folder: str) -> None:
     agent, native = sys.argv[1:3]
-    if (level := os.environ.pop("HOOKSHIFT_SHLVL", None)) is not None:
+    if "HOOKSHIFT_SHLVL" in os.environ:
         from .startup_files import read_skipped_files
 
-        read_skipped_files(level, os.environ.pop("HOOKSHIFT_BASH_ENV", ""))
+        read_skipped_files(os.environ["HOOKSHIFT_SHLVL"], os.environ.get("HOOKSHIFT_BASH_ENV", ""))
     given = sys.stdin.buffer.read(_USUAL_PAYLOAD)  # a read reserves all the memory that it may need
     if len(given) == _USUAL_PAYLOAD:
         given += sys.stdin.buffer.read(MAX_PAYLOAD + 1 - _USUAL_PAYLOAD)

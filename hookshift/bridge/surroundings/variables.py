@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 def variables_for(source: Wire, event: Event, base: str, kept: dict[str, str]) -> dict[str, str]:
     """A script that finds the target's variables would answer in the target's dialect, which nobody then reads."""
     variables = dict(os.environ)
+    if variables.pop("HOOKSHIFT_SHLVL", None) is not None:  # the entry set these for the bridge alone
+        variables.pop("HOOKSHIFT_BASH_ENV", None)
     target = event.agent or source.agent  # a simulated agent shows its own hooks an event that it made up
     if target != source.agent and source.is_agent:
         for name in wire_for(target).own_variables(event):
