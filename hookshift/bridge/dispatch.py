@@ -105,12 +105,20 @@ class Dispatch:
             call.has_had_its_turn |= call.is_selected
         due = [call for call in batch if call.views and (not call.route.get("once") or self._first_time(call.route))]
         self.translated |= any(not call.as_it_came or call.route.get("blocking") is False for call in due)
+        copies = {}
+        if slow := [call for call in due if call.route.get("finishes_late")]:
+            from . import outliving
+
+            copies = outliving.started(slow, self._ask_each_view, self.runner)
+            due = [call for call in due if call not in copies]
         if len(due) > 1:
             from .side_by_side import ask_all
 
             ask_all(due, self._ask_each_view, self.runner)
         elif due:
             self._ask_each_view(due[0])
+        for copy in copies.values():
+            copy.collect()
 
     def _ask_each_view(self, call: HookCall) -> None:
         call.said = [self._ask(call.route, call.source, view, call.as_it_came) for _, view in call.views]

@@ -11,7 +11,7 @@ from ..canonical.event import GUARD_EVENTS, SESSION_END, STOP_EVENTS, Event
 from .dispatch import Dispatch
 from .fit import fit
 from .handler import Runner
-from .routes import EXIT_CODE_TOO, load_routes
+from .routes import EXIT_CODE_TOO, KEEPS_STOP, KEEPS_TEXTS, load_routes
 from .text.values import json_object
 from .wire.lookup import wire_for
 
@@ -71,7 +71,8 @@ def respond(folder: str, agent: str, native: str, given: bytes, trace: Trace | N
             from .shared_entries import still_due
 
             hooks = still_due(folder, routes, hooks, target, events)
-        answer, outcomes = _answer(target, events, [hook for hook in hooks if hook.get("type") != "journal"], runner)
+        deciding = [hook for hook in hooks if hook.get("type") != "journal"]
+        answer, outcomes = _answer(target, events, deciding, runner, routes.get("keeps", []))
         if routes.get("plugins") and events[-1].name == SESSION_END and not events[-1].extra_firing:
             from .plugin_host.connection import end
 
@@ -106,7 +107,9 @@ def _project_root(base: str, routes: Json, target: Wire, payload: Json) -> str:
     return working_project(target, payload)
 
 
-def _answer(target: Wire, events: list[Event], hooks: list[Route], runner: Runner) -> tuple[Answer, Outcomes]:
+def _answer(
+    target: Wire, events: list[Event], hooks: list[Route], runner: Runner, keeps: list[str]
+) -> tuple[Answer, Outcomes]:
     decisions, final, translated = [], [], False
     for event in events:
         if event.first_only:
@@ -123,6 +126,9 @@ def _answer(target: Wire, events: list[Event], hooks: list[Route], runner: Runne
         translated = translated or dispatch.translated
         final.append(dispatch.event)
     wanted = combine(decisions)
+    if keeps:
+        own, wanted = wanted, _with_what_was_kept(keeps, target, events[-1], wanted, runner.base)
+        translated = translated or vars(wanted) != vars(own)
     decision = fit(target, events[-1], wanted)
     _trace_decision(runner, target, events[-1], wanted, decision)
     outcomes = list(zip(final, [*decisions[:-1], decision]))
@@ -135,6 +141,18 @@ def _answer(target: Wire, events: list[Event], hooks: list[Route], runner: Runne
 
         answer = delivered(target, decision.exports, answer, events[-1].root, runner.deadline - time.monotonic())
     return answer, outcomes
+
+
+def _with_what_was_kept(keeps: list[str], target: Wire, event: Event, decision: Decision, base: str) -> Decision:
+    if KEEPS_STOP in keeps:
+        from .stopping import upheld
+
+        decision = upheld(target, event, decision, base)
+    if KEEPS_TEXTS in keeps:
+        from .late_delivery import exchanged
+
+        decision = exchanged(target, event, decision, base)
+    return decision
 
 
 def _trace_decision(runner: Runner, target: Wire, event: Event, wanted: Decision, given: Decision) -> None:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .wire.base import Json
 
 VERSION = 1
+KEEPS_STOP, KEEPS_TEXTS = "stop", "texts"  # what the bridge hands from one event to a later one
 EXIT_CODE_TOO = "--exit-code"  # the entry that passes this relays a denial by exit code
 
 

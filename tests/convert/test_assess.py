@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from hookshift.canonical.tool import ToolCall
 from hookshift.providers.catalogue import AGENTS
 from tests.workspace import GUARD, notes_with
 
@@ -59,6 +60,8 @@ def test_the_notes_on_a_cline_hook_say_what_the_bridge_then_does(workspace, targ
     cline_hook(workspace, CLINE_GUARD.replace("TOOL", "execute_command"))
     notes = convert(workspace, "cline", target)
     passed = workspace.shell(target, "ls", model="a-model")
+    result = workspace.fire(target, "after_tool_execute", ToolCall("shell", {"command": "ls"}))
+    passed.context += result.context
     assert only(notes, field="cancel")["status"] == "translated"
     assert workspace.shell(target, "touch MARK").verdict == "deny"
     assert (only(notes, field="contextModification")["status"] == "translated") == bool(passed.context)
@@ -100,9 +103,10 @@ def test_a_script_that_only_exempts_reads_is_not_lost(workspace):
 def test_a_cancel_at_the_start_of_a_task_is_a_guard(workspace):
     cline_hook(workspace, """#!/bin/sh\necho '{"cancel":true,"errorMessage":"closed"}'\n""", "TaskStart")
     notes = convert(workspace, "cline", "claude-code,codex")
-    assert [note["target"] for note in notes_with(notes, guard_lost=True)] == ["claude-code"]
+    assert not notes_with(notes, guard_lost=True)
     assert workspace.fire("codex", "session_start", cause="start").stop
-    assert not workspace.fire("claude-code", "session_start", cause="start").stop
+    workspace.fire("claude-code", "session_start", cause="start")
+    assert workspace.fire("claude-code", "before_prompt", prompt="go").verdict == "deny"
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from ...bridge.text.values import mapping
 from ...bridge.wire.lookup import wire_for
@@ -15,18 +16,19 @@ from ...formats.text import series
 from ...providers.base.provider import AnswerPattern
 from ..manifest.built_in import JOURNAL, POLICY
 from ..manifest.hook_state import missing_key
+from ..place.following import FollowThrough
 from ..place.placement import NATIVE_TYPES, Placement
-from ..place.routes import bridge_seconds, max_wait
+from ..place.routes import bridge_seconds
 from ..scripts.hook_code import HookCode
 from . import features, matching, unbridged
 from .built_in_notes import journal_notes, rule_notes
 from .cosmetic import why_cosmetic
 from .features import Use
+from .follow_through import follow_through, is_cut, outcome_with, wait_limit
 from .hook_in_target import HookInTarget, as_guess, is_dead
 from .outcomes import EffectOutcome, caveats_for, does, event_remedy, lead, outcome_of, status_under, worst
 
 _CARRIED = ("if", "args", "run_on", "cwd", "env", "once", "on_failure", "on_timeout", "loop_limit", "plugin_root")
-_SHORT_WAIT = 10  # seconds, which a hook that sets no timeout may well need
 
 
 def assess(placement: Placement, hook_code: HookCode, *, complete: bool = False) -> list[Note]:
@@ -43,6 +45,10 @@ def _limit_text(caveat: Caveat, reported: set[str]) -> str:
 
 
 class Assessment(HookInTarget):
+    @cached_property
+    def following(self) -> FollowThrough:
+        return follow_through(self.placement, self.uses)
+
     def notes(self) -> list[Note]:
         notes = [self._with_doubt(note) if note.guard_lost else note for note in self._all()]
         if self._stays_dead():
@@ -159,7 +165,9 @@ class Assessment(HookInTarget):
         for key, value in self.hook.extra.items():
             if key == "provider_data" and self.target.name not in mapping(self.hook.extra, key):
                 continue  # HIF's settings for other agents
-            if why := why_cosmetic(key, value):
+            if key == "sequential" and value is True:
+                yield self.note("handler-field", TRANSLATED, "The bridge honours it.", key)
+            elif why := why_cosmetic(key, value):
                 yield self.note("handler-field", TRANSLATED, f"{why}, and stays in the manifest.", key)
             else:
                 message = f"It has no effect in {self.target.title}, and stays in the manifest."
@@ -167,15 +175,17 @@ class Assessment(HookInTarget):
 
     def _timeout(self) -> Iterator[Note]:
         hook, is_bridged = self.hook, self.placement.is_bridged
-        limit = min(max_wait(self.target, native) for native in self.placement.natives)
-        is_cut = hook.timeout > limit if hook.timeout else limit < _SHORT_WAIT and self.source is not self.target
-        if is_cut and not hook.background:
+        limit = wait_limit(self.placement)
+        if is_cut(self.placement) and not hook.background:
             denies = hook.event in ev.GUARD_EVENTS and is_bridged
             seconds = f"{bridge_seconds(limit) if is_bridged else limit:g} s"
             seconds += f", not {hook.timeout:g}" if hook.timeout else ""
             then = "counts as a denial" if denies and hook.blocking else "is cut short"
-            message = f"It gets {seconds}: {self.target.title} waits no longer. A slower run {then}."
             remedy = "Keep it quick, or set `async: true` if its answer does not matter."
+            if self.following.finishes_late:
+                then = "finishes in the background, and only what it has to tell is delivered, at the next chance"
+                remedy = "Keep it quick if the agent must wait for it."
+            message = f"It gets {seconds}: {self.target.title} waits no longer. A slower run {then}."
             yield self.note("handler-field", APPROXIMATED if hook.timeout else ACTION, message, "timeout", remedy)
         elif hook.timeout:
             yield self.note("handler-field", TRANSLATED, f"It still gets {hook.timeout:g} s.", "timeout")
@@ -220,6 +230,8 @@ class Assessment(HookInTarget):
         return effect in (CONTEXT, features.MESSAGE) or (self.hook.blocking and not self.hook.background)
 
     def _outcome_of(self, effect: str) -> EffectOutcome:
+        if made_up_for := outcome_with(self.following, self.placement, effect, self.surface):
+            return made_up_for
         if self.hook.background:
             text = f"no longer {does(effect, self.hook.event)}: the bridge does not wait for an async hook"
             return EffectOutcome(

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...bridge.routes import VERSION
+from ...bridge.routes import KEEPS_STOP, KEEPS_TEXTS, VERSION
 from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
 from ...canonical import tool as kind
@@ -16,7 +16,8 @@ from ...providers.base.provider import Provider
 from ...providers.base.registration import Entry
 from ...providers.registry import also_loaded_by, provider
 from ..edit.layout import pack_holding
-from ..manifest.built_in import BUILT_IN_TYPES, EVERY_KIND, route_settings
+from ..manifest.built_in import BUILT_IN_TYPES, EVERY_KIND, JOURNAL, route_settings
+from .following import FollowThrough
 from .placement import Placement
 from .standing_entries import HEAD_START, LEAST_WAIT, StandingEntries
 
@@ -33,11 +34,18 @@ class Routes:
     held: set[str] = field(default_factory=set)  # the hooks whose own agent still runs them
     standing: StandingEntries = field(default_factory=StandingEntries)
     may_raise_waits: bool = False
-    harmless: set[str] = field(default_factory=set)  # the hooks that cannot refuse
+    following: dict[str, FollowThrough] = field(default_factory=dict)  # by hook name
+    listening: dict[str, list[Placement]] = field(default_factory=dict)  # by native event: heard for another's sake
 
     def add(self, placement: Placement) -> None:
         for native in placement.natives:
             self.placed.setdefault(native, []).append(placement)
+
+    def follow(self, hook: Hook, following: FollowThrough) -> None:
+        self.following[hook.name] = following
+        for placement in (*following.carriers, *following.barriers):
+            for native in placement.natives:
+                self.listening.setdefault(native, []).append(placement)
 
     def add_displaced(self, hook: Hook, native: str) -> None:
         """A hook that stood in our slot runs first, on all that the slot is sent."""
@@ -55,10 +63,9 @@ class Routes:
     def entries(self) -> list[Entry]:
         events = self.target.wire.events
         ends = [name for name, on in events.items() if on.entry and ev.SESSION_END in (*on.names, *on.also)]
+        heard = {*self.placed, *self.listening}
         # The end of a session also ends its plugin host.
-        return [
-            self._entry(native) for native in events if native in self.placed or (self.has_plugins and native in ends)
-        ]
+        return [self._entry(native) for native in events if native in heard or (self.has_plugins and native in ends)]
 
     @property
     def has_plugins(self) -> bool:
@@ -66,7 +73,7 @@ class Routes:
 
     def _entry(self, native: str) -> Entry:
         placed, event = self.placed.get(native, []), self.target.wire.events[native].names[0]
-        all_matched = [each.matched for each in placed]
+        all_matched = [each.matched for each in (*placed, *self.listening.get(native, []))]
         names = [name for matched in all_matched for name in matched.tools + matched.other_names]
         is_open = event not in ev.TOOL_EVENTS or any(matched.is_open for matched in all_matched)
         return Entry(
@@ -104,24 +111,37 @@ class Routes:
     def text(self, files: list[str]) -> str:
         head = {"version": VERSION, "agent": self.target.name, "scope": self.scope, "files": files}
         optional = {"guests": self.guests, "partner": self.target.partner, "plugins": self.has_plugins}
+        optional["keeps"] = self._keeps()
         head |= {key: value for key, value in optional.items() if value}
         events = {}
         for entry in self.entries():
             placed = self.placed.get(entry.native, [])
             guards = any(each.hook.blocking and not each.hook.background for each in placed)
             hooks = [self._route(each) for each in placed]
-            events[entry.native] = {**self._times(entry), "guards": guards, "hooks": hooks}
+            times = self._times(entry)
+            _share_out(times["seconds"], hooks)
+            events[entry.native] = {**times, "guards": guards, "hooks": hooks}
         return laid_out({**head, "events": events})
+
+    def _keeps(self) -> list[str]:
+        followed = self.following.values()
+        wanted = {
+            KEEPS_STOP: any(each.keeps_stop for each in followed),
+            KEEPS_TEXTS: any(each.finishes_late or each.defers_context for each in followed),
+        }
+        return [name for name, is_wanted in wanted.items() if is_wanted]
 
     def _route(self, placement: Placement) -> dict[str, Any]:
         hook, origin = placement.hook, placement.hook.origin
         if hook.type in BUILT_IN_TYPES:
             return {"name": hook.name, "type": hook.type, "on": placement.on, **route_settings(hook, self.target)}
+        following = self.following.get(hook.name, FollowThrough())
         derived = {
             "native": placement.native,
             "background": hook.background,
             "in_order": hook.extra.get("sequential") is True,
-            "cannot_refuse": hook.name in self.harmless,
+            "cannot_refuse": following.cannot_refuse,
+            "finishes_late": following.finishes_late,
             "on": placement.on,
             "resolved": placement.matched.resolved,
             "script": provider(hook.agent).script(hook),
@@ -134,6 +154,14 @@ class Routes:
     def _is_run_by_a_guest(self, name: str, agent: str) -> bool:
         """Only an agent that loads these entries too could run a hook twice through them."""
         return name in self.held and agent in self.guests
+
+
+def _share_out(seconds: float, hooks: list[dict[str, Any]]) -> None:
+    """A hook that can finish late leaves half of the time to those that cannot."""
+    started = [hook for hook in hooks if hook.get("type") != JOURNAL and not hook.get("background")]
+    if not all(hook.get("finishes_late") for hook in started):
+        for hook in (hook for hook in started if hook.get("finishes_late")):
+            hook["leaves"] = round(seconds / 2, 2)
 
 
 def max_wait(target: Provider, native: str) -> float:

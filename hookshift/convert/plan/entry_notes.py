@@ -29,7 +29,7 @@ def _short_of_time(routes: Routes, entry: Entry) -> Iterator[Note]:
         f"The hooks on {entry.native} get {bridge_seconds(entry.seconds):g} s in all, as the entry keeps its timeout. "
         "A slower guard counts as a denial, and any other hook is cut short."
     )
-    for hook in (each.hook for each in routes.placed[entry.native]):
+    for hook in (each.hook for each in routes.placed.get(entry.native, [])):
         if hook.timeout and not hook.background:
             yield Note("handler-field", APPROXIMATED, message, "timeout", hook.name, routes.target.name, _RENEW)
 

@@ -15,7 +15,6 @@ from ...providers.base.registration import JsonItem, OwnedFile, Request, TomlIte
 from ...providers.registry import also_loaded_by, provider
 from ..assess import features
 from ..assess.assessment import Assessment
-from ..assess.follow_through import cannot_refuse
 from ..edit import owned_files
 from ..edit.layout import FOLDER
 from ..edit.ledger import Ledger
@@ -102,7 +101,8 @@ class TargetPlan:
         placement = place(hook, self.target)
         hook_code = self.context.hook_codes[hook.name]
         traits = features.traits_of(hook, hook_code)
-        notes = Assessment(placement, traits, complete=False).notes()
+        assessment = Assessment(placement, traits, complete=False)
+        notes = assessment.notes()
         if hook.degradation:
             from ..assess import degradation
 
@@ -112,8 +112,8 @@ class TargetPlan:
             self.notes += firing_twice(self.project, hook, holder, self.target)
         if placement.is_bridged:
             self.routes.add(placement)
-            if placement.hook is hook and cannot_refuse(hook, traits.uses):
-                self.routes.harmless.add(hook.name)
+            if placement.hook is hook:  # else a refusal stands in for it
+                self.routes.follow(hook, assessment.following)
         return placement
 
     def _keep_running(self, registration: OwnedFile) -> None:
