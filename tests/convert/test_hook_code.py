@@ -87,7 +87,7 @@ def test_a_file_that_a_script_hands_over_to_is_read(workspace, name, text):
         ("./missing.sh", ""),
         ("./a", "\x7fELF\0"),
         ("./a", "#!/bin/sh\nsome-guard check\n"),
-        ("./a", "#!/bin/sh\nif [ -d .git ]; then\n  some-guard 2>/dev/null\nfi\nexit 0\n"),
+        ("./a", "#!/bin/sh\nif [ -d .git ]; then\n  some-guard 2>/dev/null\nfi\n"),
         ("./a", "#!/bin/sh\nsome-guard check\nexit $?\n"),
         ("./a", '#!/bin/sh\nif true; then\n  "$GUARD"\nfi\n'),
         ("./a", '#!/bin/sh\n. "$(dirname "$0")/gone.sh"\n'),

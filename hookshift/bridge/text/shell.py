@@ -11,6 +11,7 @@ _BLANKS = " \t\r"
 _WORD_ENDS = _BLANKS + "\n;&|()<>"
 _REDIRECTIONS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")  # longest first
 _CASE_BRANCH_ENDS = (";;&", ";;", ";&")
+_ENDINGS = ("&&", "||", "|&", "|", "&", ";", "\n")  # longest first
 # These two limits keep the time linear.
 _DEEPEST = 40
 _MOST_SECOND_READINGS = 8
@@ -21,6 +22,8 @@ class Word(str):
 
     written = ""
     expands = False  # its value is known only when it runs
+    commands: tuple[Command, ...] = ()  # those in its substitutions
+    document = ""  # the text of the here-document that it ends
 
 
 class Command:
@@ -31,6 +34,10 @@ class Command:
         self.assignments: list[Word] = []
         self.words: list[Word] = []
         self.redirections: list[tuple[str, Word]] = []  # the operator without its number, and the target
+        self.output: str | None = None  # where a redirection sends its standard output; `&2` for a descriptor
+        self.is_captured = False  # it stands in a substitution
+        self.ending = ""  # the operator or line break after it; empty before a closing bracket or `;;`
+        self.following: Command | None = None  # the next one in the same list
 
 
 class Script:
@@ -142,6 +149,7 @@ class _Reader:
 
     def read_commands(self, *, in_brackets: bool = False, in_case: bool = False) -> None:
         self.descend()
+        previous = None
         while True:
             self.skip_empty_lines()
             ends_branch = in_case and (self.sees(_CASE_BRANCH_ENDS) or self.sees_word("esac"))
@@ -150,11 +158,21 @@ class _Reader:
             if self.take(")"):
                 self.script.is_sure = False
             elif self.sees("&>") or not self.take(";", "&", "|"):
-                self.read_command()
+                command = Command()
+                self.read_command(command)
+                command.ending = self.ending()
+                if previous:
+                    previous.following = command
+                previous = command
         self.depth -= 1
 
-    def read_command(self) -> None:
-        command, start = Command(), self.at
+    def ending(self) -> str:
+        if self.sees(_CASE_BRANCH_ENDS):
+            return ""
+        return "\n" if self.sees("#") else next((mark for mark in _ENDINGS if self.sees(mark)), "")
+
+    def read_command(self, command: Command) -> None:
+        start = self.at
         self.script.commands.append(command)
         while self.peek() not in "\n;|)#" and (self.sees("&>") or not self.sees("&")):
             if self.sees("("):
@@ -173,7 +191,9 @@ class _Reader:
         word = self.read_word()
         written = word.written
         if written.isdigit() and self.sees(("<", ">")):
-            return False  # the number of a redirection
+            if not self.sees(("<(", ">(")):
+                self.read_redirection(command, written)
+            return False
         if [each.written for each in command.words[:2]] == ["time"] and written in (*KEYWORDS, "[[", "for", "case"):
             command.words.clear()
         if command.words:
@@ -214,13 +234,15 @@ class _Reader:
         self.read_commands(in_brackets=True)
         self.expect(")")
 
-    def read_redirection(self, command: Command) -> None:
+    def read_redirection(self, command: Command, number: str = "1") -> None:
         operator = self.take(*_REDIRECTIONS)
         self.skip_blanks()
         target = self.read_word()
         if not target.written:
             self.script.is_sure = False
         command.redirections.append((operator, target))
+        if number == "1" and operator.startswith((">", "&>")):
+            command.output = f"&{target}" if operator == ">&" else target
         if operator in ("<<", "<<-"):
             self.awaited_documents.append((operator, target))
 
@@ -236,8 +258,9 @@ class _Reader:
                 lines.append(line)
             else:
                 self.script.is_sure = False
+            delimiter.document = "\n".join(lines)
             if delimiter == delimiter.written:  # without quotation marks, substitutions in the text are run
-                _Reader("\n".join(lines), self.script, self.depth + 1).read_expanding(until="")
+                _Reader(delimiter.document, self.script, self.depth + 1).read_expanding(until="")
 
     def read_case(self) -> None:
         self.script.constructs.add("case")
@@ -291,6 +314,7 @@ class _Reader:
 
     def read_word(self) -> Word:
         start, expansions, pieces = self.at, self.expansions, []
+        commands_before = len(self.script.commands)
         while char := self.peek():
             if char in "<>" and self.sees(("<(", ">(")):
                 pieces.append(self.read_substitution())
@@ -304,6 +328,10 @@ class _Reader:
                 pieces.append(self.read_piece())
         word = Word("".join(pieces))
         word.written, word.expands = self.text[start : self.at], self.expansions > expansions
+        if word.expands and not word.written.startswith(">("):
+            word.commands = tuple(self.script.commands[commands_before:])
+            for command in word.commands:
+                command.is_captured = True
         return word
 
     def read_piece(self) -> str:

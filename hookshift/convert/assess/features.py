@@ -18,6 +18,7 @@ from ..manifest.built_in import POLICY, verdicts
 from ..place.matched_tools import sample_event
 from ..place.placement import NATIVE_TYPES
 from ..scripts.hook_code import HookCode
+from ..scripts.refusal import is_computed
 from .dead_guards import is_wholly_dead
 
 # The Event fields that not every agent fills, each with the events on which it means something.
@@ -97,7 +98,9 @@ def answers_used(hook: Hook, native: str, hook_code: HookCode) -> list[Use]:
     possible = [pattern for pattern in patterns if _is_plain(pattern)]
     if doubted and _SOME_STATUS.search(hook_code.uncommented):
         possible = doubted + possible
-    for pattern in patterns if hook_code.opaque else possible:
+    possible += [pattern for pattern in patterns if is_computed(pattern, hook_code.uncommented)]
+    unread = [pattern for pattern in patterns if (hook_code.unread.status if pattern.code else hook_code.unread.output)]
+    for pattern in (*unread, *possible):
         effects = _effects_for(hook, native, pattern)
         if _adds(uses, effects) and effects != (MESSAGE,):
             uses[pattern.field] = Use(pattern, effects, False)
