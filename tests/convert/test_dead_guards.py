@@ -166,3 +166,9 @@ def test_a_hook_that_may_work_is_not_called_dead(workspace, event, matcher, scri
     workspace.write("g", script, executable=True)
     hook = Hook("h", event, run="./g", speaks="claude-code", matcher=matcher)
     assert why_dead(hook, code_of(open_project(workspace.root), hook)) is None
+
+
+def test_a_guard_that_refuses_before_it_asks_for_the_tool_is_alive(workspace):
+    workspace.write("g.sh", 'grep -q MARK && exit 2\nif [ "$TOOL" = "write_file" ]; then exit 2; fi\n')
+    hook = Hook("g", "before_tool_execute", run="sh g.sh", speaks="claude-code")
+    assert why_dead(hook, code_of(open_project(workspace.root), hook)).status == "approximated"

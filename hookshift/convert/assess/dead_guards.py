@@ -55,6 +55,11 @@ def _dead(hook: Hook, cause: str, remedy: str, field: str) -> Note:
     return fault("dead-guard", f"It is dead in {provider(hook.agent).title} itself: {cause}.", remedy, field)
 
 
+def _partly_dead(hook: Hook, cause: str, remedy: str, field: str) -> Note:
+    message = f"One of its checks is dead in {provider(hook.agent).title} itself: {cause}."
+    return Note("dead-guard", APPROXIMATED, message, field, remedy=remedy)
+
+
 def _never_asked(hook: Hook, native: str) -> Note | None:
     wire = wire_for(hook.speaks)
     if not hook.condition or hook.event in ev.TOOL_EVENTS or wire.holds(hook.condition, sample_event(wire, native)):
@@ -101,7 +106,9 @@ def _unsent_tool(hook: Hook, code: str) -> Note | None:
     kinds = {borrowed_tools(hook.speaks)[name] for name in tested}
     meant = list(dict.fromkeys(tool.name for tool in wire_for(hook.speaks).tools if tool.kind in kinds))
     remedy = f"Test for {series(meant, 'or')}." if meant else "Test for a tool that the agent has."
-    return _dead(hook, f"it tests for {series(sorted(tested))}, and no tool has such a name", remedy, min(tested))
+    cause = f"it tests for {series(sorted(tested))}, and no tool has such a name"
+    refuses_any_tool = attempts(hook, re.split(_TOOL_NAME_IS, code)[0])  # before it has asked which it is
+    return (_partly_dead if refuses_any_tool else _dead)(hook, cause, remedy, min(tested))
 
 
 def _is_quoted(name: str, code: str) -> bool:
@@ -127,10 +134,7 @@ def _unsent_key(hook: Hook, native: str, code: str) -> Note | None:
             continue
         cause = f"it reads {unsent[0]}, which the input of {meant[0].name} does not have"
         remedy = f"That input has {series(_keys_of(meant[0]))}."
-        if not read & own:
-            return _dead(hook, cause, remedy, unsent[0])
-        message = f"One of its checks is dead in {provider(hook.agent).title} itself: {cause}."
-        return Note("dead-guard", APPROXIMATED, message, unsent[0], remedy=remedy)
+        return (_partly_dead if read & own else _dead)(hook, cause, remedy, unsent[0])
     return None
 
 
