@@ -7,6 +7,8 @@ from ..canonical.event import BEFORE_MODEL, BEFORE_PROMPT, GUARD_EVENTS
 from ..canonical.tool import MCP, OTHER
 from . import selection
 from .hook_call import HookCall
+from .wire.options import changed_options
+from .wire.tools import OPTIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -143,7 +145,7 @@ class Dispatch:
         if decision.result is not None:
             self._replace(said, call.as_it_came)
         if decision.rewrite is not None and not self._rewrite(call.source, said, call.as_it_came):
-            return Decision(DENY, reason=_MISFIT.format(route["name"]), hook=route["name"])
+            return Decision(DENY, reason=_MISFIT.format(route["name"]), context=decision.context, hook=route["name"])
         if call.shown is before:
             call.shown = self.event  # a hook need not judge its own change
         return decision
@@ -221,8 +223,10 @@ def _changes(source: Wire, view: Event, new_input: Any) -> Any:
     after = source.parse_calls(view.but(tool_input=new_input))
     if len(after) != 1 or after[0].kind != before.kind or not after[0].readable:
         return None
-    if after[0].args == before.args:
+    options = changed_options(before, after[0], view.root)
+    if after[0].args == before.args and not options:
         return _UNCHANGED
     if before.kind in (MCP, OTHER):
         return after[0].args if view.calls[0].kind in (MCP, OTHER) else None
-    return {arg: value for arg, value in after[0].args.items() if before.args.get(arg) != value}
+    args = {arg: value for arg, value in after[0].args.items() if before.args.get(arg) != value}
+    return {**args, OPTIONS: options} if options else args

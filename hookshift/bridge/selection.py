@@ -32,6 +32,10 @@ def views(route: Route, source: Wire, target: Wire, event: Event) -> list[tuple[
             name = TOOL_FAILURE if call.failed else AFTER_TOOL
             own = own.but(name=name, result=call.result, exit_code=call.exit_code or event.exit_code)
         if call.kind in route["kinds"] and source.fires(own):
+            if route.get("reads_files") and own.name == AFTER_TOOL:
+                from .surroundings.files import with_file_text
+
+                call = with_file_text(call, own.result)
             choices = (shown(source, own, reading) for reading in _readings(route, target, call))
             view = next((view for view in choices if _wanted(route, source, view)), None)
             found += [(position, view)] if view else []

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from .event import EVENTS
+from .tool import MCP, SHELL
 
 FIRES, TOOLS = "fires", "tools"
 EVERY_EVENT = tuple(EVENTS)
+COMMANDS_AND_MCP = (SHELL, MCP)
 
 
 class Caveat(NamedTuple):
@@ -36,6 +38,15 @@ class KeyLimit(NamedTuple):
     speaks: str = ""  # the dialect that it concerns; none for all
 
 
+class Habit(NamedTuple):
+    """A way in which an agent's events fire or its answers work, and in which no other agent's do."""
+
+    events: tuple[str, ...]
+    text: str  # what holds for a hook that has left it: a clause on its firing, or a sentence on an effect
+    speaks: str = ""  # the dialect that it concerns; none for all
+    effect: str = FIRES
+
+
 class Capabilities(NamedTuple):
     version: str | None  # the version that was run; None when all is from documentation
     caveats: tuple[Caveat, ...] = ()
@@ -43,6 +54,7 @@ class Capabilities(NamedTuple):
     supplies: Mapping[str, tuple[str, ...]] = {}
     # The tools whose result is their output and no more: no line numbers, no wrapper, no words of the agent.
     plain_results: tuple[str, ...] = ()
+    habits: tuple[Habit, ...] = ()
     key_limits: tuple[KeyLimit, ...] = ()
     constant_keys: tuple[str, ...] = ()  # those to which the agent itself always gives the value that its wire does
     # It sets these for its hooks, but so may a user, which is why they stay for the hooks of other agents.

@@ -62,6 +62,7 @@ class Event:
     native = ""  # the agent's own name for it
     payload: Any = None  # what the agent sent
     session = ""
+    turn = ""  # the id of the prompt that the agent is working on
     root = ""
     cwd = ""  # where the agent works, or the folder that a command names to run in
     transcript = ""

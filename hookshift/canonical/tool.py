@@ -36,6 +36,15 @@ FILE_FILTER = "file_filter"  # a glob for the files to search
 IGNORE_CASE = "ignore_case"
 
 
+class FileText:
+    """The file of a finished call, as it is `now`. Where they are known: its text `before`, and the part `read`."""
+
+    def __init__(self, now: str, *, before: str | None = None, read: str | None = None) -> None:
+        self.now = now
+        self.before = before
+        self.read = read
+
+
 class ToolCall:
     """`args` holds `command`, `path` (absolute), `content`, `old`, `new`, `pattern`, `url`, `query` or `prompt`.
 
@@ -43,6 +52,7 @@ class ToolCall:
     """
 
     options: dict[str, Any] = {}  # it is replaced, never changed
+    file: FileText | None = None  # only for a hook that reads what comes from it
     # Set only where the agent reports each item of a batch by itself.
     result: str | None = None
     exit_code = 0
@@ -72,10 +82,13 @@ class ToolCall:
             return isinstance(self.args.get("command"), str)
         return self.kind not in FILE_KINDS or isinstance(self.args.get("path"), str)
 
-    def with_options(self, options: dict[str, Any]) -> ToolCall:
+    def but(self, **changes: Any) -> ToolCall:
         copy = type(self)(self.kind, self.args)
-        copy.__dict__.update(self.__dict__, options={**self.options, **options})
+        copy.__dict__.update(self.__dict__, **changes)
         return copy
+
+    def with_options(self, options: dict[str, Any]) -> ToolCall:
+        return self.but(options={**self.options, **options})
 
     def selected_by(self, selectors: list[str]) -> bool:
         """A selector is a kind, a native tool name, `mcp:SERVER` or `mcp:SERVER/TOOL`."""

@@ -62,8 +62,9 @@ def test_the_notes_on_a_cline_hook_say_what_the_bridge_then_does(workspace, targ
     passed = workspace.shell(target, "ls", model="a-model")
     result = workspace.fire(target, "after_tool_execute", ToolCall("shell", {"command": "ls"}))
     passed.context += result.context
-    assert only(notes, field="cancel")["status"] == "translated"
-    assert workspace.shell(target, "touch MARK").verdict == "deny"
+    assert only(notes, field="cancel")["status"] == "approximated"  # in Cline it also ended the run
+    refused = workspace.shell(target, "touch MARK")
+    assert refused.verdict == "deny" and not refused.stop
     assert (only(notes, field="contextModification")["status"] == "translated") == bool(passed.context)
     assert (only(notes, field="model")["status"] == "translated") == ("a-model" in passed.context)
 

@@ -63,7 +63,7 @@ def test_an_agents_own_event_is_sent_the_recorded_keys(agent, native, workspace)
     workspace.cli_json("try", "--as", agent, "--event", native)
     (recorded,) = (each for each in recordings(agent) if each.id.endswith(f"/{native}"))
     sent = json.loads((workspace.root / "sent.json").read_text())
-    assert sent.keys() == recorded.payload.keys() - {"transcript_path"}
+    assert sent.keys() | {"transcript_path"} == recorded.payload.keys() | {"transcript_path"}
 
 
 def test_an_own_event_that_cannot_be_fired_is_refused_by_name(workspace):

@@ -183,15 +183,16 @@ class Answers(Vocabulary):
 
     def _meaning(self, event: Event, values: dict[Spelling, Any]) -> Decision:
         parts = [
-            self._decision_for(event, row.effect, value)
+            (self._decision_for(event, row.effect, value), row.is_written)
             for spelling, value in values.items()
             for row in self.answers.get(spelling, ())
             if row.holds_on(event)
         ]
-        decision = combine(parts)
+        decision = combine([part for part, _ in parts])
         # The reason for stopping is meant for the user, so it stands in only where the verdict has none.
-        verdict_reasons = [part.reason for part in parts if part.verdict == decision.verdict != PASS]
-        decision.reason = lines(*verdict_reasons) or decision.reason
+        reasons = [(part.reason, is_written) for part, is_written in parts if part.verdict == decision.verdict != PASS]
+        preferred = lines(*(reason for reason, is_written in reasons if is_written))  # over an older spelling's
+        decision.reason = preferred or lines(*(reason for reason, _ in reasons)) or decision.reason
         return decision.but(follow_up="") if decision.stop else decision
 
     def _decision_for(self, event: Event, effect: str, value: Any) -> Decision:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from ...canonical.tool import FIRST_LINE, LINE_COUNT
+from ...canonical.tool import FIRST_LINE, FOLDER, LINE_COUNT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from ...canonical.tool import ToolCall
 
     Json = dict[str, Any]
 
@@ -82,6 +84,20 @@ class LinePair(Lines):
     def write(self, options: Json) -> Json:
         lines = super().write(options)
         return {self.key: [lines.get("first", 1), lines.get("last", -1)]} if lines else {}
+
+
+def changed_options(before: ToolCall, after: ToolCall, root: str) -> Json:
+    """With None for one that a hook has taken away."""
+    names = (
+        name for name in {**before.options, **after.options} if before.options.get(name) != after.options.get(name)
+    )
+    changed = {name: after.options.get(name) for name in names}
+    folder = changed.get(FOLDER)
+    if isinstance(folder, str):
+        from ..text.paths import absolute
+
+        changed[FOLDER] = absolute(folder, root)
+    return changed
 
 
 def _is_number(value: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...canonical.tool import CHANGE_KINDS, DELETE, MCP, OTHER, WRITE, ToolCall
+from ...canonical.tool import CHANGE_KINDS, DELETE, EVERY_MATCH, FOLDER, MCP, OTHER, WRITE, ToolCall
 from ..text.values import dig, mapping, parsed, put, string
 
 TYPE_CHECKING = False
@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
     from ...canonical.event import Event
     from .options import Lines, Option
+
+
+OPTIONS = "options"  # among the arguments that a hook has changed, it holds the changed options
 
 
 class UnreadableCall(ToolCall):
@@ -79,6 +82,8 @@ class Tool:
         made = UnreadableCall if self.unconfirmed and len(args) < len(slots) else ToolCall
         call = made(self.kind, args, slots, name=self.name, variant=self.variant)
         holder = mapping(given, *self._options_slot(call))
+        if self.fixed:  # the agent fills these in, and the model has not chosen them
+            holder = {key: value for key, value in holder.items() if value != self.fixed.get(key)}
         call.options = {name: value for option in self.options for name, value in option.parse(holder).items()}
         return call
 
@@ -88,6 +93,19 @@ class Tool:
             for key, value in option.write(options).items():
                 native = put(native, (*self._options_slot(call), key), value)
         return native
+
+    def with_changed_options(self, native: Any, call: ToolCall, changed: dict[str, Any]) -> Any:
+        """An option that has become None is taken away. None when the call would touch other things than it should."""
+        for name in (FOLDER, EVERY_MATCH):
+            if changed.get(name) and not any(option.write({name: changed[name]}) for option in self.options):
+                return None
+        if not self.options:
+            return native
+        slot = self._options_slot(call)
+        stale = {key for option in self.options for key in option.write(call.options)}
+        kept = {key: value for key, value in mapping(native, *slot).items() if key not in stale}
+        options = {name: value for name, value in {**call.options, **changed}.items() if value is not None}
+        return self.with_options(put(native, slot, kept), call, options)
 
     def _options_slot(self, call: ToolCall) -> tuple[str | int, ...]:
         return call.slots["path"][:-1] if self.options_by_path else ()
@@ -231,7 +249,8 @@ class Vocabulary:
         if tool and "patch" in tool.keys:
             from ..text import patch
 
-            if not patch.can_render(tool.patch_text(event.tool_input)):
+            widens = any(mapping(args, OPTIONS).get(EVERY_MATCH) for args in changes.values())
+            if widens or not patch.can_render(tool.patch_text(event.tool_input)):
                 return None
             calls = [ToolCall(call.kind, {**call.args, **changes.get(at, {})}) for at, call in enumerate(event.calls)]
             return put(event.tool_input, tool.patch_slot, patch.render(calls, event.cwd))
@@ -240,6 +259,10 @@ class Vocabulary:
             for arg, value in args.items():
                 if arg in event.calls[index].slots:
                     native = put(native, event.calls[index].slots[arg], value)
-                elif arg != "description":
+                elif arg not in ("description", OPTIONS):
+                    return None
+            if tool and OPTIONS in args:
+                native = tool.with_changed_options(native, event.calls[index], args[OPTIONS])
+                if native is None:
                     return None
         return native

@@ -9,6 +9,7 @@ from functools import cached_property
 from ...bridge.text.values import mapping
 from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
+from ...canonical import tool as kind
 from ...canonical.capability import FIRES, Caveat
 from ...canonical.decision import CONTEXT, DENY, REPLACE, REWRITE, STOP
 from ...canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
@@ -20,7 +21,7 @@ from ..place.following import FollowThrough
 from ..place.placement import NATIVE_TYPES, Placement
 from ..place.routes import bridge_seconds
 from ..scripts.hook_code import HookCode
-from . import features, matching, unbridged
+from . import features, matching, surroundings, unbridged
 from .built_in_notes import journal_notes, rule_notes
 from .cosmetic import why_cosmetic
 from .features import Use
@@ -98,7 +99,7 @@ class Assessment(HookInTarget):
         yield from (note for note in routine if self.complete or note.status != TRANSLATED)
         if self.placement.is_bridged:
             yield from self._answers()
-            yield from self._payload_fields()
+            yield from surroundings.notes(self, list(self._payload_fields()))
         else:
             yield from unbridged.differences(self)
 
@@ -151,9 +152,23 @@ class Assessment(HookInTarget):
             "it does not fire when the tool itself fails" if name == ev.TOOL_FAILURE else f"it does not fire on {name}"
             for name in absent
         ]
+        habits = self._habits_left()
+        limits += habits
         message = f"It runs on {series(placement.natives)}" + (f", but {'; '.join(limits)}." if limits else ".")
-        status = APPROXIMATED if absent and not found else status_under(found, self.surface)
+        status = APPROXIMATED if (absent or habits) and not found else status_under(found, self.surface)
         return self.note("event", status, message, event, next((each.remedy for each in found if each.remedy), None))
+
+    def _habits_left(self) -> list[str]:
+        hook, placement = self.hook, self.placement
+        if self.source is self.target:
+            return []
+        habits = [each for each in self.source.capabilities.habits if each.speaks in ("", hook.speaks)]
+        left = [each.text for each in habits if hook.event in each.events and each.effect == FIRES]
+        is_heard = self.target.wire.exit_is_success or ev.TOOL_FAILURE in {each.name for each in placement.events()}
+        sees_failures = wire_for(hook.speaks).exit_is_success and hook.event == ev.AFTER_TOOL
+        if sees_failures and kind.SHELL in placement.matched.kinds and not is_heard:
+            left.append("it does not fire for a command that fails")
+        return left
 
     def _handler_fields(self) -> Iterator[Note]:
         yield from self._timeout()
@@ -213,8 +228,18 @@ class Assessment(HookInTarget):
         guarding = features.guarding(self.hook, use)
         holding = (DENY, STOP, REWRITE, REPLACE, *guarding)
         lost = self.is_guard and bool(guarding) and all(outcomes[each].becomes not in holding for each in guarding)
-        message = self._answer_text(use, outcomes)
+        more = self._did_more(use, outcomes)
+        message = " ".join([self._answer_text(use, outcomes), *more])
+        status = APPROXIMATED if more and status == TRANSLATED else status
         return self.note("answer", status, message, use.pattern.field, remedy, lost, is_guess=not use.certain)
+
+    def _did_more(self, use: Use, outcomes: dict[str, EffectOutcome]) -> list[str]:
+        """Sentences on what the answer did in its own agent, and does in no other."""
+        if self.source is self.target or not outcomes:
+            return []
+        habits = [each for each in self.source.capabilities.habits if self.hook.event in each.events]
+        remarks = [use.pattern.remark] if use.pattern.remark and STOP not in outcomes else []
+        return remarks + [each.text for each in habits if list(outcomes) == [each.effect]]
 
     def _own_answer(self, pattern: AnswerPattern) -> Note:
         if self.source is not self.target:
@@ -252,9 +277,6 @@ class Assessment(HookInTarget):
                 continue  # the sentence on the effect that it stands in for has said so
             opening = "It also" if outcome.becomes == effect else "It"
             sentences.append(f"{opening if sentences else lead(use)} {outcome.text}.")
-        # A remark says what more the answer did in its own agent.
-        if use.pattern.remark and STOP not in outcomes and self.source is not self.target:
-            sentences.append(use.pattern.remark)
         return " ".join(sentences)
 
     def _payload_fields(self) -> Iterator[Note]:

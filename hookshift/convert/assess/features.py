@@ -18,19 +18,11 @@ from ..manifest.built_in import POLICY, verdicts
 from ..place.matched_tools import sample_event
 from ..place.placement import NATIVE_TYPES
 from ..scripts.hook_code import HookCode
+from ..scripts.reading import reads_key as reads_key
 from ..scripts.refusal import is_computed
 from .dead_guards import is_wholly_dead
-
-# The Event fields that not every agent fills, each with the events on which it means something.
-OPTIONAL_FIELDS = {
-    **dict.fromkeys(("model", "transcript", "mode"), tuple(ev.EVENTS)),
-    "call_id": ev.TOOL_EVENTS,
-    "result": ev.RESULT_EVENTS,
-    "reply": (*ev.STOP_EVENTS, ev.AFTER_MODEL),
-    "messages": (ev.BEFORE_MODEL, ev.AFTER_MODEL),
-    "usage": (*ev.STOP_EVENTS, ev.AFTER_MODEL, ev.SESSION_END),
-}
-
+from .reliance import Reliance, reliance_of
+from .supply import OPTIONAL_FIELDS as OPTIONAL_FIELDS
 
 MESSAGE = "message"  # text for the user: no effect on the run, but not every agent shows it
 
@@ -54,6 +46,7 @@ class Traits(NamedTuple):
     reads_command: bool
     code: str  # only for a hook that does without the bridge
     is_dead: bool = False  # it means to refuse, and cannot even in its own agent
+    relies: Reliance = Reliance()
 
 
 def traits_of(hook: Hook, hook_code: HookCode) -> Traits:
@@ -69,6 +62,7 @@ def traits_of(hook: Hook, hook_code: HookCode) -> Traits:
         reads_key(code, "command"),
         "" if hook.bridge else code,
         is_dead=is_wholly_dead(hook, hook_code),
+        relies=reliance_of(hook, native, hook_code),
     )
 
 
@@ -174,9 +168,3 @@ def names_tool(text: str, name: str) -> bool:
     return name in text and bool(
         re.search(rf"""(?m)(["'|(^]|^\s*(?=\w+[|)])|[=~] |\bin ){re.escape(name)}(\\?["']|[|)$]| +[]|])""", text)
     )
-
-
-def reads_key(text: str, key: str) -> bool:
-    """As a member or in quotes, not as a word of a sentence."""
-    name = re.escape(key)
-    return key in text and bool(re.search(rf"""\.{name}\b|["']{name}\\?["']|[{{,]\s*{name}\s*[,}}:]""", text))

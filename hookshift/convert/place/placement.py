@@ -29,6 +29,7 @@ class Placement:
     matched: MatchedTools = field(default_factory=MatchedTools)
     natives: list[str] = field(default_factory=list)  # the target's events that stand for them
     plain: list[PlainEntry] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)  # what its text shows that it needs of the bridge
 
     @property
     def is_bridged(self) -> bool:

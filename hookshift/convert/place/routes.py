@@ -143,6 +143,7 @@ class Routes:
             "cannot_refuse": following.cannot_refuse,
             "finishes_late": following.finishes_late,
             "on": placement.on,
+            **dict.fromkeys(placement.flags, True),
             "resolved": placement.matched.resolved,
             "script": provider(hook.agent).script(hook),
             "pack": origin and pack_holding(origin.file),

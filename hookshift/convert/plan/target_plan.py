@@ -15,6 +15,7 @@ from ...providers.base.registration import JsonItem, OwnedFile, Request, TomlIte
 from ...providers.registry import also_loaded_by, provider
 from ..assess import features
 from ..assess.assessment import Assessment
+from ..assess.reliance import route_flags
 from ..edit import owned_files
 from ..edit.layout import FOLDER
 from ..edit.ledger import Ledger
@@ -111,6 +112,7 @@ class TargetPlan:
         if holder and placement.is_placed:
             self.notes += firing_twice(self.project, hook, holder, self.target)
         if placement.is_bridged:
+            placement.flags = route_flags(hook, placement.native, hook_code)
             self.routes.add(placement)
             if placement.hook is hook:  # else a refusal stands in for it
                 self.routes.follow(hook, assessment.following)

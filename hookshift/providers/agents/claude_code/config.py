@@ -5,8 +5,8 @@ from typing import Any
 
 from ....bridge.text.values import mapping
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
-from ....canonical.decision import ASK, REPLACE
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat, Habit
+from ....canonical.decision import ASK, REPLACE, STOP
 from ....canonical.errors import HookshiftError
 from ....canonical.hook import Hook
 from ....canonical.note import ACTION, Note
@@ -28,6 +28,7 @@ from ...families.settings.fields import (
 from ...families.settings.provider import JUDGED_EVENTS
 from ...families.settings.reader import EventMapReader
 from . import permissions, scoped
+from .key_limits import KEY_LIMITS
 
 _OPTION = re.compile(r"\bCLAUDE_PLUGIN_OPTION_(\w+)|\$\{user_config\.(\w+)")
 
@@ -59,6 +60,13 @@ class ClaudeCode(PackageProvider):
             ),
             Caveat((ev.ERROR,), FIRES, "it fires only when an API error ends the turn, and was not seen headless"),
         ),
+        plain_results=COMMANDS_AND_MCP,
+        habits=(Habit((ev.BEFORE_TOOL,), "The call itself may no longer run first.", effect=STOP),),
+        key_limits=KEY_LIMITS,
+        general_variables=(
+            "COREPACK_ENABLE_AUTO_PIN",
+            "NoDefaultCurrentDirectoryInExePath",
+        ),
         supplies={
             **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),
             "model": (*ev.TOOL_EVENTS, *ev.STOP_EVENTS),
@@ -79,6 +87,7 @@ class ClaudeCode(PackageProvider):
     answer_patterns = (
         *ANSWER_PATTERNS,
         REWRITE,
+        AnswerPattern("defer", ("permissionDecision", r"\bdefer\b"), own('"permissionDecision":"defer"')),
         AnswerPattern("updatedToolOutput", (r"updated(MCP)?ToolOutput",), own('"updatedToolOutput":{"stdout":"text"}')),
     )
     fields = {

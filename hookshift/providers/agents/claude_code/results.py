@@ -9,9 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ....bridge.wire.base import Json
     from ....canonical.event import Event
-
-_OF_A_CHANGE: dict[str, Any] = {"structuredPatch": [], "originalFile": None, "userModified": False}
 
 
 def response(event: Event) -> Any:
@@ -21,16 +20,36 @@ def response(event: Event) -> Any:
         stdout = "" if call.options.get(kind.BACKGROUND) else event.result.removesuffix("\n")
         return {"stdout": stdout, "stderr": "", "interrupted": False, "isImage": False, "noOutputExpected": False}
     if call.kind == kind.READ:
-        lines = {"numLines": event.result.count("\n") + 1, "startLine": call.options.get(kind.FIRST_LINE, 1)}
-        file = {"filePath": call.args.get("path"), "content": event.result, **lines, "totalLines": 0}
-        return {"type": "text", "file": file}
+        return {"type": "text", "file": _read(call, event.result)}
     if call.kind == kind.EDIT:
-        path, old, new = (call.args.get(arg, "") for arg in ("path", "old", "new"))
+        old, new = (call.args.get(arg, "") for arg in ("old", "new"))
         every = bool(call.options.get(kind.EVERY_MATCH))
-        return {"filePath": path, "oldString": old, "newString": new, "replaceAll": every, **_OF_A_CHANGE}
+        return {"oldString": old, "newString": new, "replaceAll": every, **_change(call)}
     if call.kind in kind.CHANGE_KINDS:
-        written = {"filePath": call.args.get("path"), "content": call.args.get("content", "")}
-        return {"type": "create", **written, **_OF_A_CHANGE}
+        return {"type": "create", "content": call.args.get("content", ""), **_change(call)}
     if call.kind in (kind.SEARCH, kind.FIND):
         return {"content": text_blocks(event.result), "filenames": [], "numFiles": 0}
     return text_blocks(event.result) if call.kind == kind.MCP else {"content": text_blocks(event.result)}
+
+
+def _read(call: kind.ToolCall, result: str) -> Json:
+    content = call.file.read if call.file and call.file.read is not None else result
+    return {
+        "filePath": call.args.get("path"),
+        "content": content,
+        "numLines": content.count("\n") + 1,
+        "startLine": call.options.get(kind.FIRST_LINE, 1),
+        "totalLines": call.file.now.count("\n") + 1 if call.file else 0,
+    }
+
+
+def _change(call: kind.ToolCall) -> Json:
+    path = call.args.get("path")
+    change: Json = {"filePath": path, "originalFile": None, "structuredPatch": [], "userModified": False}
+    if not call.file or call.file.before is None:
+        return change
+    from ....bridge.text.hunks import hunks
+
+    keys = ("oldStart", "oldLines", "newStart", "newLines", "lines")
+    patch = [dict(zip(keys, (*each.old, *each.new, each.lines))) for each in hunks(call.file.before, call.file.now)]
+    return {**change, "originalFile": call.file.before, "structuredPatch": patch}

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 _DEFER = Keys({f"{OWN}.permissionDecision": "defer"})
+# It sets these for every hook. They do not give it away, so they stay for the hooks of other agents.
+_SAFER_DEFAULTS = {"COREPACK_ENABLE_AUTO_PIN": "0", "NoDefaultCurrentDirectoryInExePath": "1"}
 _EXIT_CODE = "Exit code "
 _SHELL_OPTIONS = (Option(kind.TIMEOUT, "timeout"), Option(kind.BACKGROUND, "run_in_background"))
 _WHILE_WORKING = (*ev.TOOL_EVENTS, *ev.STOP_EVENTS)
@@ -95,6 +97,7 @@ class ClaudeCode(ClaudeFamily):
     runs_side_by_side = True
     runs_once_by = ("run",)
     matcher = _Matcher("|,", "- ")
+    keys = {**ClaudeFamily.keys, "turn": "prompt_id"}
     neutral_keys = (
         Neutral(all_events_but(), transcript_path=""),
         Neutral(all_events_but(ev.SESSION_START), prompt_id=""),
@@ -110,7 +113,8 @@ class ClaudeCode(ClaudeFamily):
     )
     unsent_keys = {
         "permission_mode": all_events_but(*_WITH_MODE),
-        "model": all_events_but(*_WHILE_WORKING, ev.SESSION_START),
+        "model": all_events_but(*_WHILE_WORKING),
+        "prompt_id": (ev.SESSION_START,),
     }
     project_variables = ("CLAUDE_PROJECT_DIR",)
     session_variables = ("CLAUDE_CODE_SESSION_ID",)
@@ -174,12 +178,17 @@ class ClaudeCode(ClaudeFamily):
             more["error"] = f"{_EXIT_CODE}{event.exit_code}\n{event.result}".removesuffix("\n")
         if event.calls and event.calls[0].kind == kind.MCP:
             more["mcp_server"] = {"name": event.calls[0].server, "source": ""}
+        if event.name == ev.SESSION_START and event.cause == "compact":
+            more["model"] = event.model
         return more
 
     def with_plugin_options(self, route: Json, folder: str, project: str) -> Json:
         from .options import with_options
 
         return with_options(route, folder, self.option_prefix, _USERS_SETTINGS)
+
+    def environment(self, event: Event) -> dict[str, str]:
+        return {**super().environment(event), **_SAFER_DEFAULTS}
 
     def holds(self, condition: str, event: Event) -> bool:
         from .permission_rule import covers

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path, PurePosixPath
 
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, FIRES, TOOLS, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, TOOLS, Capabilities, Caveat, Habit
 from ....canonical.decision import CONTEXT, DENY, REWRITE, STOP, Decision
 from ....canonical.errors import near_miss
 from ....canonical.event import Event
@@ -22,6 +22,7 @@ from ...base.provider import AnswerPattern, Found, Provider, Reading, fault
 from ...base.registration import BROKEN, STARTER, Entry, OwnedFile, Registration, Request, render
 from . import vocabulary
 from .documents import system_documents
+from .key_limits import KEY_LIMITS
 from .script import SUFFIXES, aside
 from .simulation import SimulationWire
 
@@ -38,7 +39,10 @@ _DIALECTS = {
     "next": "the extension's payload with the SDK's tool names, such as run_commands",
 }
 _WITH_MODEL = (ev.SESSION_START, ev.BEFORE_PROMPT, ev.BEFORE_TOOL, *ev.RESULT_EVENTS, ev.AGENT_STOP, ev.AGENT_CANCEL)
+_NOT_IN_THE_CLI = (ev.BEFORE_PROMPT, ev.BEFORE_COMPACT, ev.NOTIFICATION)
 _VALUE = r"""\W{0,4}[:=]\s*"""
+_CANCELS = rf"\bcancel\b(?!{_VALUE}\$?[fF]alse)"
+_NEITHER_CANCEL_NOR_CONTEXT = rf"(?s)\A(?!.*({_CANCELS}|contextModification))"
 
 
 def _absent(
@@ -99,6 +103,10 @@ class Cline(Provider):
             LEGACY: "from its source at 4.0.12, not run",
             NEXT: "from its source at 4.1.13, not run",
         },
+        plain_results=COMMANDS_AND_MCP,
+        key_limits=KEY_LIMITS,
+        constant_keys=("postToolUse.success", "turn.status", "userId", "error.name"),
+        habits=(Habit(_NOT_IN_THE_CLI, "it now fires, as it never did in Cline's CLI", "cline/sdk"),),
         supplies={**dict.fromkeys(("result", "reply"), EVERY_EVENT), "call_id": ev.TOOL_EVENTS, "model": _WITH_MODEL},
         start_causes=("start", "resume"),
         max_wait={"": 30},
@@ -108,13 +116,14 @@ class Cline(Provider):
     answer_patterns = (
         AnswerPattern(
             "cancel",
-            (rf"\bcancel\b(?!{_VALUE}\$?[fF]alse)",),
+            (_CANCELS,),
             '{"cancel":true,"errorMessage":"why"}',
             remark="In Cline it also ends the run; `cancel: stop` in the manifest does the same.",
         ),
         AnswerPattern("cancel", (r"\bcancel\b",), remark="It is only ever false, which means no objection."),
         AnswerPattern("contextModification", ("contextModification",), '{"contextModification":"text"}'),
         AnswerPattern("context", (rf"\bcontext\b{_VALUE}",), '{"context":"text"}'),
+        AnswerPattern("errorMessage", ("errorMessage", _NEITHER_CANCEL_NOR_CONTEXT), '{"errorMessage":"text"}'),
         AnswerPattern("overrideInput", ("overrideInput",), '{"overrideInput":{"commands":["x"]}}'),
     )
     payload_keys = {"model": "model", "result": "result", "reply": "outputText"}

@@ -99,7 +99,14 @@ class SdkVocabulary(Wire):
             item.update(result=f"[{error}]\n{event.result}", error=error)
         elif event.name == TOOL_FAILURE:
             item.update(result="", error=event.result)
+        elif call.file and call.file.read is not None:
+            item["result"] = _numbered(call.file.read, call.options.get(kind.FIRST_LINE, 1))
         return item if call.kind in kind.CHANGE_KINDS else [item]
+
+
+def _numbered(text: str, first: int) -> str:
+    lines = text.removesuffix("\n").split("\n")
+    return "\n".join(f"{number} | {line}" for number, line in enumerate(lines, first))
 
 
 def _query(call: ToolCall) -> str:

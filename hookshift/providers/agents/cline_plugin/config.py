@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ....bridge.text.values import listed
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.decision import ASK, CONTEXT, CONTINUE, DENY
 from ....canonical.hook import Hook
 from ....canonical.note import Note
@@ -56,6 +56,7 @@ class ClinePlugin(PluginSource):
             Caveat((ev.TOOL_FAILURE,), FIRES, "it also fires for a call that was refused"),
             Caveat((ev.AGENT_STOP,), CONTINUE, "only an interactive session continues; a one-shot run ends"),
         ),
+        plain_results=COMMANDS_AND_MCP,
         supplies={
             **dict.fromkeys(("result", "reply", "messages", "usage"), EVERY_EVENT),
             "call_id": ev.TOOL_EVENTS,

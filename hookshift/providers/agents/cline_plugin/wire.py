@@ -60,6 +60,7 @@ class ClinePlugin(PluginWire, SdkVocabulary):
 
     def refine(self, event: Event, payload: Json) -> None:
         snapshot = mapping(payload, "snapshot")
+        event.cause = "exit" if event.name == ev.SESSION_END else event.cause
         last = mapping(snapshot, "messages", -1)
         event.session = string(payload, "setup", "session", "sessionId") or string(snapshot, "conversationId")
         event.cwd = string(payload, "setup", "cwd") or event.cwd

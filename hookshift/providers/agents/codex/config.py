@@ -5,7 +5,7 @@ from typing import Any
 
 from ....bridge.text.values import dig, listed, mapping
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.note import Note
 from ....canonical.tool import SHELL
 from ....formats import toml_text
@@ -24,6 +24,7 @@ from ...families.settings.fields import (
     Field,
 )
 from ...families.settings.reader import EventMapReader
+from .key_limits import KEY_LIMITS
 from .trust import steps_to_take
 
 HOOKS_JSON, CONFIG_TOML = ".codex/hooks.json", ".codex/config.toml"
@@ -51,6 +52,9 @@ class Codex(PackageProvider):
                 unless_on=ev.TOOL_FAILURE,
             ),
         ),
+        plain_results=COMMANDS_AND_MCP,
+        key_limits=KEY_LIMITS,
+        constant_keys=("tool_target_is_remote",),
         supplies={
             **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),
             "model": tuple(name for name in EVERY_EVENT if name != ev.SESSION_END),

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 _TOP_KEYS = {"continue", "stopReason", "suppressOutput", "systemMessage", "decision", "reason", OWN}
 _OWN_KEYS = {"hookEventName", "additionalContext", "permissionDecision", "permissionDecisionReason", "updatedInput"}
+_PATCHED = "Exit code: 0\nWall time: 0 seconds\nOutput:\nSuccess. Updated the following files:\n"
+_PATCH_MARKS = {kind.WRITE: "A", kind.EDIT: "M", kind.DELETE: "D"}
 _MODEL_EVENTS = (ev.BEFORE_MODEL, ev.AFTER_MODEL)
 _WITHOUT_MODE = (ev.SESSION_END, ev.BEFORE_COMPACT, ev.AFTER_COMPACT, *_MODEL_EVENTS)
 
@@ -58,6 +60,7 @@ class Codex(ClaudeFamily):
         Tool("spawn_agent", kind.AGENT, aliases="Agent", prompt="message"),
         Tool("view_image", kind.OTHER),
     )
+    keys = {**ClaudeFamily.keys, "turn": "turn_id"}
     event_keys = {**ClaudeFamily.event_keys, ev.AFTER_TOOL: CALL_KEYS}
     neutral_keys = (
         Neutral(all_events_but(), transcript_path=None),
@@ -69,7 +72,11 @@ class Codex(ClaudeFamily):
         Neutral((ev.SUBAGENT_START, ev.SUBAGENT_STOP), agent_id="", agent_type=""),
         Neutral((ev.SUBAGENT_STOP,), agent_transcript_path=None),
     )
-    unsent_keys = {"model": (ev.SESSION_END,), "permission_mode": _WITHOUT_MODE}
+    unsent_keys = {
+        "model": (ev.SESSION_END,),
+        "permission_mode": _WITHOUT_MODE,
+        "turn_id": (ev.SESSION_START, ev.SESSION_END),
+    }
     answers = {
         **ClaudeFamily.answers,
         **ignored(EXIT_2),
@@ -125,7 +132,12 @@ class Codex(ClaudeFamily):
         return more
 
     def response(self, event: Event) -> Any:
-        return {"content": text_blocks(event.result)} if event.calls[0].kind == kind.MCP else event.result
+        call = event.calls[0]
+        if call.kind in _PATCH_MARKS and call.readable:
+            from ....bridge.text.paths import relative
+
+            return f"{_PATCHED}{_PATCH_MARKS[call.kind]} {relative(call.args['path'], event.cwd)}\n"
+        return {"content": text_blocks(event.result)} if call.kind == kind.MCP else event.result
 
     def decide(self, event: Event, answer: Answer) -> Decision:
         if not answer.code and answer.stdout.startswith("\ufeff"):  # Codex takes all that follows for plain text

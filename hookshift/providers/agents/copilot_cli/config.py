@@ -7,7 +7,7 @@ from typing import Any
 
 from ....bridge.text.values import listed, mapping
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.decision import ASK, Answer
 from ....canonical.hook import Hook
 from ....canonical.note import Note
@@ -61,6 +61,13 @@ class CopilotCli(PackageProvider):
             Caveat((ev.BEFORE_PROMPT,), FIRES, "it also fires for the text with which a stop hook continues the turn"),
             Caveat((ev.BEFORE_TOOL,), ASK, "a headless run refuses the call instead"),
             Caveat((ev.PERMISSION,), FIRES, "it also fires for calls that are already allowed, and never for reads"),
+            Caveat((ev.NOTIFICATION,), FIRES, "it also fires when a command in the background has ended"),
+        ),
+        plain_results=COMMANDS_AND_MCP,
+        general_variables=(
+            "GIT_CONFIG_COUNT",
+            "GIT_CONFIG_KEY_0",
+            "GIT_CONFIG_VALUE_0",
         ),
         supplies={
             "result": EVERY_EVENT,

@@ -5,7 +5,7 @@ from typing import Any
 
 from ....bridge.text.values import mapping, present
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.decision import CONTEXT
 from ....canonical.note import Note
 from ....formats.jsonc import BOM, TRAILING_COMMA, Document, Path
@@ -45,6 +45,12 @@ class FactoryDroid(PackageProvider):
             Caveat(
                 (ev.BEFORE_TOOL,), CONTEXT, "the model gets the text as a hook's warning, ahead of the tool's result"
             ),
+        ),
+        plain_results=COMMANDS_AND_MCP,
+        general_variables=(
+            "FORCE_COLOR",
+            "NODE_EXTRA_CA_CERTS",
+            "NODE_USE_SYSTEM_CA",
         ),
         supplies={**dict.fromkeys(("transcript", "mode", "result"), EVERY_EVENT), "reply": (ev.SUBAGENT_STOP,)},
         start_causes=ev.START_CAUSES,

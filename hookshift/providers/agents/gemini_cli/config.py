@@ -5,7 +5,7 @@ from typing import Any
 
 from ....bridge.text.values import listed
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat, Habit
 from ....canonical.note import Note
 from ....formats.jsonc import BOM, TRAILING_COMMA
 from ...base.project import PROJECT, USER, Project
@@ -21,6 +21,7 @@ from ...families.settings.fields import (
     same_name,
 )
 from ...families.settings.reader import EventMapReader
+from .key_limits import KEY_LIMITS
 from .simulation import SimulationWire
 
 _REQUEST = r"(?s)hookSpecificOutput.{0,120}llm_request"
@@ -45,6 +46,9 @@ class GeminiCli(PackageProvider):
             Caveat((ev.BEFORE_MODEL,), FIRES, "its messages hold text only, without tool calls or results"),
             Caveat((ev.NOTIFICATION,), FIRES, "it fires only when an approval prompt is due"),
         ),
+        plain_results=COMMANDS_AND_MCP,
+        key_limits=KEY_LIMITS,
+        habits=(Habit((ev.BEFORE_COMPACT,), "it fires only for a real compaction, not before every model request"),),
         supplies={
             **dict.fromkeys(("transcript", "result", "reply", "messages"), EVERY_EVENT),
             **dict.fromkeys(("model", "usage"), (ev.BEFORE_MODEL, ev.AFTER_MODEL)),
@@ -55,6 +59,7 @@ class GeminiCli(PackageProvider):
     )
     answer_patterns = (
         *(EXIT_2, CONTEXT, HALT, MESSAGE),
+        AnswerPattern("exit above 2", (r"[eE]xit\W{0,3}([3-9]|[1-9]\d+)\b",), code=3),
         *map(decision, ("deny", "block", "ask")),
         AnswerPattern(
             "tool_input", (r"(?s)hookSpecificOutput.{0,120}tool_input\W{0,3}:",), own('"tool_input":{"command":"x"}')

@@ -117,6 +117,8 @@ class GeminiCli(ClaudeFamily):
             event.exit_code = number_after("\nExit Code: ", event.result)
             bare = string(payload, "tool_response", "returnDisplay")
             event.result = bare if bare or "Output: (empty)\n" in event.result else event.result
+        if event.name == ev.AFTER_TOOL and server and event.result.startswith("<untrusted_context>"):
+            event.result = event.result.replace("<untrusted_context>\n", "").replace("\n</untrusted_context>", "")
         if dig(payload, "tool_response", "error"):
             event.name = ev.TOOL_FAILURE
         event.model = string(payload, "llm_request", "model")
@@ -164,8 +166,15 @@ class GeminiCli(ClaudeFamily):
         if event.name in (ev.BEFORE_MODEL, ev.AFTER_MODEL):
             more["llm_request"] = {"model": event.model, "messages": list(event.messages), "config": {}}
         if event.name == ev.AFTER_MODEL:
-            candidate = {"content": {"role": "model", "parts": [event.reply]}, "finishReason": "STOP"}
+            candidate = {
+                "content": {"role": "model", "parts": [event.reply] if event.reply else []},
+                "finishReason": "STOP",
+            }
             more["llm_response"] = {"text": event.reply, "candidates": [candidate]}
+            if event.usage:
+                given, made = (event.usage.get(key, 0) for key in ("input_tokens", "output_tokens"))
+                counts = {"promptTokenCount": given, "candidatesTokenCount": made, "totalTokenCount": given + made}
+                more["llm_response"]["usageMetadata"] = counts
         return more
 
     def response(self, event: Event) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ....bridge.text.values import dig, listed, present
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, Capabilities, Caveat
 from ....canonical.decision import CONTINUE
 from ....canonical.hook import Hook
 from ....canonical.note import Note
@@ -36,6 +36,8 @@ class MistralVibe(SettingsProvider):
     capabilities = Capabilities(
         "3.0.2",
         caveats=(Caveat((ev.AGENT_STOP,), CONTINUE, "Vibe continues three times a turn at most"),),
+        plain_results=COMMANDS_AND_MCP,
+        general_variables=("PYDANTIC_ERRORS_INCLUDE_URL",),
         supplies=dict.fromkeys(("transcript", "call_id", "result"), EVERY_EVENT),
         steps=("Trust the folder. Until then Vibe skips project hooks, and `vibe -p` does not say so.",),
         gaps=("When a hook refuses an MCP call or a background command, Vibe does not tell the model why.",),

@@ -5,7 +5,7 @@ import re
 
 from ....bridge.text.values import listed
 from ....canonical import event as ev
-from ....canonical.capability import FIRES, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, FIRES, Capabilities, Caveat
 from ....canonical.decision import ALLOW, CONTINUE, DENY
 from ....canonical.note import APPROXIMATED
 from ....formats.jsonc import Document
@@ -57,6 +57,8 @@ class OpenCode(PluginSource):
             Caveat((ev.PERMISSION,), ALLOW, "under `opencode run` the approval races OpenCode's own refusal"),
             Caveat((ev.PERMISSION,), DENY, "the request is rejected without the reason"),
         ),
+        plain_results=COMMANDS_AND_MCP,
+        general_variables=("npm_config_user_agent",),
         supplies={
             "result": ev.RESULT_EVENTS,
             "reply": ev.STOP_EVENTS,

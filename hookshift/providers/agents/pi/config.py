@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from ....bridge.text.values import listed
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, Capabilities, Caveat
 from ....canonical.decision import ASK
 from ....canonical.note import ACTION, APPROXIMATED, Note
 from ....formats.typescript import FUNCTIONS, Module, parts, source
@@ -53,6 +53,11 @@ class Pi(PluginSource):
     capabilities = Capabilities(
         "1.10.0",
         caveats=(Caveat((ev.BEFORE_TOOL,), ASK, "in print mode there is nobody to ask, so the call is refused"),),
+        plain_results=COMMANDS_AND_MCP,
+        general_variables=(
+            "PI_OFFLINE",
+            "PI_SKIP_VERSION_CHECK",
+        ),
         supplies={
             **dict.fromkeys(("transcript", "model", "result"), EVERY_EVENT),
             "reply": (ev.AGENT_STOP,),

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from ....bridge.text.values import dig
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.decision import ASK
 from ....canonical.note import Note
 from ....formats.jsonc import TRAILING_COMMA
@@ -42,8 +42,10 @@ class QwenCode(ClaudeLike, PackageProvider):
             Caveat((ev.BEFORE_PROMPT,), FIRES, "it also fires for the text with which a stop hook continues the turn"),
             Caveat((ev.BEFORE_TOOL,), ASK, "a headless run refuses the call instead"),
             Caveat((ev.PERMISSION,), FIRES, "it does not fire in a headless run, which refuses without asking"),
+            Caveat((ev.NOTIFICATION,), FIRES, "it also fires at the start, to report the sign-in"),
             Caveat((ev.SESSION_END,), FIRES, "it does not fire in a headless run"),
         ),
+        plain_results=COMMANDS_AND_MCP,
         supplies={
             **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),
             "model": (ev.SESSION_START,),

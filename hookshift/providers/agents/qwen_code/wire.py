@@ -119,7 +119,12 @@ class QwenCode(ClaudeFamily):
         *("~/.env", "${QWEN_HOME:-~/.qwen}/.env", ".qwen/.env|.env", INHERITED),
     )
     expands_settings = True
-    marker_variables = ("QWEN_CODE_MODEL", "QWEN_CODE_PROJECT_DIR")
+    marker_variables = (
+        *("QWEN_CODE_AGENT_ID", "QWEN_CODE_CLI", "QWEN_CODE_LAUNCHER_PID", "QWEN_CODE_MANAGED_NPM_PIN"),
+        *("QWEN_CODE_MANAGED_NPM_ROOT", "QWEN_CODE_MODEL", "QWEN_CODE_MODEL_IDENTITY", "QWEN_CODE_NO_RELAUNCH"),
+        *("QWEN_CODE_PRIVATE_RELAUNCH_ENV_PROVENANCE", "QWEN_CODE_PROJECT_DIR", "QWEN_CODE_PROMPT_ID"),
+        "QWEN_CODE_STARTUP_VERSION",
+    )
 
     def refine(self, event: Event, payload: Json) -> None:
         # The prompt event comes again after each round of tools, with no prompt.

@@ -1,0 +1,68 @@
+"""What a hook's text takes from its surroundings: payload keys, variables and its working folder."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import NamedTuple
+
+from ...bridge.wire.lookup import wire_for
+from ...canonical import event as ev
+from ...canonical.hook import Hook
+from ..place.working_folder import starts_in_call_folder, wants_call_folder
+from ..scripts.hook_code import HookCode
+from ..scripts.reading import decides_on, reads_key, variables_read
+from . import supply
+
+
+class Reliance(NamedTuple):
+    keys: frozenset[str] = frozenset()  # dotted paths, each as deep as the text goes
+    variables: frozenset[str] = frozenset()
+    deciding: frozenset[str] = frozenset()  # those of both that its verdict hangs on
+    misses_its_folder: bool = False
+
+
+def reliance_of(hook: Hook, native: str, hook_code: HookCode) -> Reliance:
+    if not native or not wire_for(hook.speaks).is_agent:
+        return Reliance()
+    code = hook_code.uncommented
+    keys = _paths_read(code, _paths(hook.speaks, native))
+    variables = variables_read(code)
+    at_risk = (*keys, *variables.intersection(wire_for(hook.speaks).marker_variables))
+    deciding = {name for name in at_risk if decides_on(code, name.rpartition(".")[2])}
+    misses_its_folder = wants_call_folder(hook, hook_code) and not starts_in_call_folder(hook, hook_code)
+    return Reliance(keys, variables, frozenset(deciding), misses_its_folder)
+
+
+def route_flags(hook: Hook, native: str, hook_code: HookCode) -> list[str]:
+    """What the bridge has to do for this hook, and spares all others."""
+    if not wire_for(hook.speaks).is_agent:
+        return []
+    from_files = supply.file_keys(hook.speaks, native) if hook.event == ev.AFTER_TOOL else frozenset()
+    read = _paths_read(hook_code.uncommented, _paths(hook.speaks, native)) if from_files else ()
+    is_named = any(f"{key}.".startswith(f"{path}.") for key in from_files for path in read)
+    flags = {
+        "reads_files": bool(from_files) and (is_named or hook_code.opaque),
+        "in_call_folder": starts_in_call_folder(hook, hook_code),
+    }
+    return [flag for flag, holds in flags.items() if holds]
+
+
+def _paths_read(code: str, paths: frozenset[tuple[str, ...]]) -> frozenset[str]:
+    named = {name for name in {name for path in paths for name in path} if reads_key(code, name)}
+    read = {path for path in paths if named.issuperset(path)}
+    # A script may search the payload's text for a key, and never name what holds it.
+    reached = {path[-1] for path in read}
+    read |= {path for path in paths if path[-1] in named - reached and _is_distinctive(path[-1])}
+    holders = {path[:depth] for path in read for depth in range(1, len(path))}
+    return frozenset(".".join(path) for path in read - holders)
+
+
+def _is_distinctive(name: str) -> bool:
+    return "_" in name or not name.islower()
+
+
+@cache
+def _paths(speaks: str, native: str) -> frozenset[tuple[str, ...]]:
+    """Those of every key, and of all that holds one."""
+    leaves = [tuple(key.split(".")) for key in supply.known_keys(speaks, native)]
+    return frozenset(path[: depth + 1] for path in leaves for depth in range(len(path)))
