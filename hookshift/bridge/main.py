@@ -12,12 +12,14 @@ from .dispatch import Dispatch
 from .fit import fit
 from .handler import Runner
 from .routes import EXIT_CODE_TOO, KEEPS_STOP, KEEPS_TEXTS, load_routes
+from .selection import concerns
 from .text.values import json_object
 from .wire.lookup import wire_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .handler import Route, Trace
+    from .surroundings.conversation.memory import Memory
     from .wire.base import Json, Wire
 
     Outcomes = list[tuple[Event, Decision]]  # each event as the hooks left it
@@ -72,7 +74,12 @@ def respond(folder: str, agent: str, native: str, given: bytes, trace: Trace | N
 
             hooks = still_due(folder, routes, hooks, target, events)
         deciding = [hook for hook in hooks if hook.get("type") != "journal"]
-        answer, outcomes = _answer(target, events, deciding, runner, routes.get("keeps", []))
+        memory = _memory(target, events, deciding, runner) if "remembers" in entry else None
+        answer, outcomes = _answer(target, events, deciding, runner, routes.get("keeps", []), memory)
+        if "forgets" in entry and events[-1].name == SESSION_END and not events[-1].extra_firing:
+            from .session_store import SessionStore
+
+            SessionStore(runner.base, events[-1].session).remove()
         if routes.get("plugins") and events[-1].name == SESSION_END and not events[-1].extra_firing:
             from .plugin_host.connection import end
 
@@ -107,8 +114,18 @@ def _project_root(base: str, routes: Json, target: Wire, payload: Json) -> str:
     return working_project(target, payload)
 
 
+def _memory(target: Wire, events: list[Event], hooks: list[Route], runner: Runner) -> Memory:
+    """Completes the events from the rest of their session."""
+    from .surroundings.conversation.memory import Memory
+
+    memory = Memory(runner.base, target, events[-1], runner.deadline)
+    for event in events:
+        memory.complete(event, [hook for hook in hooks if "needs" in hook and concerns(hook, event)])
+    return memory
+
+
 def _answer(
-    target: Wire, events: list[Event], hooks: list[Route], runner: Runner, keeps: list[str]
+    target: Wire, events: list[Event], hooks: list[Route], runner: Runner, keeps: list[str], memory: Memory | None
 ) -> tuple[Answer, Outcomes]:
     decisions, final, translated = [], [], False
     for event in events:
@@ -126,12 +143,16 @@ def _answer(
         translated = translated or dispatch.translated
         final.append(dispatch.event)
     wanted = combine(decisions)
+    if memory and memory.failure:
+        wanted = combine([wanted, Decision(failure=memory.failure)])
     if keeps:
         own, wanted = wanted, _with_what_was_kept(keeps, target, events[-1], wanted, runner.base)
         translated = translated or vars(wanted) != vars(own)
     decision = fit(target, events[-1], wanted)
     _trace_decision(runner, target, events[-1], wanted, decision)
     outcomes = list(zip(final, [*decisions[:-1], decision]))
+    if memory:
+        memory.note(final[-1], decision)
     if not translated and _can_speak_for_itself(events[-1], decision, runner.answers):
         return Answer(runner.answers[0].stdout), outcomes
     answer = target.write_answer(events[-1], decision)

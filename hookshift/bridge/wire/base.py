@@ -69,6 +69,7 @@ class Wire(Answers):
     unsent_keys: dict[str, tuple[str, ...]] = {}  # one of `keys` -> the canonical events that lack it
     cwd_is_root = False  # the folder of a command is among its arguments, and never in the payload's working folder
     causes: dict[str, str] = {}  # native -> canonical, where they differ
+    modes: dict[str, str] = {}  # native -> canonical; of several for one, the first is written
 
     shell = "/bin/sh"
     project_variables: tuple[str, ...] = ()
@@ -128,6 +129,7 @@ class Wire(Answers):
                 setattr(event, field, value)
         event.cwd = event.cwd or (self.roots_key and self.stated_root(payload)) or root
         event.cause = self.causes.get(event.cause, event.cause)
+        event.mode = self.modes.get(event.mode, event.mode)
         if event.name == SESSION_START and "cause" not in self._keys(event):
             event.cause = "start"
         if event.name in RESULT_EVENTS:
@@ -177,6 +179,7 @@ class Wire(Answers):
         name = self.events[event.native].names[0]
         own = self.event_keys.get(name, {})
         values = {**{field: getattr(event, field) for field in self._keys(event)}, "cause": self.native_cause(event)}
+        values["mode"] = next((native for native, mode in self.modes.items() if mode == event.mode), event.mode)
         sent = {field: key for field, key in self.keys.items() if name not in self.unsent_keys.get(key, ())}
         payload = {key: values[field] for field, key in sent.items() if values[field]}
         if self.name_key:

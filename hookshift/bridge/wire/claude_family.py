@@ -94,6 +94,14 @@ class ClaudeFamily(Wire):
         ev.ERROR: {"text": "error"},
     }
     causes = {"startup": "start", "other": "exit"}
+    modes = {
+        "default": ev.ASKING_MODE,
+        "dontAsk": ev.ASKING_MODE,
+        "plan": ev.PLAN_MODE,
+        "acceptEdits": ev.EDIT_MODE,
+        "auto": ev.AUTO_MODE,
+        "bypassPermissions": ev.UNRESTRICTED_MODE,
+    }
     matched_fields = {
         **dict.fromkeys((ev.SESSION_START, ev.SESSION_END, ev.BEFORE_COMPACT, ev.AFTER_COMPACT), "cause"),
         **dict.fromkeys((ev.SUBAGENT_START, ev.SUBAGENT_STOP), "subagent_type"),

@@ -10,6 +10,7 @@ from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
 from ...bridge import loader
+from ...bridge.surroundings.conversation.formats import format_module
 from ...bridge.wire.lookup import wire_module
 from ...canonical.errors import HookshiftError
 from ...providers.base.registration import STARTER, OwnedFile
@@ -40,7 +41,7 @@ def bridge_files(targets: Iterable[str], sources: Iterable[str]) -> dict[str, st
     """The text of each file by its path, with the loader first."""
     sources = list(sources)
     names = {*targets, *sources}
-    paths = _import_closure([f"{_PACKAGE}.bridge.loader", *map(wire_module, names)])
+    paths = _import_closure([f"{_PACKAGE}.bridge.loader", *map(wire_module, names), *map(format_module, names)])
     paths |= {loader.COMPILER}
     paths |= {f"{_PACKAGE}/{asset}" for name in sources for asset in provider(name).assets}
     files = {path: _text(path) for path in (f"{_PACKAGE}/bridge/loader.py", *sorted(paths))}

@@ -27,6 +27,7 @@ class Entry(NamedTuple):
     mcp: bool
     seconds: float  # how long the agent is to wait
     closed: bool  # deny when the bridge cannot run
+    remembers: bool = False  # the bridge needs the session's conversation
 
 
 class PlainEntry(NamedTuple):

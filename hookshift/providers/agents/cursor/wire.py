@@ -6,7 +6,7 @@ from ....bridge.text.fastjson import dumps
 from ....bridge.text.paths import slashed
 from ....bridge.text.values import dig, json_object, mapping, parsed, present, string, text_blocks, text_of
 from ....bridge.wire.answers import EXIT_2, NOT_JSON, Keys, ReadOnly, TwoWay, all_events_but
-from ....bridge.wire.base import Json, On, Wire
+from ....bridge.wire.base import Json, Neutral, On, Wire
 from ....bridge.wire.claude_family import BLOCK, CALL_KEYS, OWN, PERMISSION_ASK, PERMISSION_DENY
 from ....bridge.wire.options import Option
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
@@ -90,6 +90,7 @@ class Cursor(Wire):
     }
     # `allow` skips no approval.
     # The documentation gives the model `agent_message`; in recordings it gets `user_message`.
+    neutral_keys = (Neutral(tuple(ev.EVENTS), model="", transcript_path=None),)
     answers = {
         EXIT_2: (ReadOnly("deny"),),
         Keys(text="updated_input", beside={"permission": ALLOW}, needs_text=True): (TwoWay("rewrite"),),

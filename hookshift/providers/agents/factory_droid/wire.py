@@ -3,7 +3,7 @@ from __future__ import annotations
 from ....bridge.text.fastjson import dumps
 from ....bridge.text.values import json_object, present
 from ....bridge.wire.answers import EXIT_2, Exit, Keys, ReadOnly, TwoWay, all_events_but, crashed
-from ....bridge.wire.base import Json, On
+from ....bridge.wire.base import Json, Neutral, On
 from ....bridge.wire.claude_family import (
     ADDED_CONTEXT,
     BLOCK,
@@ -84,6 +84,7 @@ class FactoryDroid(ClaudeFamily):
         ev.AGENT_STOP: {"repeated": "stop_hook_active"},
         ev.SUBAGENT_STOP: {"repeated": "stop_hook_active", "subagent_type": "task_name", "reply": "task_result"},
     }
+    neutral_keys = (Neutral(tuple(ev.EVENTS), transcript_path="", permission_mode="off"),)
     answers = {
         **ClaudeFamily.answers,
         **ignored(BLOCK),
@@ -99,6 +100,13 @@ class FactoryDroid(ClaudeFamily):
     }
     matched_fields = {ev.SESSION_START: "cause"}
     runs_side_by_side = True
+    modes = {
+        "off": ev.ASKING_MODE,
+        "spec": ev.PLAN_MODE,
+        "auto-low": ev.EDIT_MODE,
+        "auto-medium": ev.AUTO_MODE,
+        "auto-high": ev.UNRESTRICTED_MODE,
+    }
     mcp_prefix = ""
     mcp_separator = "___"
     project_variables = ("FACTORY_PROJECT_DIR", "DROID_PROJECT_DIR", "CLAUDE_PROJECT_DIR")

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from ....bridge.text.values import dig, mapping, string
 from ....bridge.wire.answers import Keys, TwoWay
-from ....bridge.wire.base import UNTIL_TIMEOUT, Json, On, Wire
+from ....bridge.wire.base import UNTIL_TIMEOUT, Json, Neutral, On, Wire
 from ....bridge.wire.matchers import GlobElseRegex
 from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.tools import Tool
@@ -56,6 +56,7 @@ class MistralVibe(Wire):
         ev.BEFORE_TOOL: _CALL_KEYS,
         ev.AFTER_TOOL: {**_CALL_KEYS, "result": "tool_output_text", "duration_ms": "duration_ms"},
     }
+    neutral_keys = (Neutral(tuple(ev.EVENTS), transcript_path=""),)
     answers = {
         Keys(text="system_message"): (TwoWay("message"),),
         Keys(text=f"{OWN}.tool_input", needs_text=True): (TwoWay("rewrite"),),

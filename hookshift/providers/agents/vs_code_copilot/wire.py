@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from ....bridge.text.values import dig, mapping
 from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Exit, Keys, ReadOnly, TwoWay
-from ....bridge.wire.base import Json, On
+from ....bridge.wire.base import Json, Neutral, On
 from ....bridge.wire.claude_family import BLOCK, CALL_KEYS, GATES, HALT, NESTED_BLOCK, OWN, ClaudeFamily, ignored
 from ....bridge.wire.matchers import Ignored
 from ....bridge.wire.options import Lines
@@ -62,6 +62,10 @@ class VsCodeCopilot(ClaudeFamily):
         *other_tools("run_vscode_command create_directory"),
     )
     event_keys = {**ClaudeFamily.event_keys, ev.AFTER_TOOL: CALL_KEYS, **dict.fromkeys(ev.STOP_EVENTS, _STOP_KEYS)}
+    neutral_keys = (
+        Neutral(tuple(ev.EVENTS), transcript_path=""),
+        Neutral((ev.SESSION_START,), model=""),
+    )
     answers = {
         **ClaudeFamily.answers,
         **ignored(PLAIN_TEXT),

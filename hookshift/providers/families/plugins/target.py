@@ -33,9 +33,10 @@ class PluginTarget(Provider):
         scope = request.project.scope
         events = {entry.native: json.dumps(self.table_row(entry)) for entry in request.entries}
         values = {"scope": scope, "agent": self.name, "starter": STARTER, "broken": BROKEN, "events": events}
+        remembers = any(entry.remembers for entry in request.entries)
         parts = [
             render(Path(__file__).with_name("bridge.js.j2"), marker=request.marker, **values),
-            render(_AGENTS / self.package / "plugin.js.j2", **values),
+            render(_AGENTS / self.package / "plugin.js.j2", remembers=remembers, **values),
             "".join(f"// {comment}".rstrip() + "\n" for comment in request.comments),
         ]
         return [OwnedFile(f"{self.folders[scope]}/hookshift-{scope}.js", _kept_from_prettier(parts))]
@@ -50,6 +51,7 @@ class PluginTarget(Provider):
         return present(
             seconds=entry.seconds,
             tools=None if entry.mcp else entry.tools,
+            remembers=entry.remembers or None,
             broken=answer(broken) if name == BEFORE_TOOL else None,
             late=answer(Decision(DENY, reason=_LATE)) if name in (BEFORE_TOOL, BEFORE_PROMPT) else None,
         )
