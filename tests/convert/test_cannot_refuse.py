@@ -57,6 +57,8 @@ def test_a_text_that_shows_it(workspace, program, text):
         ("sh", """echo '{"decision": "block"}'\n"""),
         ("sh", """echo "{\\"decision\\": \\"$VERDICT\\"}"\n"""),
         ("sh", """jq -n --arg v "$V" '{decision: $v}'\n"""),
+        ("sh", "awk '/MARK/ { exit 2 }'\n"),
+        ("sh", "jq 'select(.prompt) | halt_error(2)' >&2\n"),
         ("sh", "cat answer.json\n"),
         ("sh", "curl -s -d @- localhost\nexit 0\n"),
         ("sh", "set -e\nmake lint >&2\necho fine\n"),

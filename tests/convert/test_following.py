@@ -94,6 +94,7 @@ def test_a_script_is_followed(workspace, name, text):
         ("sh a", 'if [ -d x ]; then G=lib/quiet.js; else G=other.js; fi\nnode "$G"\n'),
         ("sh a", 'G=lib/quiet.js\nnode "${G%.js}"\n'),
         ("sh a", "set -e\nsome-guard\necho done\n"),
+        ("sh a", """X='eval "$X"; eval "$X"'\neval "$X"\n"""),
         ("node ./a", "require(process.env.GUARD);\n"),
     ],
 )

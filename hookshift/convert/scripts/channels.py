@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...bridge.text.shell import Command, Script
 
+_LONGEST_CHAIN = 20  # this keeps the time linear; what lies beyond is in doubt
 _SEPARATORS = (";", "\n")
 _PIPES = ("|", "|&")
 _BLOCK_STARTS = ("if", "while", "until", "{", "!", "function")
@@ -41,6 +42,7 @@ class Flow:
     def __init__(self, script: Script, code: str) -> None:
         self.script = script
         self.code = code
+        self._has_pipefail = "pipefail" in code
 
     def channels(self, command: Command, stops_on_error: bool) -> Channels:
         output = self._is_printed(command) or (self.replays and self._is_kept(command))
@@ -60,8 +62,8 @@ class Flow:
     def _gives_status(self, command: Command, stops_on_error: bool) -> bool:
         if self._hands_on_a_status or command.words[:1] == ["exec"]:
             return True
-        last = _end_of_pipeline(command)
-        if last is not command and "pipefail" not in self.code:
+        last = _chain(command, _PIPES)[-1]
+        if last is not command and not self._has_pipefail:
             return False
         end = _end_of_chain(command)
         if end and (end.ending in ("||", "&") or _keyword(end.following) in ("then", "do")):
@@ -88,25 +90,25 @@ class Flow:
         return {id(inner): each for each in holders for word in each.assignments for inner in word.commands}
 
 
-def _end_of_pipeline(command: Command) -> Command:
-    while command.ending in _PIPES and command.following:
-        command = command.following
-    return command
+def _chain(command: Command, operators: tuple[str, ...]) -> list[Command]:
+    """It, and the commands that these operators join to it."""
+    chain = [command]
+    while chain[-1].ending in operators and chain[-1].following and len(chain) < _LONGEST_CHAIN:
+        chain.append(chain[-1].following)
+    return chain
 
 
 def _end_of_chain(command: Command) -> Command | None:
     """The last of the commands that are skipped when it fails. None where a block is among them."""
-    while command.ending in ("&&", *_PIPES) and command.following:
-        command = command.following
-        if _keyword(command) in _BLOCK_STARTS or not (command.words or command.assignments):
-            return None
-    return command
+    skipped = _chain(command, ("&&", *_PIPES))
+    has_block = any(_keyword(each) in _BLOCK_STARTS or not (each.words or each.assignments) for each in skipped[1:])
+    return None if has_block else skipped[-1]
 
 
 def _destination(command: Command) -> str:
     """Where its output ends up, maybe after a filter."""
-    while command.output is None and command.ending in _PIPES and command.following:
-        command = command.following
+    pipeline = _chain(command, _PIPES)
+    command = next((each for each in pipeline if each.output is not None), pipeline[-1])
     is_quiet = command.words[:1] == ["grep"] and any(re.fullmatch(r"-\w*q\w*", word) for word in command.words)
     if is_quiet or command.words[:1] == ["wc"]:
         return "/dev/null"

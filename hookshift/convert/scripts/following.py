@@ -17,10 +17,12 @@ from . import imports
 from .channels import BOTH, NEITHER, STOPS_ON_ERROR, Channels, Flow
 from .command_words import Launch, launch_of, unwrapped
 from .places import Script, located
+from .programs import answers_of
 from .script_files import JAVASCRIPT, PYTHON, SHELL, language_of, relays, script_text, without_comments
 from .shell_values import Shell
 
 _MOST_FILES = 40
+_MOST_PARTS = 400
 _DEEPEST = 30
 _SHELL_FUNCTION = re.compile(r"(?m)(?:^|[;{])[ \t]*(?:function +([\w:.-]+)|([\w:.-]+) *\(\))")
 _SHELL_SYNTAX = ("[", "[[", "declare", "export", "local", "readonly", "typeset", "unset")
@@ -70,6 +72,9 @@ class Trail:
 
     def follow_text(self, code: str, language: str, caller: Caller) -> None:
         """A program that stands in a command."""
+        if len(self.parts) > _MOST_PARTS:
+            self.give_up(caller)
+            return
         self.parts.append(Part(language, code))
         folder = located(self.project, self.hook, caller.shell.path("."), False)
         self._follow_code(code, language, folder.path if folder else None, [], caller)
@@ -127,18 +132,24 @@ class Trail:
         flow = Flow(script, code)
         for command in script.commands:
             if command.words and command.words[0] not in _SHELL_SYNTAX:
-                words = [running.filled(word) for word in command.words]
-                # A function that a sourced file defines answers where it is called.
-                channels = BOTH if words[0] in ("source", ".") else flow.channels(command, running.stops_on_error)
-                self.follow_command(words, caller.inner(channels), _here_document(command))
+                self._follow_in_flow(command, flow, caller)
             running.take_in(command)
+
+    def _follow_in_flow(self, command: Command, flow: Flow, caller: Caller) -> None:
+        words = [caller.shell.filled(word) for word in command.words]
+        if not caller.is_command and answers_of(unwrapped(words)) == NEITHER:
+            return
+        # A function that a sourced file defines answers where it is called.
+        channels = BOTH if words[0] in ("source", ".") else flow.channels(command, caller.shell.stops_on_error)
+        self.follow_command(words, caller.inner(channels), _here_document(command))
 
     def follow_command(self, given: list[str], caller: Caller, document: str | None = None) -> None:
         words = unwrapped(given)
         launch = launch_of(words)
         if caller.is_command and re.fullmatch(r"\w[\w.+-]*", words[0]):
             self.programs.append(words[0])
-        if words[0] not in ("source", ".", "eval"):
+        starts_code = launch.language or launch.files or launch.task
+        if starts_code and words[0] not in ("source", ".", "eval"):
             caller = caller._replace(shell=_child(caller.shell, launch, words))
         inline = document if launch.reads_program else launch.inline
         if inline is not None:
@@ -189,7 +200,7 @@ class Trail:
 def _child(parent: Shell, launch: Launch, words: list[str]) -> Shell:
     folder = parent.path(launch.folder) if launch.folder else parent.folder
     stops_on_error = launch.language == SHELL and bool(STOPS_ON_ERROR.match(" ".join(["sh", *words[1:]])))
-    return replace(parent, folder=folder, variables=dict(parent.variables), stops_on_error=stops_on_error)
+    return replace(parent, folder=folder, variables=parent.variables.new_child(), stops_on_error=stops_on_error)
 
 
 def _here_document(command: Command) -> str | None:

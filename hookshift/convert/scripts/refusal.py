@@ -19,9 +19,12 @@ from .following import Part, Trail
 from .programs import answers_of
 from .script_files import JAVASCRIPT, PYTHON, SHELL
 
+_LONGEST_CODE = 50_000  # characters; this bounds the time, and so much code is not plain to see
 _HARMLESS_STATUS = ("", "0", "1", "None")
 _FIXED_VALUE = r"""\s*(\\?["']\w+\\?["']|\$?[tT]rue\b|\$?[fF]alse\b|\{)"""
 _EXIT = re.compile(r"(?:\b(?:_?exit|quit|SystemExit)\(|\bexitCode\s*=(?!=))\s*(\w*(?:\(\))?)\s*(.?)")
+_GIVEN_PROGRAMS = ("trap", "awk", "sed", "jq")  # an argument of these is a program, which can set a status
+_ACTS_IN_A_WORD = re.compile(r"\bexit\b(?! *[01}]|$)|halt_error|\b[qQ] ?[2-9]")
 _RUNS_TEXT = re.compile(r"(?<![\w.])(eval|exec|__import__|Function)\(|\b(ctypes|os\.write|writeSync)\b")
 _PYTHON_START = re.compile(r"\b(?:subprocess\.(?:run|call|check_\w+|Popen)|os\.(?:system|popen|spawn\w*))\(")
 _JAVASCRIPT_START = re.compile(r"(?<![\w.])(?:\w+\.)?(?:spawn|fork|execFile|execSync|spawnSync|execFileSync)\(")
@@ -44,6 +47,8 @@ def cannot_refuse(hook: Hook, trail: Trail, code: str) -> bool:
     if hook.type != "command" or hook.event not in ev.EVENTS or "block" in (hook.on_failure, hook.on_timeout):
         return False
     if any(trail.unread) or hook.shell == "powershell" or set(hook.run_on.values()) - {hook.run}:
+        return False
+    if len(code) > _LONGEST_CODE:
         return False
     native = native_of(wire_for(hook.speaks), hook)
     if not native or any(_does_harm(hook.speaks, native, each) for each in (Answer("", "why", 1), Answer("text"))):
@@ -90,7 +95,8 @@ def _exits_harmlessly(part: Part) -> bool:
         return all(_is_harmless_status(status, after, part.code) for status, after in _EXIT.findall(part.code))
     commands = shell.commands(part.code)
     statuses = ["".join(words[1:2]) for words in commands if words[0] in ("exit", "return")]
-    return all(status in _HARMLESS_STATUS for status in statuses)
+    given = [word for words in commands if words[0] in _GIVEN_PROGRAMS for word in words]
+    return all(status in _HARMLESS_STATUS for status in statuses) and not any(map(_ACTS_IN_A_WORD.search, given))
 
 
 def _is_harmless_status(status: str, after: str, code: str) -> bool:
@@ -109,8 +115,6 @@ def _shows_all_that_it_prints(trail: Trail, code: str, harmful: list[AnswerPatte
         return False
     if any(part.language not in (PYTHON, JAVASCRIPT) or _runs_unseen_code(part.code) for part in programs):
         return False
-    if any(words[0] == "trap" and "exit" in " ".join(words) for words in _shell_commands(trail)):
-        return False
     has_outside_text = _OUTSIDE.search(code) or any(any(_unknown_starts(part.code)) for part in programs)
     if not has_outside_text:
         return True
@@ -118,10 +122,6 @@ def _shows_all_that_it_prints(trail: Trail, code: str, harmful: list[AnswerPatte
     if any(_is_given_a_value(key, code) for key in wrappers):
         return False
     return all(map(_prints_only_its_own_text, trail.parts))
-
-
-def _shell_commands(trail: Trail) -> list[list[str]]:
-    return [words for part in trail.parts if part.language == SHELL for words in shell.commands(part.code)]
 
 
 def _runs_unseen_code(code: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import ChainMap
 from dataclasses import dataclass, field
 
 from ...bridge.text.shell import Command, Word
@@ -21,7 +22,7 @@ class Shell:
 
     file: str = ""  # the script that it is reading
     folder: str = ""  # to which it has moved
-    variables: dict[str, str | None] = field(default_factory=dict)  # None for one that is given several values
+    variables: ChainMap[str, str | None] = field(default_factory=ChainMap)  # None for one with several values
     stops_on_error: bool = False
 
     def filled(self, word: Word) -> str:
