@@ -57,6 +57,7 @@ CODES = {
     "script-missing": "A script that the command names is missing, a dangling link, or not executable.",
     "interpreter-missing": "A program that the hook needs is not installed.",
     "pack-missing": "A linked pack is not on this machine.",
+    "merge-conflict": "A file holds the conflict markers of a merge, or held them until this run.",
     "not-installed": "The bridge or its routes are missing.",
     "bridge-outdated": "The copied bridge is from another version of hookshift.",
     "drift": "The installed files differ from what the manifest says.",

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from ..canonical.errors import HookshiftError
+from . import conflicts
 from .size import MAX_DEPTH, MAX_VALUES, too_deep, too_many_values
 
 BOM, COMMENT, TRAILING_COMMA = "a byte-order mark", "a comment", "a trailing comma"
@@ -66,6 +67,7 @@ class Document:
         return found
 
     def _fail(self, expected: str) -> NoReturn:
+        conflicts.refuse(self.text, self.file)
         found = self.text[self._at : self._at + 20].partition("\n")[0].strip()
         saw = repr(found) if found else "the end of the file"
         raise HookshiftError(f"not valid JSON: expected {expected}, found {saw}", self.file, self.line(self._at))

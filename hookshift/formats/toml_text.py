@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from ..canonical.errors import HookshiftError
-from . import marked_block
+from . import conflicts, marked_block
 from .jsonc import Path
 from .marked_block import block_in as block_in
 from .size import MAX_DEPTH, refuse_too_many, too_deep
@@ -35,6 +35,7 @@ def load(text: str, file: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:
+        conflicts.refuse(text, file)
         line = re.search(r"at line (\d+)", str(error))
         raise HookshiftError(f"not valid TOML: {error}", file, int(line[1]) if line else text.count("\n") + 1) from None
     except RecursionError:

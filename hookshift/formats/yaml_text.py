@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from ..canonical.errors import HookshiftError
+from . import conflicts
 from .jsonc import Path
 from .size import MAX_DEPTH, refuse_too_many, too_deep
 
@@ -22,6 +23,7 @@ def load(text: str, file: str) -> Any:
     try:
         return _yaml().load(text)
     except YAMLError as error:
+        conflicts.refuse(text, file)
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
         raise HookshiftError(f"not valid YAML: {cause}", file, mark.line + 1 if mark else None) from None

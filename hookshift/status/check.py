@@ -10,11 +10,13 @@ from ..canonical.errors import HookshiftError
 from ..canonical.hook import Hook
 from ..canonical.note import ACTION, Note
 from ..convert.assess import hook_notes
+from ..convert.edit.ledger import Ledger
 from ..convert.operations import source_changes
 from ..convert.plan.planner import Plan, Planner
 from ..convert.plan.target_plan import TargetPlan
 from ..convert.scripts.hook_code import code_of
 from ..convert.sources import discover
+from ..formats.text import counted
 from ..providers.base.project import Project
 from ..providers.base.provider import Found, Provider, Reading, fault
 from ..providers.registry import agents_in_use, provider
@@ -49,6 +51,8 @@ class Status:
 
 def status(project: Project) -> Status:
     planner, result = Planner(project, force=True), Status()
+    if planner.conflicted:
+        result.faults.append(_conflict(project, planner.conflicted))
     try:
         plan = planner.plan() if planner.manifest.text is not None else Plan(project)
     except HookshiftError as error:
@@ -61,7 +65,7 @@ def status(project: Project) -> Status:
         if provider(name).is_target
     }
     names = dict.fromkeys([*sources, *planned, *(each.name for each in agents_in_use(project))])
-    checks = [_AgentCheck(planner, provider(name), sources.get(name, [])) for name in names]
+    checks = [_AgentCheck(project, planner.before, provider(name), sources.get(name, [])) for name in names]
     bridged = [each.target for each in planner.targets if each.routes.placed]
     unstartable = list(start_problems(project, bridged[0])) if bridged else []  # one Python serves them all
     for check in checks:
@@ -76,9 +80,16 @@ def status(project: Project) -> Status:
     return result
 
 
+def _conflict(project: Project, files: list[str]) -> Note:
+    others = f" and {counted(len(files) - 1, 'more file')}" if len(files) > 1 else ""
+    return fault(
+        "merge-conflict", f"A merge has left conflicts in {project.shown(files[0])}{others}.", "Run hookshift sync."
+    )
+
+
 class _AgentCheck:
-    def __init__(self, planner: Planner, owner: Provider, files: list[str]) -> None:
-        self.project, self.ledger, self.owner = planner.project, planner.before, owner
+    def __init__(self, project: Project, ledger: Ledger, owner: Provider, files: list[str]) -> None:
+        self.project, self.ledger, self.owner = project, ledger, owner
         self.reading = Reading()
         for file in files:
             try:

@@ -18,7 +18,7 @@ from ..providers.base.provider import Found, Provider, fault, native_of
 from ..providers.base.registration import STARTER, OwnedFile
 
 _SYNC = "Run hookshift sync."
-_MACHINE_FAULTS = ("script-missing", "interpreter-missing", "fires-twice")
+_MACHINE_FAULTS = ("script-missing", "interpreter-missing", "fires-twice", "merge-conflict")
 
 
 class Installation:
@@ -77,7 +77,8 @@ class Installation:
 
     def _is_about(self, note: Note, placement: Placement) -> bool:
         """A note without a hook says what every plugin needs."""
-        return note.hook == placement.hook.name or (note.hook is None and placement.hook.type == "plugin")
+        is_need = note.hook is None and note.code != "merge-conflict"
+        return note.hook == placement.hook.name or (is_need and placement.hook.type == "plugin")
 
     def _copy_problems(self) -> Iterator[Note]:
         project = self.plan.project

@@ -12,12 +12,14 @@ from ...bridge.wire.lookup import wire_for
 from ...canonical.event import TOOL_EVENTS
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, APPROXIMATED, Note
+from ...formats import conflicts
 from ...providers.base.project import PROJECT, Project
 from ...providers.base.provider import fault, native_of
 from ...providers.registry import provider
 from ..edit.layout import pack_holding
 from ..place.matched_tools import borrowed_tools, matched_tools, matches_nothing, misspelt_tools
 from ..scripts.hook_code import ELSEWHERE, HookCode
+from ..scripts.script_files import script_text
 from ..sources.anchoring import is_brought_in, script_code
 from .dead_guards import input_variables, why_dead
 
@@ -53,6 +55,10 @@ def missing_scripts(hook: Hook, hook_code: HookCode) -> Iterator[Note]:
         else:
             continue
         yield Note("script-missing", ACTION, f"{script.word} {problem}.", "run", hook.name, remedy=remedy)
+    if conflicts.first_line(hook_code.text):
+        marked = (each.word for each in hook_code.scripts if conflicts.first_line(script_text(each.path) or ""))
+        message = f"{next(marked, 'A file that its script loads')} holds a merge conflict, so it cannot be relied on."
+        yield Note("merge-conflict", ACTION, message, "run", hook.name, remedy="Resolve the conflict.")
 
 
 def _dead_matcher(hook: Hook) -> Iterator[Note]:

@@ -13,7 +13,7 @@ from .layout import FOLDER, LEDGER, PACKS
 from .ledger import Ledger
 from .pending import PendingChanges, Step
 
-_NAME = ".gitattributes"
+ATTRIBUTES = ".gitattributes"
 _GENERATED = "linguist-generated text eol=lf"
 _COPIED = "-text"  # a pack's files stay as they came
 
@@ -22,7 +22,7 @@ def own_file(project: Project, generated: list[str]) -> list[OwnedFile]:
     """The one in our own folder, which serves while all the `generated` files lie there."""
     if project.scope != PROJECT or not generated or _reach_outside(generated):
         return []
-    file = f"{FOLDER}/{_NAME}"
+    file = f"{FOLDER}/{ATTRIBUTES}"
     return [OwnedFile(file, "\n".join([*_lines([*generated, file], FOLDER), ""]))]
 
 
@@ -31,21 +31,21 @@ def reconcile_root(pending: PendingChanges, ledger: Ledger, generated: list[str]
     project = pending.project
     is_wanted = project.scope == PROJECT and _reach_outside(generated)
     if not is_wanted and not _holds_our_block(pending):
-        ledger.seeded.pop(_NAME, None)
+        ledger.seeded.pop(ATTRIBUTES, None)
         return
-    text = pending.text(_NAME)
+    text = pending.text(ATTRIBUTES)
     if is_wanted:
         if text is None:
-            ledger.seeded[_NAME] = {"was": None, "seed": ""}
+            ledger.seeded[ATTRIBUTES] = {"was": None, "seed": ""}
         block = marked_block.block_of(_lines([_as_git_knows(project, file) for file in generated], "."))
-        pending.put_text(_NAME, marked_block.with_block(text or "", block), Step.REGISTER)
+        pending.put_text(ATTRIBUTES, marked_block.with_block(text or "", block), Step.REGISTER)
     else:
-        rest, was_absent = marked_block.with_block(text or "", ""), ledger.seeded.pop(_NAME, None)
-        pending.put_text(_NAME, None if was_absent and not rest else rest, Step.CLEAN)
+        rest, was_absent = marked_block.with_block(text or "", ""), ledger.seeded.pop(ATTRIBUTES, None)
+        pending.put_text(ATTRIBUTES, None if was_absent and not rest else rest, Step.CLEAN)
 
 
 def _holds_our_block(pending: PendingChanges) -> bool:
-    path = pending.project.path(_NAME)
+    path = pending.project.path(ATTRIBUTES)
     return path.is_file() and bool(marked_block.block_in(path.read_text("utf-8", errors="replace")))
 
 

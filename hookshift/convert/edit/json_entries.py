@@ -52,7 +52,7 @@ class _Editor:
         missing, stale, owned = list(wanted), [], []
         # From the end, where ours were added: an equal item of the user's stays theirs.
         for index, item in reversed(list(enumerate(listed(self.document.root.value, *at)))):
-            path, ours = _our_part((*at, index), item)
+            path, ours = our_part((*at, index), item)
             is_known = digest(ours) in hashes
             if is_known:
                 hashes.remove(digest(ours))
@@ -121,7 +121,7 @@ class _Editor:
         return self.document.text
 
 
-def _our_part(path: Path, item: Any) -> tuple[Path, Any]:
+def our_part(path: Path, item: Any) -> tuple[Path, Any]:
     """An item as it would be without the handlers that the user has added to our group."""
     handlers = listed(item, "hooks")
     position = next((at for at, handler in enumerate(handlers) if _starts_bridge(handler)), None)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...canonical.errors import HookshiftError, check_version
 from ...canonical.hook import Origin
+from ...formats import conflicts
 from ...formats.json_layout import laid_out
 from ...formats.jsonc import Document
 from ...providers.base.project import Project
@@ -56,9 +57,13 @@ class Ledger:
 
     @classmethod
     def load(cls, project: Project) -> Ledger:
-        text, shown = project.text(LEDGER), project.shown(LEDGER)
-        if text is None:
-            return cls()
+        text = project.text(LEDGER)
+        return cls() if text is None else cls.parse(text, project.shown(LEDGER))
+
+    @classmethod
+    def parse(cls, text: str, shown: str) -> Ledger:
+        if conflicts.first_line(text):
+            raise HookshiftError("holds a merge conflict; hookshift sync resolves it", shown)
         data = Document(text, shown).root.value
         check_version(data.get("version") if isinstance(data, dict) else None, VERSION, shown)
         known = {key: data[key] for key in _SHAPE if key in data} if isinstance(data, dict) and data else None

@@ -103,6 +103,8 @@ class PendingChanges:
         content = self.get(self._followed(file))
         if self._followed(file) not in self._new:
             self.project.text(file)  # says why, where it is not text
+            if file in self.project.texts:
+                return self.project.texts[file]
         return content.data.decode() if content else None
 
     def put_text(self, file: str, text: str | None, step: Step) -> None:

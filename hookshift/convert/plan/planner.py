@@ -23,6 +23,7 @@ from ..edit.ledger import Ledger
 from ..edit.pending import Change, Content, PendingChanges, Step
 from ..manifest import writing as manifest_text
 from ..manifest.model import COPY, OUTSIDE_LINK, SCHEMA_FILE, Manifest, text_hash
+from ..merging import mending
 from ..scripts.hook_code import code_of
 from ..sources import merge, packs
 from . import bundle, installed_routes, lost_ledger, removals, shared_files
@@ -53,18 +54,19 @@ class Planner:
         if project.scope == PROJECT and project.root == Path.home().resolve():
             # A project's entries look for the bridge in whichever project the agent is in.
             raise HookshiftError("is your home folder, whose hooks run in every project; use --scope user", "~")
-        self.project = project
-        self.view = project  # also shows a pack that is about to be attached
         self.pending = PendingChanges(project, force)
         self.pending.get(layout.LEDGER)
         self.pending.text(layout.MANIFEST)
-        self.before = Ledger.load(project)
+        mended = mending.mended(self.pending)
+        project, self.before, self.conflicted = mended
+        self.project = self.pending.project = project
+        self.view = project  # also shows a pack that is about to be attached
         self.manifest = Manifest.load(project, self.before)
         self.has_ledger = bool(self.before.id)
         if not self.has_ledger:
             lost_ledger.recover(project, self.manifest, self.before)
         self.ledger = copy.deepcopy(self.before)
-        self.notes: list[Note] = []  # about this run or this machine, so not for NOTES.md
+        self.notes = mended.notes()  # about this run or this machine, so not for NOTES.md
         self.targets: list[TargetPlan] = []
         self.adopting: set[str] = set()  # the hooks that this run takes out of their source
         self.interim_bundle: Content | None = None  # serves both the routes that go and those that come

@@ -20,6 +20,7 @@ class Project:
     root: Path
     scope: str = PROJECT
     moved: dict[str, Path] = field(default_factory=dict)  # folders that lie elsewhere than their name says
+    texts: dict[str, str] = field(default_factory=dict)  # files that are read as this, whatever they hold
 
     def path(self, name: str) -> Path:
         for top, folder in self.moved.items():
@@ -52,6 +53,8 @@ class Project:
 
     def text(self, name: str) -> str | None:
         """With its byte-order mark and line ends, so that it can be written back unchanged."""
+        if name in self.texts:
+            return self.texts[name]
         try:
             with self.path(name).open("rb") as file:
                 data = file.read(MAX_CONFIG + 1)
