@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ from .convert.edit.layout import pack_folder
 from .convert.edit.ledger import Ledger
 from .convert.edit.pending import Change
 from .convert.manifest.model import POSIX, WINDOWS, Pack
-from .convert.operations import conversion, repeating, source_changes, upkeep
+from .convert.operations import conversion, other_scope, repeating, source_changes, upkeep
 from .convert.operations.export import exported
 from .convert.plan.planner import Plan, Planner
 from .convert.plan.target_plan import target_notes
@@ -33,7 +34,7 @@ from .formats.text import split_names
 from .install.apply import apply
 from .install.lock import only_writer
 from .live import verification
-from .providers.base.project import PROJECT, Project
+from .providers.base.project import PROJECT, USER, Project
 from .providers.catalogue import AGENTS
 from .providers.registry import open_project, target
 from .results import (
@@ -337,11 +338,12 @@ def _carry_out(
     make: Callable[[Planner], Plan], folder: StrPath | None, scope: str, force: bool, dry_run: bool
 ) -> Result:
     project = open_project(folder, scope)
-    if dry_run:
-        plan = make(Planner(project, force))
-    else:
-        with only_writer(project):
-            plan = make(Planner(project, force))
+    with nullcontext() if dry_run else only_writer(project):
+        planner = Planner(project, force)
+        plan = make(planner)
+        twice = other_scope.firing_twice(planner, open_project(folder, USER if scope == PROJECT else PROJECT))
+        plan.notes += [note for note in twice if note.hook in plan.routed.get(note.target or "", ())]
+        if not dry_run:
             apply(plan)
     changes: dict[str, Change] = {}
     for change in plan.changes:  # the ledger is written twice

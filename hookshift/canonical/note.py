@@ -23,7 +23,7 @@ CODES = {
     "handler-type": "The target runs, or cannot run, a prompt, agent or MCP tool handler.",
     "scoped": "The hook belongs to one skill or subagent, and is not widened to the whole project.",
     "protocol": "Without the bridge, the target sends or reads something other than the hook expects.",
-    "fires-twice": "The target also loads the original registration. It is printed, and written to no file.",
+    "fires-twice": "The target also runs the original, or the same hook at the other scope. No file holds this note.",
     "held": "The target still holds the hook's original registration, so it is not routed there.",
     "disabled": "The hook is switched off.",
     "target-gap": "A gap in the target that no entry can close.",

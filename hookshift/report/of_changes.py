@@ -31,7 +31,7 @@ _VERBS = {
     "sync": ("Synced", "sync"),
     "uninstall": ("Uninstalled", "uninstall"),
 }
-_NEW_TROUBLE = ("source-changed", "source-vanished", "pack-missing", "script-missing", "merge-conflict")
+_NEW_TROUBLE = ("source-changed", "source-vanished", "pack-missing", "script-missing", "merge-conflict", "fires-twice")
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _BULK = (".hookshift/bridge_", ".hookshift/packs/")  # folders that are listed as one line
 _BOOKKEEPING = (".hookshift/bridge", ".hookshift/ledger.json", ".hookshift/hooks.schema.json")

@@ -11,15 +11,15 @@ from ..canonical.hook import Hook
 from ..canonical.note import ACTION, Note
 from ..convert.assess import hook_notes
 from ..convert.edit.ledger import Ledger
-from ..convert.operations import source_changes
+from ..convert.operations import other_scope, source_changes
 from ..convert.plan.planner import Plan, Planner
 from ..convert.plan.target_plan import TargetPlan
 from ..convert.scripts.hook_code import code_of
 from ..convert.sources import discover
 from ..formats.text import counted
-from ..providers.base.project import Project
+from ..providers.base.project import PROJECT, USER, Project
 from ..providers.base.provider import Found, Provider, Reading, fault
-from ..providers.registry import agents_in_use, provider
+from ..providers.registry import agents_in_use, open_project, provider
 from .installation import Installation
 from .interpreters import missing_interpreters, slow_python
 from .starting import start_problems
@@ -58,6 +58,8 @@ def status(project: Project) -> Status:
     except HookshiftError as error:
         plan, planner.targets = Plan(project), []
         result.faults.append(fault("drift", f"What is installed cannot be compared with the manifest: {error}"))
+    if project.scope == PROJECT:
+        plan.notes += other_scope.firing_twice(planner, open_project(scope=USER))
     planned = {each.target.name: each for each in planner.targets}
     sources = {
         name: [file for file in files if file not in provider(name).unloaded_files(project)]

@@ -69,13 +69,14 @@ class _Mender:
         self.texts: dict[str, str] = {}
 
     def mend_manifest(self) -> None:
-        text = self.project.text(MANIFEST) or ""
+        text = found = self.project.text(MANIFEST) or ""
         if sides := self._sides(MANIFEST, text):
             text = manifests.resolved(sides, text, self.project.shown(MANIFEST))
             self._put(MANIFEST, text, Step.MANIFEST)
         known = self.history.sides(MANIFEST) if self.is_merge else None
         originals = [known.ours, known.theirs] if known else []
-        if known and all(text_hash(each) in self.ledger.manifest for each in originals) and is_mixture(text, originals):
+        were_unedited = all(text_hash(each) in self.ledger.manifest for each in originals)
+        if known and were_unedited and is_mixture(found, originals):
             self.ledger.manifest.append(text_hash(text))
 
     def mend_generated(self, file: str) -> None:

@@ -1,0 +1,94 @@
+"""Finds hooks that an agent runs both from the user's files and from the project's. That differs by machine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ...canonical.errors import HookshiftError
+from ...canonical.hook import Hook
+from ...canonical.note import ACTION, Note
+from ...formats import shell
+from ...providers.base.project import USER, Project
+from ...providers.registry import provider
+from ..edit.layout import MANIFEST
+from ..edit.ledger import Ledger
+from ..manifest.model import Manifest
+from ..plan.planner import Planner
+from ..scripts.hook_code import code_of
+from ..scripts.script_files import script_text
+from ..sources import discover
+
+
+class _Running(NamedTuple):
+    hook: Hook
+    file: str  # where its user would take it out
+
+
+def firing_twice(planner: Planner, other: Project) -> list[Note]:
+    """For the hooks that `planner` has planned. `other` is the home for a project, and the project for the home."""
+    if other.root.resolve() == planner.project.root.resolve():
+        return []
+    managed = _managed(other) if planner.targets else {}
+    notes = []
+    for plan in planner.targets:
+        agent = plan.target.name
+        there = [*managed.get(agent, ()), *_native(other, agent)]
+        for hook in (each.hook for each in plan.placements if each.is_placed):
+            if twin := next((each for each in there if _is_same(planner.view, hook, other, each.hook)), None):
+                place = other.shown(twin.file) if other.scope == USER else other.path(twin.file)
+                message = f"It fires twice on this machine: {plan.target.title} also runs it from {place}."
+                remedy = "Keep it at one scope."
+                notes.append(Note("fires-twice", ACTION, message, hook=hook.name, target=agent, remedy=remedy))
+    return notes
+
+
+def _managed(project: Project) -> dict[str, list[_Running]]:
+    """A fault in the other scope is for that scope's own commands to report."""
+    try:
+        ledger = Ledger.load(project)
+        own = Manifest.load(project).own_hooks if ledger.installed else []
+    except HookshiftError:
+        return {}
+    hooks = [*own, *(Hook.from_dict(hook) for of_pack in ledger.packs.values() for hook in of_pack)]
+    return {
+        agent: [_Running(hook, MANIFEST) for hook in hooks if hook.name in names]
+        for agent, names in ledger.installed.items()
+    }
+
+
+def _native(project: Project, agent: str) -> Iterator[_Running]:
+    owner = provider(agent)
+    with suppress(HookshiftError):
+        reading = discover.read(project, owner, owner.files(project), Ledger.load(project))
+        yield from (_Running(each.hook, each.file) for each in discover.users_hooks(reading) if each.hook.enabled)
+
+
+def _is_same(project: Project, hook: Hook, other: Project, twin: Hook) -> bool:
+    if _occasion(hook) != _occasion(twin):
+        return False
+    work, twins_work = _work(project, hook), _work(other, twin)
+    # At user scope, a command may name a script of whichever project the agent is in.
+    names_one_script = (hook.run, hook.args) == (twin.run, twin.args) and not (work.scripts and twins_work.scripts)
+    return work == twins_work or names_one_script
+
+
+def _occasion(hook: Hook) -> object:
+    return hook.event, hook.matcher, sorted(hook.tools or ()), hook.condition, hook.type, hook.url, hook.env, hook.extra
+
+
+class _Work(NamedTuple):
+    """What a hook does, wherever its scripts lie."""
+
+    words: list[str]
+    scripts: list[str | Path]
+
+
+def _work(project: Project, hook: Hook) -> _Work:
+    scripts = code_of(project, hook).scripts
+    paths = {hook.run, *(script.word for script in scripts)} if scripts else set()
+    words = [*(word for command in shell.commands(hook.run) for word in command), *(hook.args or ())]
+    rest = [word for word in words if word not in paths] if scripts else [hook.run, *(hook.args or ())]
+    return _Work(rest, [script_text(script.path) or script.path.resolve() for script in scripts])
