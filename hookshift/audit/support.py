@@ -14,6 +14,7 @@ from ..canonical.hook import Hook
 from ..canonical.note import NOT_PORTABLE, Note
 from ..convert.assess import features, matching, outcomes
 from ..convert.assess.assessment import Assessment
+from ..convert.assess.memory_notes import field_note
 from ..convert.place.placement import place
 from ..providers.base.provider import Provider, native_event
 from ..providers.catalogue import agents
@@ -106,7 +107,7 @@ def _note(source: Provider | None, feature: Feature, surface: Surface) -> Note:
     if fires.status == NOT_PORTABLE:
         return assessment.note("event", NOT_PORTABLE, f"There is no {feature.event} event here.", feature.name)
     if feature.kind == FIELD:
-        return assessment.payload_note(feature.name, feature.name)
+        return field_note(assessment, feature.name, feature.name)
     outcome = outcomes.outcome_of(placement, feature.name, surface.name)
     return assessment.note("answer", outcome.status, f"It {outcome.text}.", feature.name, outcome.remedy)
 

@@ -44,7 +44,7 @@ def test_a_pair_covers_what_the_source_can_use(workspace):
     assert ("ask", "before_tool_execute") in rows and ("allow", "before_tool_execute") not in rows
     assert ("permission_request", "permission_request") not in rows
     assert statuses(matrix, "file_read") == ["not-portable"]
-    assert "another format" in cells(matrix, "transcript")["codex"]["message"]
+    assert "in Gemini CLI's format" in cells(matrix, "transcript")["codex"]["message"]
 
 
 @pytest.mark.parametrize("target", ["claude-code", "codex", "gemini-cli", "copilot-cli"])

@@ -59,7 +59,8 @@ def test_cancel_context_and_model_each_get_a_note(workspace, target):
 def test_the_notes_on_a_cline_hook_say_what_the_bridge_then_does(workspace, target):
     cline_hook(workspace, CLINE_GUARD.replace("TOOL", "execute_command"))
     notes = convert(workspace, "cline", target)
-    passed = workspace.shell(target, "ls", model="a-model")
+    record = workspace.write("record.jsonl", '{"id": "1", "type": "gemini", "content": "Hi.", "model": "a-model"}\n')
+    passed = workspace.shell(target, "ls", model="a-model", transcript=str(record))  # Gemini CLI names it only there
     result = workspace.fire(target, "after_tool_execute", ToolCall("shell", {"command": "ls"}))
     passed.context += result.context
     assert only(notes, field="cancel")["status"] == "approximated"  # in Cline it also ended the run
@@ -210,7 +211,7 @@ def test_start_up_context_to_cline_names_the_hosts_that_drop_it(workspace):
     assert "not in the CLI or the Next" in only(convert(workspace, "claude-code", "cline"), code="answer")["message"]
 
 
-@pytest.mark.parametrize(("target", "says"), [("codex", "another format"), ("cline", "does not report it")])
+@pytest.mark.parametrize(("target", "says"), [("codex", "in Claude Code's format."), ("cline", "outside the CLI")])
 def test_a_stop_hook_that_reads_the_transcript(workspace, target, says):
     workspace.claude_hooks("jq -r .transcript_path", event="Stop")
     assert says in only(convert(workspace, "claude-code", target), field="transcript_path")["message"]

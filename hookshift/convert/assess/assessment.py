@@ -27,6 +27,7 @@ from .cosmetic import why_cosmetic
 from .features import Use
 from .follow_through import follow_through, is_cut, outcome_with, wait_limit
 from .hook_in_target import HookInTarget, as_guess, is_dead
+from .memory_notes import field_note
 from .outcomes import EffectOutcome, caveats_for, does, event_remedy, lead, outcome_of, status_under, worst
 
 _CARRIED = ("if", "args", "run_on", "cwd", "env", "once", "on_failure", "on_timeout", "loop_limit", "plugin_root")
@@ -283,6 +284,6 @@ class Assessment(HookInTarget):
         supplied = self.source.capabilities.supplies
         for name, key in features.payload_keys(self.hook).items():
             if name in self.traits.fields:
-                yield self.payload_note(name, key)
+                yield field_note(self, name, key)
             elif self.traits.opaque and self.complete and self.hook.event in supplied.get(name, ()):
-                yield as_guess(replace(self.payload_note(name, key), remedy=None))
+                yield as_guess(replace(field_note(self, name, key), remedy=None))

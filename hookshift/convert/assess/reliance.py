@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from typing import NamedTuple
 
+from ...bridge.surroundings.conversation.formats import writer_of
 from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
 from ...canonical.hook import Hook
@@ -13,12 +15,16 @@ from ..scripts.hook_code import HookCode
 from ..scripts.reading import decides_on, reads_key, variables_read
 from . import supply
 
+SIZE = "the size of the file"
+_MEASURES_A_FILE = re.compile(r"\b(wc +-[cl]|stat +-|du +-|getsize|st_size)|\.size\b")
+
 
 class Reliance(NamedTuple):
     keys: frozenset[str] = frozenset()  # dotted paths, each as deep as the text goes
     variables: frozenset[str] = frozenset()
     deciding: frozenset[str] = frozenset()  # those of both that its verdict hangs on
     misses_its_folder: bool = False
+    transcript_words: frozenset[str] = frozenset()  # what it looks for that not every transcript has, or SIZE
 
 
 def reliance_of(hook: Hook, native: str, hook_code: HookCode) -> Reliance:
@@ -30,7 +36,16 @@ def reliance_of(hook: Hook, native: str, hook_code: HookCode) -> Reliance:
     at_risk = (*keys, *variables.intersection(wire_for(hook.speaks).marker_variables))
     deciding = {name for name in at_risk if decides_on(code, name.rpartition(".")[2])}
     misses_its_folder = wants_call_folder(hook, hook_code) and not starts_in_call_folder(hook, hook_code)
-    return Reliance(keys, variables, frozenset(deciding), misses_its_folder)
+    return Reliance(keys, variables, frozenset(deciding), misses_its_folder, _transcript_words(hook, code))
+
+
+def _transcript_words(hook: Hook, code: str) -> frozenset[str]:
+    writer = writer_of(wire_for(hook.speaks).agent) if "transcript" in code else None
+    if writer is None:
+        return frozenset()
+    words = f"{writer.lacks} {writer.usage_words}".split()
+    found = {word for word in words if (word in code if _is_distinctive(word) else reads_key(code, word))}
+    return frozenset(found | {SIZE} if _MEASURES_A_FILE.search(code) else found)
 
 
 def route_flags(hook: Hook, native: str, hook_code: HookCode) -> list[str]:

@@ -21,6 +21,7 @@ from ...canonical.note import APPROXIMATED, NOT_PORTABLE
 from ...canonical.tool import FileText, ToolCall
 from ...providers.base.provider import Provider
 from ...providers.registry import provider
+from ..place.memory import LEARNABLE, learns_exactly
 
 # The Event fields that not every agent fills, each with the events on which it means something.
 OPTIONAL_FIELDS = {
@@ -116,7 +117,7 @@ def gaps(speaks: str, native: str, target: Provider, reported: tuple[str, str], 
     """Each key for one kind of call, with None where it is true. `reported` is the event and the target's name."""
     wire, (name, _) = wire_for(speaks), reported
     full = _full_event(name, of)
-    own, sent = (_written(wire, native, each) for each in (full, _carried(full, target, reported[1])))
+    own, sent = (_written(wire, native, each) for each in (full, _carried(full, speaks, target, reported[1])))
     from_the_file = _from_the_file(wire, native, full)
     reworded = _written(wire, native, full.but(result="other\nwords\nhere"))
     source = provider(wire.agent)
@@ -136,6 +137,20 @@ def gaps(speaks: str, native: str, target: Provider, reported: tuple[str, str], 
         elif values != reworded.get(key) and not is_plain:
             found[key] = Gap(APPROXIMATED, f"It comes from {target.title}'s result, which is in its own words.")
     return found | _limits(speaks, name, of)
+
+
+@cache
+def names_holding(speaks: str, native: str, field: str) -> frozenset[str]:
+    """The last part of each key of this event's payload that holds this text field of the Event."""
+    wire = wire_for(speaks)
+    events = [_full_event(name, kinds_on(name)[0]) for name in _names(wire, native)]
+    keys = [
+        key
+        for event in events
+        for key, values in _written(wire, native, event).items()
+        if getattr(event, field) in values
+    ]
+    return frozenset(key.rpartition(".")[2] for key in keys)
 
 
 def _limits(speaks: str, event: str, of: str) -> dict[str, Gap]:
@@ -205,7 +220,7 @@ def _full_event(name: str, of: str, other: bool = False) -> Event:
     return event.but(calls=(call,), cwd=cwd, result=result, exit_code=number if failed else 0)
 
 
-def _carried(event: Event, target: Provider, native: str) -> Event:
+def _carried(event: Event, speaks: str, target: Provider, native: str) -> Event:
     """What is left of the event once the target has reported it."""
     wire, told = target.wire, event.but(native=native)
     told = shown(wire, told, told.calls[0]) if told.calls else told
@@ -216,6 +231,8 @@ def _carried(event: Event, target: Provider, native: str) -> Event:
         field: getattr(event if event.name in target.capabilities.supplies.get(field, ()) else Event, field)
         for field in OPTIONAL_FIELDS
     }
+    learnt = [field for field in LEARNABLE if learns_exactly(speaks, target, field, event.name)]
+    optional |= {field: getattr(event, field) for field in learnt}
     calls = tuple(call.but(file=event.calls[0].file) for call in heard.calls)
     is_mistaken = event.name == ev.TOOL_FAILURE and event.name not in wire.events[native].names
     return heard.but(name=ev.AFTER_TOOL if is_mistaken else event.name, calls=calls, **optional)

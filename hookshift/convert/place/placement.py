@@ -30,6 +30,8 @@ class Placement:
     natives: list[str] = field(default_factory=list)  # the target's events that stand for them
     plain: list[PlainEntry] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # what its text shows that it needs of the bridge
+    needs: list[str] = field(default_factory=list)  # the Event fields that the bridge fills from the whole session
+    sure_needs: list[str] = field(default_factory=list)  # those of them that its text shows it to read
 
     @property
     def is_bridged(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ...bridge.routes import KEEPS_STOP, KEEPS_TEXTS, VERSION
@@ -18,6 +19,7 @@ from ...providers.registry import also_loaded_by, provider
 from ..edit.layout import pack_holding
 from ..manifest.built_in import BUILT_IN_TYPES, EVERY_KIND, JOURNAL, route_settings
 from .following import FollowThrough
+from .memory import Remembering, remembering
 from .placement import Placement
 from .standing_entries import HEAD_START, LEAST_WAIT, StandingEntries
 
@@ -63,9 +65,14 @@ class Routes:
     def entries(self) -> list[Entry]:
         events = self.target.wire.events
         ends = [name for name, on in events.items() if on.entry and ev.SESSION_END in (*on.names, *on.also)]
-        heard = {*self.placed, *self.listening}
+        heard = {*self.placed, *self.listening, *self.remembering.required}
         # The end of a session also ends its plugin host.
         return [self._entry(native) for native in events if native in heard or (self.has_plugins and native in ends)]
+
+    @cached_property
+    def remembering(self) -> Remembering:
+        late = {name for name, following in self.following.items() if following.finishes_late}
+        return remembering(self.target, [each for placed in self.placed.values() for each in placed], late)
 
     @property
     def has_plugins(self) -> bool:
@@ -75,13 +82,15 @@ class Routes:
         placed, event = self.placed.get(native, []), self.target.wire.events[native].names[0]
         all_matched = [each.matched for each in (*placed, *self.listening.get(native, []))]
         names = [name for matched in all_matched for name in matched.tools + matched.other_names]
-        is_open = event not in ev.TOOL_EVENTS or any(matched.is_open for matched in all_matched)
+        records_calls = event in ev.TOOL_EVENTS and native in self.remembering.required
+        is_open = event not in ev.TOOL_EVENTS or records_calls or any(matched.is_open for matched in all_matched)
         return Entry(
             native,
             tools=None if is_open else self.standing.in_order(native, names),
-            mcp=any(kind.MCP in matched.kinds for matched in all_matched),
+            mcp=records_calls or any(kind.MCP in matched.kinds for matched in all_matched),
             seconds=min(max_wait(self.target, native), self._wait(native)),
             closed=event == ev.BEFORE_TOOL and any(hook.on_failure == "block" for hook in self._waited_for(native)),
+            remembers=native in self.remembering.opens,
         )
 
     def _waited_for(self, native: str) -> list[Hook]:
@@ -120,7 +129,7 @@ class Routes:
             hooks = [self._route(each) for each in placed]
             times = self._times(entry)
             _share_out(times["seconds"], hooks)
-            events[entry.native] = {**times, "guards": guards, "hooks": hooks}
+            events[entry.native] = {**times, "guards": guards, **self._memory_steps(entry), "hooks": hooks}
         return laid_out({**head, "events": events})
 
     def _keeps(self) -> list[str]:
@@ -130,6 +139,10 @@ class Routes:
             KEEPS_TEXTS: any(each.finishes_late or each.defers_context for each in followed),
         }
         return [name for name, is_wanted in wanted.items() if is_wanted]
+
+    def _memory_steps(self, entry: Entry) -> dict[str, bool]:
+        steps = {"remembers": entry.remembers, "forgets": entry.native in self.remembering.forgets}
+        return {step: True for step, is_due in steps.items() if is_due}
 
     def _route(self, placement: Placement) -> dict[str, Any]:
         hook, origin = placement.hook, placement.hook.origin
@@ -144,6 +157,7 @@ class Routes:
             "finishes_late": following.finishes_late,
             "on": placement.on,
             **dict.fromkeys(placement.flags, True),
+            "needs": placement.needs,
             "resolved": placement.matched.resolved,
             "script": provider(hook.agent).script(hook),
             "pack": origin and pack_holding(origin.file),

@@ -15,6 +15,7 @@ from ...providers.base.registration import JsonItem, OwnedFile, Request, TomlIte
 from ...providers.registry import also_loaded_by, provider
 from ..assess import features
 from ..assess.assessment import Assessment
+from ..assess.needs import needs_in
 from ..assess.reliance import route_flags
 from ..edit import owned_files
 from ..edit.layout import FOLDER
@@ -113,6 +114,7 @@ class TargetPlan:
             self.notes += firing_twice(self.project, hook, holder, self.target)
         if placement.is_bridged:
             placement.flags = route_flags(hook, placement.native, hook_code)
+            placement.sure_needs, placement.needs = needs_in(placement, hook_code)
             self.routes.add(placement)
             if placement.hook is hook:  # else a refusal stands in for it
                 self.routes.follow(hook, assessment.following)

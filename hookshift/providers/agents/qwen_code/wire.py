@@ -1,8 +1,8 @@
 from __future__ import annotations
 
-from ....bridge.text.values import number_after
+from ....bridge.text.values import number_after, string
 from ....bridge.wire.answers import EXIT_2, Exit, TwoWay
-from ....bridge.wire.base import INHERITED, UNTIL_TIMEOUT, Json, On
+from ....bridge.wire.base import INHERITED, UNTIL_TIMEOUT, Json, Neutral, On
 from ....bridge.wire.claude_family import BLOCK, DECISION_DENY, HALT, WRITTEN_BLOCK, ClaudeFamily, blocking, ignored
 from ....bridge.wire.matchers import AliasesOrRegex
 from ....bridge.wire.options import Lines, Option
@@ -91,6 +91,10 @@ class QwenCode(ClaudeFamily):
         Tool("skill", kind.OTHER, aliases="Skill"),
         *other_tools("exec"),
     )
+    neutral_keys = (
+        Neutral(tuple(ev.EVENTS), transcript_path="", permission_mode="default"),
+        Neutral((ev.SESSION_START,), model=""),
+    )
     answers = {
         **ClaudeFamily.answers,
         **ignored(EXIT_2),
@@ -107,6 +111,7 @@ class QwenCode(ClaudeFamily):
     runs_once_by = ("run", "name")
     matcher = AliasesOrRegex()
     cwd_is_root = True
+    modes = {"auto_edit": ev.EDIT_MODE, "yolo": ev.UNRESTRICTED_MODE, **ClaudeFamily.modes}
     time_key = "timestamp"
     shell = "bash"
     project_variables = ("QWEN_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR")
@@ -129,6 +134,7 @@ class QwenCode(ClaudeFamily):
     def refine(self, event: Event, payload: Json) -> None:
         # The prompt event comes again after each round of tools, with no prompt.
         event.extra_firing = event.name == ev.BEFORE_PROMPT and not event.prompt
+        event.call_id = string(payload, "tool_call_id") or event.call_id  # the one that its transcript has
         if event.tool_name == "run_shell_command" and event.result.startswith("Command: "):
             event.exit_code = number_after("\nExit Code: ", event.result)
             output, found, _ = event.result.partition("\nOutput: ")[2].rpartition("\nError: ")
