@@ -27,6 +27,7 @@ _CAUSES = {
     "variable": "The variable `{field}` differs",
     "working-folder": "Starts in another folder",
     "left-behind": "An enabled plugin is not carried",
+    "moved-folder": "Takes its pack for the project",
     "plugin-feature": "A part of a plugin stays behind",
 }
 

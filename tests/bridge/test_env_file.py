@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from hookshift.bridge.surroundings.env_file import exported_by
+from tests.workspace import notes_with
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,23 @@ def test_a_target_that_cannot_take_exports_still_gets_the_rest_of_the_hook(works
     workspace.claude_hooks('echo "export A=1" >> "$CLAUDE_ENV_FILE" && echo hello', event="SessionStart")
     workspace.convert("claude-code", "codex")
     assert workspace.fire("codex", "session_start", cause="start").context == "hello"
+
+
+@pytest.mark.parametrize(
+    ("target", "line", "fields", "status"),
+    [
+        ("pi", "export A=1", {}, "translated"),
+        ("opencode", "export A=1", {}, "translated"),
+        ("pi", "alias a=b", {}, "approximated"),
+        ("factory-droid", "export A=1", {}, "approximated"),
+        ("pi", "export A=1", {"async": True}, "not-portable"),
+        ("codex", "export A=1", {}, "not-portable"),
+    ],
+)
+def test_the_note_says_how_far_the_exports_get(workspace, target, line, fields, status):
+    workspace.claude_hooks(f'echo "{line}" >> "$CLAUDE_ENV_FILE"', event="SessionStart", **fields)
+    (note,) = notes_with(workspace.convert("claude-code", target), field="CLAUDE_ENV_FILE")
+    assert note["status"] == status
 
 
 def test_a_literal_export_stays_text_in_a_target_that_runs_the_file(workspace, monkeypatch):

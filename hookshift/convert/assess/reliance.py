@@ -17,6 +17,7 @@ from . import supply
 
 SIZE = "the size of the file"
 _MEASURES_A_FILE = re.compile(r"\b(wc +-[cl]|stat +-|du +-|getsize|st_size)|\.size\b")
+_SHELL_STATE = re.compile(r"""\balias \w+=|["'](unset|source|eval|\.) \S|["'][\w-]+ ?\(\) ?\{""")
 
 
 class Reliance(NamedTuple):
@@ -25,6 +26,7 @@ class Reliance(NamedTuple):
     deciding: frozenset[str] = frozenset()  # those of both that its verdict hangs on
     misses_its_folder: bool = False
     transcript_words: frozenset[str] = frozenset()  # what it looks for that not every transcript has, or SIZE
+    writes_shell_state: bool = False  # it prints shell code that does more than set variables
 
 
 def reliance_of(hook: Hook, native: str, hook_code: HookCode) -> Reliance:
@@ -36,7 +38,8 @@ def reliance_of(hook: Hook, native: str, hook_code: HookCode) -> Reliance:
     at_risk = (*keys, *variables.intersection(wire_for(hook.speaks).marker_variables))
     deciding = {name for name in at_risk if decides_on(code, name.rpartition(".")[2])}
     misses_its_folder = wants_call_folder(hook, hook_code) and not starts_in_call_folder(hook, hook_code)
-    return Reliance(keys, variables, frozenset(deciding), misses_its_folder, _transcript_words(hook, code))
+    words, writes_shell_state = _transcript_words(hook, code), bool(_SHELL_STATE.search(code))
+    return Reliance(keys, variables, frozenset(deciding), misses_its_folder, words, writes_shell_state)
 
 
 def _transcript_words(hook: Hook, code: str) -> frozenset[str]:

@@ -81,15 +81,35 @@ def _variable_notes(of: HookInTarget) -> Iterator[Note]:
     source = wire_for(of.hook.speaks)
     if not of.traits.relies.variables:
         return
-    given = {*source.environment(sample_event(source, of.placement.native)), *of.hook.env}
+    given = {*source.environment(sample_event(source, of.placement.native)), *of.hook.env, *of.hook.settings_env}
     own, theirs = of.source.capabilities.general_variables, of.target.capabilities.general_variables
     for name in sorted(of.traits.relies.variables - given):
-        if name in (*source.marker_variables, *own):
+        if name == source.env_file_variable and of.hook.event == ev.SESSION_START:
+            yield _env_file_note(of, name)
+        elif name in (*source.marker_variables, *own):
             lost = of.is_guard and name in of.traits.relies.deciding
             message = f"It is not set for the hook: only {of.source.title} knows its value."
             yield of.note("variable", NOT_PORTABLE, message, name, "Give it a value under `env` in the manifest.", lost)
         elif name in theirs:
             yield of.note("variable", APPROXIMATED, f"{of.target.title} sets it, as {of.source.title} does not.", name)
+
+
+def _env_file_note(of: HookInTarget, name: str) -> Note:
+    source, target, title = wire_for(of.hook.speaks), of.target.wire, of.target.title
+    if not (target.env_file_variable or target.answers_with_variables):
+        message = f"What it exports there reaches no shell call: {title} takes no variables from a hook."
+        return of.note("variable", NOT_PORTABLE, message, name, f"Set them before you start {title}.")
+    if of.hook.background:
+        message = "It is not set for a hook that runs in the background."
+        return of.note("variable", NOT_PORTABLE, message, name, "Remove `async`.")
+    reaches = "What it exports there reaches later shell calls"
+    if not source.env_file_is_script:
+        return of.note("variable", APPROXIMATED, f"{reaches}, but not later hooks as in {of.source.title}.", name)
+    if target.env_file_variable and not target.env_file_is_script:
+        return of.note("variable", APPROXIMATED, f"{reaches}, and in {title} later hooks too.", name)
+    if of.traits.relies.writes_shell_state:
+        return of.note("variable", APPROXIMATED, f"{reaches}, but a function, an alias or an unset does not.", name)
+    return of.note("variable", TRANSLATED, f"{reaches}.", name)
 
 
 def _folder_notes(of: HookInTarget) -> Iterator[Note]:
