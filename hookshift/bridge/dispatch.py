@@ -226,6 +226,8 @@ def _changes(source: Wire, view: Event, new_input: Any) -> Any:
     options = changed_options(before, after[0], view.root)
     if after[0].args == before.args and not options:
         return _UNCHANGED
+    if view.calls[0].kind == OTHER and view.calls[0].variant:
+        return None  # the hook was shown this input in another shape
     if before.kind in (MCP, OTHER):
         return after[0].args if view.calls[0].kind in (MCP, OTHER) else None
     args = {arg: value for arg, value in after[0].args.items() if before.args.get(arg) != value}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..canonical.event import AFTER_TOOL, RESULT_EVENTS, TOOL_FAILURE
-from ..canonical.tool import BUILT_IN, FOLDER, MCP, SHELL, ToolCall, folded
+from ..canonical.tool import BUILT_IN, FOLDER, MCP, OTHER, SHELL, ToolCall, folded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def views(route: Route, source: Wire, target: Wire, event: Event) -> list[tuple[
                 from .surroundings.files import with_file_text
 
                 call = with_file_text(call, own.result)
-            choices = (shown(source, own, reading) for reading in _readings(route, target, call))
+            choices = (shown(source, own, reading) for reading in _readings(route, source, target, call))
             view = next((view for view in choices if _wanted(route, source, view)), None)
             found += [(position, view)] if view else []
     return found
@@ -63,7 +63,14 @@ def shown(source: Wire, event: Event, call: ToolCall) -> Event:
     return event.but(calls=(call,), tool_name=source.name_of(call), tool_input=given)
 
 
-def _readings(route: Route, target: Wire, call: ToolCall) -> list[ToolCall]:
+def _readings(route: Route, source: Wire, target: Wire, call: ToolCall) -> list[ToolCall]:
+    tool = target.tool_named(call.name) if call.kind == OTHER else None
+    if tool and tool.variant and source.agent != target.agent:
+        from .wire.counterparts import as_counterpart
+
+        own = as_counterpart(call, tool, source)
+        # A matcher may also name the target's tool.
+        return [own, call] if own else [call]
     if call.kind != MCP:
         return [call]
     # Where the target has blurred a name, the hook's own spelling of it is restored.

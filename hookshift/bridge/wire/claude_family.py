@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from ...canonical import event as ev
+from ...canonical import tool as kind
 from ...canonical.decision import ALLOW, ASK, DENY, Decision
 from .answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, all_events_but
 from .base import Wire
+from .tools import Tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +21,29 @@ OWN = "hookSpecificOutput"
 TOOL_KEYS = {"tool_name": "tool_name", "tool_input": "tool_input"}
 CALL_KEYS = {**TOOL_KEYS, "call_id": "tool_use_id"}
 _STOP_KEYS = {"repeated": "stop_hook_active", "reply": "last_assistant_message"}
+
+# The tools of Claude Code that other agents have copied, key for key.
+WRITE = Tool("Write", kind.WRITE, path="file_path", content="content")
+NOTEBOOK_EDIT = Tool("NotebookEdit", kind.EDIT, variant="notebook", path="notebook_path", new="new_source")
+WEB_FETCH = Tool("WebFetch", kind.WEB_FETCH, url="url", prompt="prompt")
+WEB_SEARCH = Tool("WebSearch", kind.WEB_SEARCH, query="query")
+AGENT = Tool("Agent", kind.AGENT, aliases="Task", description="description", prompt="prompt", type="subagent_type")
+TODO_LIST = Tool("TodoWrite", kind.OTHER, variant="todo", text="todos[].content", status="todos[].status")
+SKILL = Tool("Skill", kind.OTHER, variant="skill", skill="skill")
+QUESTION = Tool(
+    "AskUserQuestion",
+    kind.OTHER,
+    variant="question",
+    question="questions[].question",
+    choices="questions[].options[].label",
+)
+
+
+def renamed(tool: Tool, name: str, aliases: str = "") -> Tool:
+    """The same tool under another name. Its old name stays as an alias."""
+    copy = Tool(name, tool.kind)
+    vars(copy).update(vars(tool), name=name, aliases=(tool.name, *tool.aliases, *aliases.split()))
+    return copy
 
 
 # The events on which to block is to refuse. After a tool it speaks to the model, and at a stop it continues the turn.

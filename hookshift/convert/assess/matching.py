@@ -84,9 +84,13 @@ def _tools(of: HookInTarget) -> Iterator[Note]:
         yield of.note("matcher", NOT_PORTABLE, message, "matcher", remedy, lost)
     if own:
         message = f"It sees {series(own)} only if {title} has a tool of that very name."
-        is_all = not wanted and len(own) == len(matched.other_names)
+        is_all = not wanted and not matched.counterparts and len(own) == len(matched.other_names)
         remedy = "Add the name of the tool that does this job there to the matcher."
         yield of.note("matcher", NOT_PORTABLE if is_all else APPROXIMATED, message, "matcher", remedy, is_all)
+    if is_selective and matched.counterparts:
+        pairs = series([f"{theirs} as {name}" for name, theirs in matched.counterparts.items()])
+        message = f"It is shown {title}'s {pairs}. Keys that only {of.source.title} has may be missing."
+        yield of.note("payload-field", APPROXIMATED, message, "tool_input")
     if is_selective and not absent and not own:
         named = [name for name in matched.other_names if of.target.wire.tool_named(name) or of.source is of.target]
         names = list(dict.fromkeys([*matched.tools, *named]))

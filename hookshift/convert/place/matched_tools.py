@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 
 from ...bridge.text.patterns import is_word
 from ...bridge.wire.base import Wire
+from ...bridge.wire.counterparts import counterpart
 from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
 from ...canonical import tool as kind
@@ -37,6 +38,7 @@ class MatchedTools:
     own_kinds: list[str] = field(default_factory=list)  # the built-in ones that its own agent has
     tools: list[str] = field(default_factory=list)  # the target's built-in tools among them
     other_names: list[str] = field(default_factory=list)  # that stand for no kind
+    counterparts: dict[str, str] = field(default_factory=dict)  # its agent's tools of no kind -> the target's
     names_mcp: bool = False
     is_open: bool = False  # it may match tools that nobody has listed
     resolved: dict[str, bool] = field(default_factory=dict)  # spares the bridge the regex
@@ -70,6 +72,7 @@ def _matched_tools(speaks: str, matcher: str | None, tools: tuple[str, ...], nat
         matched.kinds.append(of)
         matched.tools += theirs
     _add_unlisted(hook, wire, native, matched)
+    _add_counterparts(hook, wire, native, target, matched)
     matched.kinds = [of for of in dict.fromkeys(matched.kinds) if not limit or of in limit]
     matched.own_kinds = list(dict.fromkeys(matched.own_kinds))
     matched.tools = list(dict.fromkeys(matched.tools))
@@ -117,6 +120,19 @@ def _add_unlisted(hook: Hook, wire: Wire, native: str, matched: MatchedTools) ->
         else:
             matched.other_names.append(name)
     _add_unlisted_kinds(matched, is_exact)
+
+
+def _add_counterparts(hook: Hook, wire: Wire, native: str, target: Wire, matched: MatchedTools) -> None:
+    if not hook.matcher or hook.tools or wire.agent == target.agent:
+        return
+    for tool in wire.tools:
+        theirs = counterpart(tool, target)
+        if theirs and wire.matches(hook.matcher, tool.name, native):
+            matched.counterparts[tool.name] = theirs.name
+            matched.tools.append(theirs.name)
+            matched.kinds.append(kind.OTHER)
+            own_names = wire.names_with_aliases(tool.name)
+            matched.other_names = [name for name in matched.other_names if name not in own_names]
 
 
 def _add_unlisted_kinds(matched: MatchedTools, is_exact: bool) -> None:

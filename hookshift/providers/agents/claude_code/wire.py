@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from ....bridge.text.values import dig, mapping, number_after, put, string, text_blocks, text_of
+from ....bridge.wire import claude_family as family
 from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, all_events_but
 from ....bridge.wire.base import INHERITED, Json, Neutral, On
 from ....bridge.wire.claude_family import APPROVE, GATES, OWN, ClaudeFamily
@@ -59,7 +60,7 @@ class ClaudeCode(ClaudeFamily):
         Tool("PowerShell", kind.SHELL, command="command", description="description", options=_SHELL_OPTIONS),
         Tool("Monitor", kind.SHELL, variant="monitor", aliases="Bash", command="command"),
         Tool("Read", kind.READ, path="file_path", options=(Lines("offset", count="limit"),)),
-        Tool("Write", kind.WRITE, path="file_path", content="content"),
+        family.WRITE,
         Tool(
             "Edit",
             kind.EDIT,
@@ -69,7 +70,7 @@ class ClaudeCode(ClaudeFamily):
             fixed={"replace_all": False},
             options=(Option(kind.EVERY_MATCH, "replace_all"),),
         ),
-        Tool("NotebookEdit", kind.EDIT, variant="notebook", path="notebook_path", new="new_source"),
+        family.NOTEBOOK_EDIT,
         Tool(
             "Grep",
             kind.SEARCH,
@@ -78,9 +79,12 @@ class ClaudeCode(ClaudeFamily):
             options=(Option(kind.FILE_FILTER, "glob"), Option(kind.IGNORE_CASE, "-i")),
         ),
         Tool("Glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
-        Tool("WebFetch", kind.WEB_FETCH, url="url", prompt="prompt"),
-        Tool("WebSearch", kind.WEB_SEARCH, query="query"),
-        Tool("Agent", kind.AGENT, aliases="Task", description="description", prompt="prompt", type="subagent_type"),
+        family.WEB_FETCH,
+        family.WEB_SEARCH,
+        family.AGENT,
+        family.TODO_LIST,
+        family.SKILL,
+        family.QUESTION,
     )
     answers = {
         **ClaudeFamily.answers,

@@ -37,6 +37,7 @@ SDK_TOOLS = (
     Tool("search_codebase", kind.SEARCH, pattern="queries[]"),
     Tool("fetch_web_content", kind.WEB_FETCH, url="requests[].url", prompt="requests[].prompt"),
     Tool("spawn_agent", kind.AGENT, prompt="task"),
+    Tool("ask_question", kind.OTHER, variant="question", question="question", choices="options[]"),
 )
 CLASSIC_TOOLS = (
     Tool("execute_command", kind.SHELL, command="command", fixed={"requires_approval": "false"}),

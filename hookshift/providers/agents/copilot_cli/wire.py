@@ -84,7 +84,8 @@ class CopilotCli(Wire):
         Tool("web_fetch", kind.WEB_FETCH, aliases="WebFetch", unconfirmed=True, url="url"),
         Tool("web_search", kind.WEB_SEARCH, aliases="WebSearch", unconfirmed=True, query="query"),
         Tool("task", kind.AGENT, aliases="Agent", description="description", prompt="prompt", type="agent_type"),
-        *other_tools("read_bash stop_bash list_bash skill sql read_agent write_agent list_agents"),
+        Tool("skill", kind.OTHER, variant="skill", skill="skill"),
+        *other_tools("read_bash stop_bash list_bash sql read_agent write_agent list_agents"),
     )
     keys = {"session": "sessionId", "cwd": "cwd", "subagent": "agentId", "subagent_type": "agentType"}
     event_keys = {

@@ -77,6 +77,7 @@ class FactoryDroid(ClaudeFamily):
         Tool("FetchUrl", kind.WEB_FETCH, url="url"),
         Tool("WebSearch", kind.WEB_SEARCH, query="query"),
         Tool("Task", kind.AGENT, type="subagent_type", description="description", prompt="prompt"),
+        Tool("Skill", kind.OTHER, variant="skill", skill="skill"),
         *other_tools("TaskOutput"),
     )
     event_keys = {

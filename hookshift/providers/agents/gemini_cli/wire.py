@@ -74,6 +74,15 @@ class GeminiCli(ClaudeFamily):
         Tool("web_fetch", kind.WEB_FETCH, prompt="prompt"),
         Tool("google_web_search", kind.WEB_SEARCH, query="query"),
         Tool("invoke_agent", kind.AGENT, type="agent_name", prompt="prompt"),
+        Tool("write_todos", kind.OTHER, variant="todo", text="todos[].description", status="todos[].status"),
+        Tool("activate_skill", kind.OTHER, variant="skill", skill="name"),
+        Tool(
+            "ask_user",
+            kind.OTHER,
+            variant="question",
+            question="questions[].question",
+            choices="questions[].options[].label",
+        ),
     )
     keys = {"session": "session_id", "transcript": "transcript_path", "cwd": "cwd"}
     event_keys = {

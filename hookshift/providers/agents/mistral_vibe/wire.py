@@ -50,6 +50,8 @@ class MistralVibe(Wire):
             fixed={"replace_all": False},
             options=(Option(kind.EVERY_MATCH, "replace_all"),),
         ),
+        Tool("vibe.todo", kind.OTHER, variant="todo", text="todos[].content", status="todos[].status"),
+        Tool("skill.read", kind.OTHER, variant="skill", skill="name"),
     )
     keys = {"session": "session_id", "transcript": "transcript_path", "cwd": "cwd"}
     event_keys = {

@@ -57,6 +57,8 @@ class OpenCode(PluginWire):
         Tool("glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
         Tool("webfetch", kind.WEB_FETCH, url="url"),
         Tool("task", kind.AGENT, description="description", prompt="prompt", type="subagent_type"),
+        Tool("todowrite", kind.OTHER, variant="todo", text="todos[].content", status="todos[].status"),
+        Tool("skill", kind.OTHER, variant="skill", skill="name"),
     )
     cwd_is_root = True
     fixed_variables = {"OPENCODE": "1", "AGENT": "1"}

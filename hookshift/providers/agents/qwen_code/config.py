@@ -12,13 +12,7 @@ from ...base.trust import by_folder_rules, untrusted, user_json
 from ...families.claude_like import ClaudeLike
 from ...families.packages import system
 from ...families.packages.provider import PackageProvider
-from ...families.settings.fields import (
-    COMMON_FIELDS,
-    HTTP_FIELDS,
-    Field,
-    Timeout,
-    same_name,
-)
+from ...families.settings.fields import COMMON_FIELDS, HTTP_FIELDS, Field, Timeout, same_name
 from ...families.settings.provider import JUDGED_EVENTS
 
 SETTINGS = ".qwen/settings.json"

@@ -1,9 +1,10 @@
 from __future__ import annotations
 
 from ....bridge.text.values import number_after, string
+from ....bridge.wire import claude_family as family
 from ....bridge.wire.answers import EXIT_2, Exit, TwoWay
 from ....bridge.wire.base import INHERITED, UNTIL_TIMEOUT, Json, Neutral, On
-from ....bridge.wire.claude_family import BLOCK, DECISION_DENY, HALT, WRITTEN_BLOCK, ClaudeFamily, blocking, ignored
+from ....bridge.wire.claude_family import HALT, ClaudeFamily, blocking, ignored, renamed
 from ....bridge.wire.matchers import AliasesOrRegex
 from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.tools import Tool, other_tools
@@ -54,7 +55,7 @@ class QwenCode(ClaudeFamily):
             path="file_path",
             options=(Lines("offset", count="limit", start=0),),
         ),
-        Tool("write_file", kind.WRITE, aliases="Write WriteFile", path="file_path", content="content"),
+        renamed(family.WRITE, "write_file", aliases="WriteFile"),
         Tool(
             "edit",
             kind.EDIT,
@@ -64,14 +65,7 @@ class QwenCode(ClaudeFamily):
             new="new_string",
             options=(Option(kind.EVERY_MATCH, "replace_all"),),
         ),
-        Tool(
-            "notebook_edit",
-            kind.EDIT,
-            variant="notebook",
-            aliases="NotebookEdit",
-            path="notebook_path",
-            new="new_source",
-        ),
+        renamed(family.NOTEBOOK_EDIT, "notebook_edit"),
         Tool(
             "grep_search",
             kind.SEARCH,
@@ -82,13 +76,12 @@ class QwenCode(ClaudeFamily):
         ),
         Tool("glob", kind.FIND, aliases="Glob FindFiles", pattern="pattern", path="path"),
         Tool("list_directory", kind.FIND, variant="list", aliases="ListFiles ReadFolder", path="path"),
-        Tool("web_fetch", kind.WEB_FETCH, aliases="WebFetch", url="url", prompt="prompt"),
-        Tool("web_search", kind.WEB_SEARCH, aliases="WebSearch", query="query"),
-        Tool(
-            "agent", kind.AGENT, aliases="Agent Task", description="description", prompt="prompt", type="subagent_type"
-        ),
-        Tool("todo_write", kind.OTHER, aliases="TodoWrite"),
-        Tool("skill", kind.OTHER, aliases="Skill"),
+        renamed(family.WEB_FETCH, "web_fetch"),
+        renamed(family.WEB_SEARCH, "web_search"),
+        renamed(family.AGENT, "agent"),
+        renamed(family.TODO_LIST, "todo_write"),
+        renamed(family.SKILL, "skill"),
+        renamed(family.QUESTION, "ask_user_question"),
         *other_tools("exec"),
     )
     neutral_keys = (
@@ -99,8 +92,8 @@ class QwenCode(ClaudeFamily):
         **ClaudeFamily.answers,
         **ignored(EXIT_2),
         Exit(2, needs_text=True): blocking(after_a_tool="pass"),
-        BLOCK: WRITTEN_BLOCK + blocking(after_a_tool="pass"),
-        DECISION_DENY: blocking(after_a_tool="pass"),
+        family.BLOCK: family.WRITTEN_BLOCK + blocking(after_a_tool="pass"),
+        family.DECISION_DENY: blocking(after_a_tool="pass"),
         # It ends no run. It keeps a denial from losing to a later allow, and replaces a result.
         HALT: (TwoWay("deny", ev.BEFORE_TOOL), TwoWay("replace", *ev.RESULT_EVENTS), *blocking(after_a_tool="pass")),
     }
