@@ -14,9 +14,11 @@ from ..canonical.hook import Hook
 from ..canonical.note import NOT_PORTABLE, Note
 from ..convert.assess import features, matching, outcomes
 from ..convert.assess.assessment import Assessment
+from ..convert.assess.features import Use
+from ..convert.assess.follow_through import follow_through, outcome_with
 from ..convert.assess.memory_notes import field_note
 from ..convert.place.placement import place
-from ..providers.base.provider import Provider, native_event
+from ..providers.base.provider import AnswerPattern, Provider, native_event
 from ..providers.catalogue import agents
 from ..providers.registry import provider
 
@@ -108,7 +110,9 @@ def _note(source: Provider | None, feature: Feature, surface: Surface) -> Note:
         return assessment.note("event", NOT_PORTABLE, f"There is no {feature.event} event here.", feature.name)
     if feature.kind == FIELD:
         return field_note(assessment, feature.name, feature.name)
-    outcome = outcomes.outcome_of(placement, feature.name, surface.name)
+    following = follow_through(placement, [Use(AnswerPattern(feature.name, ()), (feature.name,), certain=True)])
+    outcome = outcome_with(following, placement, feature.name, surface.name)
+    outcome = outcome or outcomes.outcome_of(placement, feature.name, surface.name)
     return assessment.note("answer", outcome.status, f"It {outcome.text}.", feature.name, outcome.remedy)
 
 

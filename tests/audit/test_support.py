@@ -1,5 +1,6 @@
 import pytest
 
+from hookshift.canonical.tool import ToolCall
 from hookshift.providers.catalogue import AGENTS
 from hookshift.providers.registry import provider
 
@@ -50,11 +51,12 @@ def test_a_pair_covers_what_the_source_can_use(workspace):
 @pytest.mark.parametrize("target", ["claude-code", "codex", "gemini-cli", "copilot-cli"])
 def test_a_cell_says_what_the_installed_bridge_does(workspace, target):
     matrix = workspace.cli_json("matrix", "--to", target)
-    workspace.manifest([target], {"name": "h", "event": "before_tool_execute", "run": "cat answer"})
-    workspace.cli("sync")
     for effect, answer in ANSWERS.items():
-        workspace.write("answer", answer)
-        arrives = effect in workspace.shell(target, "ls").effects()
+        workspace.manifest([target], {"name": "h", "event": "before_tool_execute", "run": f"echo '{answer}'"})
+        workspace.cli("sync")
+        before = workspace.shell(target, "ls")
+        after = workspace.fire(target, "after_tool_execute", ToolCall("shell", {"command": "ls"}))
+        arrives = effect in before.effects() | after.effects()
         assert arrives != ("no longer" in cells(matrix, effect)[target]["message"]), effect
 
 

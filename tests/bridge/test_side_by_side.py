@@ -44,7 +44,8 @@ def test_hooks_run_at_once_where_their_own_agent_runs_them_so(workspace, source)
 def test_one_sequential_group_puts_all_hooks_in_order(workspace):
     first, second = ({"hooks": [{"type": "command", "command": meeting(*pair)}]} for pair in ("ab", "ba"))
     workspace.write(".gemini/settings.json", {"hooks": {"BeforeTool": [first, second | {"sequential": True}]}})
-    workspace.convert("gemini-cli", "claude-code")
+    notes = workspace.convert("gemini-cli", "claude-code")
+    assert not [note for note in notes if note["field"] == "sequential"]
     ls(workspace)
     assert (workspace / "met-b").exists() and not (workspace / "met-a").exists()
 
