@@ -34,6 +34,8 @@ def lines(entries: list[Entry], runs: list[Run], has_journal: bool) -> Iterator[
     if not entries:
         yield "No event matches."
         return
+    denied = sum(entry["decision"] == DENY for entry in entries)
+    yield f"{counted(len(entries), 'event')} in {counted(len(runs), 'run')}, {denied} denied."
     width = max(len(entry["agent"]) for entry in entries)
     for entry in entries:
         yield from _entry_lines(entry, width)
@@ -50,7 +52,7 @@ def _entry_lines(entry: Entry, width: int) -> Iterator[str]:
     yield f"{lead}  {shown}  {one_line(about)}{' (tried)' if entry.get('trial') else ''}"
     if why := string(entry, "reason") or string(entry, "failure"):
         who = entry["agent"] if entry.get("refused_by_agent") else entry.get("hook") or "hookshift"
-        yield " " * (len(lead) + 9) + one_line(f"{who}: {why}")
+        yield " " * (len(lead) + 9) + one_line(why if why.startswith("hookshift") else f"{who}: {why}")
 
 
 def _subject(entry: Entry) -> str:
