@@ -82,6 +82,8 @@ def test_it_shows_what_the_bridge_wrote(workspace):
 
 def test_a_message_of_the_bridges_own_is_not_signed_twice(workspace):
     failure = "hookshift: the hook a exited with 7"
-    workspace.write(".hookshift/journal.jsonl", line("10:00", "codex", "s", "agent_stop", failure=failure))
+    workspace.write(
+        ".hookshift/journal.jsonl", line("2025-01-01T10:00:00.000Z", "codex", "s", "agent_stop", failure=failure)
+    )
     said = workspace.cli("log").stdout.splitlines()
     assert said[0] == "1 event in 1 run, 0 denied." and said[2].strip() == failure
