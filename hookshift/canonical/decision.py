@@ -26,10 +26,12 @@ class Answer:
 
     exports = ""  # what it wrote to its file of variables
 
-    def __init__(self, stdout: str = "", stderr: str = "", code: int | None = 0) -> None:
+    def __init__(self, stdout: str = "", stderr: str = "", code: int | None = 0, exports: str = "") -> None:
         self.stdout = stdout
         self.stderr = stderr
         self.code = code
+        if exports:  # a trace shows every field that is set
+            self.exports = exports
 
 
 class Decision:

@@ -46,6 +46,15 @@ def test_the_note_says_how_far_the_exports_get(workspace, target, line, fields, 
     assert note["status"] == status
 
 
+def test_the_exports_of_several_hooks_add_up_in_a_target_that_reads_lines(workspace, monkeypatch):
+    commands = [f"""echo 'export A="{name}$A"' >> "$CLAUDE_ENV_FILE" """ for name in ("1", "2")]
+    workspace.claude_hooks(*commands, event="SessionStart")
+    workspace.convert("claude-code", "factory-droid")
+    monkeypatch.setenv("CLAUDE_ENV_FILE", str(workspace / "own.sh"))
+    workspace.fire("factory-droid", "session_start", cause="start")
+    assert workspace.read("own.sh").strip() == 'export A="21"'
+
+
 def test_a_literal_export_stays_text_in_a_target_that_runs_the_file(workspace, monkeypatch):
     workspace.write("lines", "export A=$(touch ran) it's\nB=2\n")
     start = {"hooks": [{"type": "command", "command": 'cat lines >> "$CLAUDE_ENV_FILE"'}]}
