@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from ..canonical.note import NOT_PORTABLE, Note
+from ..canonical.note import ACTION, NOT_PORTABLE, Note
 from ..convert.assess.standing import is_difference
 from ..convert.plan.verdict_text import hooks_and_agents_of, said
 from ..formats.text import counted
 from ..providers.registry import provider
+from .steps import TO_MIND
 from .terminal import heading, item
 
-_ALSO_TOLD = ("displaced", "target-gap")  # neither a difference in one hook, nor a step to take
 _CAUSES = {
     "event": "Fires differently",
     "matcher": "Misses some of what it watched",
@@ -34,7 +34,7 @@ _CAUSES = {
 
 def cause_lines(notes: list[Note], room: int) -> list[str]:
     """In whole sentences where those fit into `room` lines. Otherwise each cause is only named."""
-    told = [note for note in notes if (is_difference(note) or note.code in _ALSO_TOLD) and not _is_on_top(note)]
+    told = [note for note in notes if _is_told(note)]
     if not told:
         return []
     room = max(room - 2, 1)
@@ -44,8 +44,10 @@ def cause_lines(notes: list[Note], room: int) -> list[str]:
     return ["", heading("What differs"), *lines]
 
 
-def _is_on_top(note: Note) -> bool:
-    return note.guard_lost or note.weakens_guard
+def _is_told(note: Note) -> bool:
+    if note.guard_lost or note.weakens_guard:
+        return False  # it stands on top
+    return is_difference(note) or note.code == "displaced" or (note.status == ACTION and note.code in TO_MIND)
 
 
 def _grouped(notes: list[Note], key: Callable[[Note], Hashable]) -> list[list[Note]]:

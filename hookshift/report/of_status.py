@@ -9,7 +9,7 @@ from typing import Any
 from click import style
 
 from ..canonical.note import ACTION
-from ..formats.text import counted, one_line
+from ..formats.text import counted, one_line, series
 from ..providers.registry import provider
 from ..status.check import Row, Status
 from .steps import step_lines
@@ -40,7 +40,7 @@ def lines(status: Status, verbose: bool) -> Iterator[str]:
     for name in status.agents:
         rows = [row for row in status.rows if row.agent == name]
         working = sum(not row.problems for row in rows)
-        yield f"  {provider(name).label}: {f'{working} of {len(rows)} will fire' if rows else 'no hooks'}"
+        yield f"  {provider(name).label}: {f'{working} of {len(rows)} ok' if rows else 'no hooks'}"
     problems = [replace(note, hook=row.hook.name, target=row.agent) for row in status.rows for note in row.problems]
     notes = problems + status.faults + status.hints
     yield from step_lines([replace(note, status=ACTION, guard_lost=False) for note in notes])
@@ -52,7 +52,7 @@ def headline(status: Status) -> str:
         return "No agent found."
     total, failing = len(status.rows), sum(bool(row.problems) for row in status.rows)
     if failing:
-        answer = f"{failing} of {counted(total, 'hook')} will not fire."
+        answer = _about_problems(status.rows)
     elif status.faults:
         answer = "Not every hook will fire."
     else:
@@ -62,6 +62,14 @@ def headline(status: Status) -> str:
     if any(note.code == "source-changed" for note in status.hints):
         answer += " A source has changes that are not converted yet."
     return answer
+
+
+def _about_problems(rows: list[Row]) -> str:
+    """A hook whose files are only out of step may well fire, as it was last installed."""
+    codes = [{note.code for note in row.problems} for row in rows if row.problems]
+    stale = sum(each <= {"drift", "bridge-outdated"} for each in codes)
+    parts = {"will not fire as meant": len(codes) - stale, "may be out of date": stale}
+    return f"Of {counted(len(rows), 'hook')}, {series([f'{count} {what}' for what, count in parts.items() if count])}."
 
 
 def _every_row(status: Status) -> Iterator[str]:

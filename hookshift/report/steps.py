@@ -8,9 +8,11 @@ from ..canonical.note import ACTION, Note
 from ..convert.plan.verdict_text import hooks_and_agents_of, said
 from .terminal import heading, item
 
+TO_MIND = ("target-gap", "handler-field")  # with the status `action` these ask for care, and not for a step
+
 
 def is_step(note: Note) -> bool:
-    return note.status == ACTION and note.code != "target-gap" and not note.guard_lost
+    return note.status == ACTION and note.code not in TO_MIND and not note.guard_lost
 
 
 def step_lines(notes: list[Note]) -> list[str]:
