@@ -16,7 +16,7 @@ _VARIABLE_ENDINGS = ("_KEY", "_PASS", "_PWD")  # in lower case these are ordinar
 _NAME = f"(?:{'|'.join(_NAMES)}|(?:{'|'.join(_KEY_KINDS)})[_-]?key|(?-i:{'|'.join(_VARIABLE_ENDINGS)}))"
 _NAME_SIGNS = (*_NAMES, "key", "_pass", "_pwd")
 _VALUE = r"""("[^"\n]+|'[^'\n]+|[^\s"'&;,]+)"""
-_NEXT_ARGUMENT = r"""(?: +|"?, *)"""  # on a command line, or in a list
+_NEXT_ARGUMENT = r"""(?: +|"?,(?:\r?\n[-+]?)? *)"""  # on a command line, or in a list, which may stand in a diff
 # The signs, in lower case, and a regex whose one group is the secret.
 _NAMED_VALUES = (
     (
