@@ -110,7 +110,8 @@ def _note(source: Provider | None, feature: Feature, surface: Surface) -> Note:
         return assessment.note("event", NOT_PORTABLE, f"There is no {feature.event} event here.", feature.name)
     if feature.kind == FIELD:
         return field_note(assessment, feature.name, feature.name)
-    following = follow_through(placement, [Use(AnswerPattern(feature.name, ()), (feature.name,), certain=True)])
+    use = Use(AnswerPattern(feature.name, ()), (feature.name,), certain=True)
+    following = follow_through(placement, _READS_ALL._replace(uses=(use,)))
     outcome = outcome_with(following, placement, feature.name, surface.name)
     outcome = outcome or outcomes.outcome_of(placement, feature.name, surface.name)
     return assessment.note("answer", outcome.status, f"It {outcome.text}.", feature.name, outcome.remedy)

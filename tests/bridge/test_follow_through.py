@@ -180,7 +180,9 @@ def test_in_a_cline_plugin_a_slow_logger_leaves_the_guard_its_time(workspace, so
     wait_for(workspace / "logged")
 
 
-@pytest.mark.parametrize("hook", [{"run": "sleep 3; exit 2"}, {"run": "sleep 3", "on_failure": "block"}])
+@pytest.mark.parametrize(
+    "hook", [{"run": "sleep 3; exit 2"}, {"run": "sleep 3", "on_failure": "block"}, {"run": "sleep 3; cat answer.json"}]
+)
 def test_in_a_cline_plugin_a_slow_guard_still_refuses(workspace, hook):
     install(workspace, "cline-plugin", {"event": ev.BEFORE_TOOL, **hook})
     assert in_cline(workspace, "beforeTool", **cline_call("ls"))["skip"]

@@ -49,7 +49,7 @@ def _limit_text(caveat: Caveat, reported: set[str]) -> str:
 class Assessment(HookInTarget):
     @cached_property
     def following(self) -> FollowThrough:
-        return follow_through(self.placement, self.uses)
+        return follow_through(self.placement, self.traits)
 
     def notes(self) -> list[Note]:
         notes = [self._with_doubt(note) if note.guard_lost else note for note in self._all()]

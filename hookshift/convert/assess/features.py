@@ -47,6 +47,7 @@ class Traits(NamedTuple):
     code: str  # only for a hook that does without the bridge
     is_dead: bool = False  # it means to refuse, and cannot even in its own agent
     relies: Reliance = Reliance()
+    may_refuse_unseen: bool = False  # before a tool or a prompt, its text does not rule out a refusal
 
 
 def traits_of(hook: Hook, hook_code: HookCode) -> Traits:
@@ -63,6 +64,7 @@ def traits_of(hook: Hook, hook_code: HookCode) -> Traits:
         "" if hook.bridge else code,
         is_dead=is_wholly_dead(hook, hook_code),
         relies=reliance_of(hook, native, hook_code),
+        may_refuse_unseen=hook.type == "command" and hook.event in ev.GUARD_EVENTS and not hook_code.cannot_refuse,
     )
 
 

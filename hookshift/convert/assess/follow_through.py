@@ -17,16 +17,16 @@ from ..place.following import FollowThrough, barriers, carriers
 from ..place.placement import Placement
 from ..place.routes import bridge_seconds, max_wait
 from . import features
-from .features import MESSAGE, Use
+from .features import MESSAGE, Traits
 from .outcomes import EffectOutcome, caveats, does, outcome_of
 
 _SHORT_WAIT = 10  # seconds, which a hook that sets no timeout may well need
 _BEFORE_A_REQUEST = (ev.BEFORE_PROMPT, *ev.RESULT_EVENTS)
 
 
-def follow_through(placement: Placement, uses: Sequence[Use]) -> FollowThrough:
+def follow_through(placement: Placement, traits: Traits) -> FollowThrough:
     """An answer that is only a guess gets no further entries, which would cost every tool call some time."""
-    hook, target = placement.hook, placement.target
+    hook, target, uses = placement.hook, placement.target, traits.uses
     if not placement.is_bridged or hook.type not in ("command", "http", "plugin"):
         return FollowThrough()
     shown = {effect for use in uses if use.certain for effect in use.effects}
@@ -35,7 +35,7 @@ def follow_through(placement: Placement, uses: Sequence[Use]) -> FollowThrough:
         is_heard = has_texts and hook.type == "command" and provider(hook.agent).capabilities.late_context
         found = _next_chances(placement) if is_heard else ()
         return FollowThrough(cannot_refuse=True, finishes_late=bool(found), carriers=found)
-    is_harmless = _cannot_refuse(hook, uses)
+    is_harmless = _cannot_refuse(hook, traits)
     outlasts = (hook.timeout or wire_for(hook.speaks).default_timeout) > bridge_seconds(wait_limit(placement))
     found = ()
     if CONTEXT in shown and outcome_of(placement, CONTEXT).becomes is None:
@@ -59,10 +59,11 @@ def is_cut(placement: Placement) -> bool:
     return hook.timeout > limit if hook.timeout else limit < _SHORT_WAIT and hook.agent != placement.target.name
 
 
-def _cannot_refuse(hook: Hook, uses: Sequence[Use]) -> bool:
+def _cannot_refuse(hook: Hook, traits: Traits) -> bool:
     """Whether its text and settings show that it never refuses or redacts anything."""
     is_failure_a_refusal = hook.on_timeout == "block" or hook.event in wire_for(hook.speaks).failure_denies
-    return not hook.blocking or not (is_failure_a_refusal or features.is_guard(hook, uses))
+    may_refuse = traits.may_refuse_unseen or features.is_guard(hook, traits.uses)
+    return not hook.blocking or not (is_failure_a_refusal or may_refuse)
 
 
 def _with_the_result(placement: Placement) -> tuple[Placement, ...]:
