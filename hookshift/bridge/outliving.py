@@ -50,7 +50,7 @@ class Outliving:
                 said, answers = marshal.loads(offered.read(length))
                 telling.write(_IN_TIME)
                 self.call.said = [Decision(**each) for each in said]
-                self.runner.answers += [Answer(**each) for each in answers]
+                self.runner.answers += [Answer(*each) for each in answers]
             else:
                 failure = f"hookshift: the hook {route['name']} ended without an answer"
                 self.call.said = [Decision(failure=failure) for _ in self.call.views]
@@ -61,7 +61,8 @@ class Outliving:
         if call.route.get("background"):
             call.route = {**call.route, "background": False, "blocking": False, "timeout": _ASYNC_SECONDS}
         ask(call)
-        offer = marshal.dumps(([vars(each) for each in call.said], [vars(each) for each in runner.answers]))
+        answers = [(each.stdout, each.stderr, each.code) for each in runner.answers]
+        offer = marshal.dumps(([vars(each) for each in call.said], answers))
         try:
             with open(offering, "wb", closefd=False) as pipe:
                 pipe.write(len(offer).to_bytes(_LENGTH_BYTES, "big") + offer)

@@ -195,3 +195,10 @@ def test_a_refusal_that_was_added_after_the_sync_holds_or_is_reported(workspace)
     assert in_cline(workspace, "beforeTool", **cline_call("quick"))["skip"]
     assert in_cline(workspace, "beforeTool", **cline_call("slow")) == {}
     assert "too late" in late_in_cline(workspace)["appendContext"]
+
+
+def test_a_start_hook_that_may_finish_late_does_not_keep_the_next_from_running(workspace):
+    exporting = on(ev.SESSION_START, 'echo export A=1 >> "$CLAUDE_ENV_FILE"')
+    install(workspace, "cline", exporting, on(ev.SESSION_START, "touch second", speaks="codex"))
+    assert "could not handle" not in workspace.fire("cline", ev.SESSION_START, cause="start").context
+    assert (workspace / "second").exists()
