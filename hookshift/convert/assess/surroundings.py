@@ -64,7 +64,8 @@ def _gaps_at(key: str, gaps: dict[str, Gap | None]) -> list[Gap | None]:
     """That of the key itself, or those of all that it holds. A hook that takes the whole asks for no part by name."""
     if key in gaps:
         return [gaps[key]]
-    return [gap for path, gap in gaps.items() if path.startswith(f"{key}.") and not (gap and gap.is_missing)]
+    parts = [gap for path, gap in gaps.items() if path.startswith(f"{key}.")]
+    return [gap for gap in parts if not (gap and gap.is_missing)] or parts
 
 
 def _watched_kinds(of: HookInTarget, native: str) -> list[str]:

@@ -62,6 +62,7 @@ class ClaudeCode(PackageProvider):
         ),
         plain_results=COMMANDS_AND_MCP,
         habits=(Habit((ev.BEFORE_TOOL,), "The call itself may no longer run first.", effect=STOP),),
+        constant_keys=("tool_response.stderr",),  # what a command prints there is in `stdout`
         key_limits=KEY_LIMITS,
         general_variables=(
             "COREPACK_ENABLE_AUTO_PIN",
