@@ -177,7 +177,14 @@ def test_an_edit_of_the_manifest_is_drift_until_sync(installed):
 
 
 def test_an_edit_of_the_script_is_no_drift(installed):
-    installed.write(".claude/hooks/guard.py", GUARD + "# transcript_path\nprint({'transcript_path': 1})\n", True)
+    installed.write(".claude/hooks/guard.py", GUARD + "print({'context_window': 1})\n", True)
+    assert codes(installed, expect=0) == set()
+
+
+def test_a_script_that_starts_to_read_its_transcript_needs_a_sync(installed):
+    installed.write(".claude/hooks/guard.py", GUARD + "print({'transcript_path': 1})\n", True)
+    assert codes(installed) == {"drift"}
+    installed.cli("sync")
     assert codes(installed, expect=0) == set()
 
 
