@@ -221,7 +221,7 @@ class Assessment(HookInTarget):
             status = worst(list(outcomes.values())).status if outcomes else TRANSLATED
             if use.pattern.own_on:
                 yield self._own_answer(use.pattern)
-            elif use.certain or (outcomes and (self.complete or status != TRANSLATED)):
+            elif use.certain or (outcomes and (self.complete or status != TRANSLATED or self._did_more(use, outcomes))):
                 yield self._answer_note(use, status, outcomes)
 
     def _answer_note(self, use: Use, status: str, outcomes: dict[str, EffectOutcome]) -> Note:
