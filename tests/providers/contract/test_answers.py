@@ -170,3 +170,13 @@ def test_a_written_answer_reads_back_with_its_text(agent, native, effect):
         fields["deny"] = "reason"
     if effect in fields:
         assert getattr(read, fields[effect]) == getattr(decision, fields[effect])
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_message_for_the_user_is_written_under_a_key_that_a_fixture_has(agent):
+    wire, written = wire_for(agent), set()
+    for native in wire.events:
+        answer = samples.as_the_agent_gets_it(wire, event_for(agent, native), Decision(message=samples.TEXT))
+        written |= {path for path, value in leaves(document(answer)) if value == samples.TEXT}
+    shown = {path for each in known_answers(agent) for path, _ in leaves(document(each.answer))}
+    assert written <= shown

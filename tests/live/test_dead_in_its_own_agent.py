@@ -1,0 +1,29 @@
+"""What hookshift calls dead really lets a command through in its own agent, and the repaired guard does not."""
+
+import pytest
+
+from tests.plugins import cline_plugin
+from tests.workspace import Workspace, notes_with
+
+
+def is_called_dead(workspace, agent):
+    return bool(notes_with(workspace.convert(agent, "pi", "--dry-run"), code="dead-guard"))
+
+
+@pytest.mark.parametrize(("command", "is_dead"), [("input.command", True), ("input.commands[0]", False)])
+def test_a_cline_plugin_that_reads_a_single_command(turn, tmp_path, command, is_dead):
+    workspace = Workspace(tmp_path)
+    guard = f'beforeTool({{ input }}) {{ if ({command}?.includes("MARK")) return {{ skip: true, reason: "no" }}; }}'
+    workspace.write(".cline/plugins/guard.js", cline_plugin(guard))
+    done = turn("cline-plugin", tmp_path, ("shell", "touch MARK"))
+    assert done.unreached == 0, done
+    assert (tmp_path / "MARK").exists() == is_called_dead(workspace, "cline-plugin") == is_dead
+
+
+@pytest.mark.parametrize(("status", "is_dead"), [(1, True), (2, False)])
+def test_a_claude_code_guard_that_exits_1(turn, tmp_path, status, is_dead):
+    workspace = Workspace(tmp_path)
+    workspace.claude_hooks(f"if grep -q MARK; then echo Blocked >&2; exit {status}; fi", matcher="Bash")
+    done = turn("claude-code", tmp_path, ("shell", "touch MARK"))
+    assert done.unreached == 0, done
+    assert (tmp_path / "MARK").exists() == is_called_dead(workspace, "claude-code") == is_dead
