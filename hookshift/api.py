@@ -29,10 +29,13 @@ from .convert.plan.planner import Plan, Planner
 from .convert.plan.target_plan import target_notes
 from .convert.scripts.hook_code import code_of
 from .convert.sources import discover
-from .convert.sources.packs import checked_name, pack_name
+from .convert.sources.packs import checked_name
 from .formats.text import split_names
 from .install.apply import apply
 from .install.lock import only_writer
+from .install.packs import commands as pack_commands
+from .install.packs.locating import upstream_of
+from .install.packs.shortfall import kept_from_a_clone
 from .live import verification
 from .providers.base.project import PROJECT, USER, Project
 from .providers.catalogue import AGENTS
@@ -75,6 +78,7 @@ __all__ = [
     "status",
     "sync",
     "uninstall",
+    "update",
     "verify",
 ]
 
@@ -158,6 +162,9 @@ def install(
     to: str | Sequence[str],
     source: str | None = None,
     name: str | None = None,
+    rev: str | None = None,
+    path: str | None = None,
+    plugin: str | None = None,
     copy: bool = False,
     fail_closed: bool = False,
     platform: str | None = None,
@@ -166,19 +173,35 @@ def install(
     folder: StrPath | None = None,
     scope: str = PROJECT,
 ) -> Result:
-    """Links or copies a folder of hooks into the project, and installs them in the agents `to`."""
+    """Links or copies a folder of hooks, or fetches one from a git URL, and installs them in the agents `to`."""
     if len(split_names(source or ())) > 1:
         raise HookshiftError("a pack is installed with the hooks of one agent, so --from takes one")
 
     def plan(planner: Planner) -> Plan:
-        installed = [each.name for each in planner.manifest.packs]
-        chosen = pack_name(Path(pack).resolve(), installed) if name is None else checked_name(name)
-        wanted = Pack(chosen, source=source, on_failure="block" if fail_closed else None)
+        upstream = upstream_of(planner.project, os.fspath(pack), rev, path, plugin)
+        chosen = "" if name is None else checked_name(name)
+        wanted = Pack(chosen, source=source, on_failure="block" if fail_closed else None, upstream=upstream)
         if _platform(platform):
             planner.manifest.settings["platform"] = platform
-        return upkeep.plan_install(planner, Path(pack), split_names(to), wanted, copy)
+        return pack_commands.plan_install(planner, wanted, split_names(to), copy)
 
     return _carry_out(plan, folder, scope, force, dry_run)
+
+
+def update(
+    pack: str | None = None,
+    *,
+    rev: str | None = None,
+    check: bool = False,
+    force: bool = False,
+    dry_run: bool = False,
+    folder: StrPath | None = None,
+    scope: str = PROJECT,
+) -> Result:
+    """Fetches or copies one pack again, or every copied one. `Result.files` is empty unless a pack is behind."""
+    return _carry_out(
+        lambda planner: pack_commands.plan_update(planner, pack, rev), folder, scope, force or check, dry_run or check
+    )
 
 
 def sync(
@@ -345,11 +368,14 @@ def _carry_out(
         plan.notes += [note for note in twice if note.hook in plan.routed.get(note.target or "", ())]
         if not dry_run:
             apply(plan)
+    plan.notes += kept_from_a_clone(project, planner.ledger, plan.copied)
     changes: dict[str, Change] = {}
     for change in plan.changes:  # the ledger is written twice
         changes[change.file] = change._replace(old=changes[change.file].old) if change.file in changes else change
     files = [FileChange(project.shown(file), change.action, change) for file, change in sorted(changes.items())]
-    return Result([hook.to_dict() for hook in plan.hooks], files, plan.notes, _routed=plan.routed)
+    return Result(
+        [hook.to_dict() for hook in plan.hooks], files, plan.notes, _routed=plan.routed, _updates=plan.updates
+    )
 
 
 def _path(path: StrPath | None) -> Path | None:

@@ -25,10 +25,10 @@ def run(folder: Path, *arguments: str, given: bytes = b"") -> subprocess.Complet
         raise HookshiftError("git is needed for this, and is not on PATH") from None
 
 
-def answer(folder: Path, *arguments: str) -> str | None:
+def answer(folder: Path, *arguments: str, given: bytes = b"") -> str | None:
     """None where git has none: outside a repository, for an unknown name, or where it is not installed."""
     try:
-        done = run(folder, *arguments)
+        done = run(folder, *arguments, given=given)
     except HookshiftError:
         return None
     return done.stdout.decode(errors="surrogateescape") if done.returncode == 0 else None

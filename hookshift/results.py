@@ -8,6 +8,7 @@ from typing import Any
 from .canonical.note import Note
 from .convert.assess.standing import Verdict, verdict_of
 from .convert.edit.pending import Change
+from .convert.plan.pack_update import PackUpdate
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Result:
     notes: list[Note]
     text: str | None = None  # of `export`
     _routed: dict[str, list[str]] = field(default_factory=dict, kw_only=True, compare=False, repr=False)
+    _updates: list[PackUpdate] = field(default_factory=list, kw_only=True, compare=False, repr=False)
 
     @property
     def guard_lost(self) -> bool:

@@ -36,6 +36,7 @@ CODES = {
     "left-behind": "An enabled plugin, or the agent's other form of hooks, that this conversion does not carry.",
     "settings-env": "The hook reads a variable or a plugin option that each user has to set.",
     "moved-folder": "To find its own files, a pack's hook takes the pack for its project or its working folder.",
+    "not-copied": "A hook needs, or may need, something that the copy of its pack could not bring.",
     "local-skipped": "Git-ignored hooks are converted only when their file is named.",
     "not-shareable": "A path or secret that will not travel to a teammate.",
     "source-vanished": "The hook is no longer in its source file, and stays until `convert --prune`.",

@@ -38,6 +38,9 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
+        except KeyboardInterrupt:
+            click.echo("error: interrupted. Whatever was installed still works.", err=True)
+            ctx.exit(2)
         except (HookshiftError, OSError) as error:
             for line in (f"error: {error}", *getattr(error, "detail", "").splitlines()):
                 click.echo(one_line(line), err=True)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
-from contextlib import suppress
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..canonical.errors import HookshiftError
@@ -18,6 +21,24 @@ _SCRATCH_SUFFIX = ".hookshift-tmp"
 
 
 def apply(plan: Plan) -> None:
+    with _undisturbed():
+        _write_all(plan)
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """An interrupt waits for the last file, as half of a pack's new version may not work with half of its old."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _write_all(plan: Plan) -> None:
     first = {change.file: change for change in reversed(plan.changes)}
     for change in first.values():
         _check_unchanged(plan, change)

@@ -1,9 +1,9 @@
-"""What `convert`, `install`, `sync` and `uninstall` did, or would do."""
+"""What `convert`, `install`, `update`, `sync` and `uninstall` did, or would do."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from click import style
@@ -29,6 +29,7 @@ _VERBS = {
     "convert": ("Converted", "convert"),
     "install": ("Installed", "install"),
     "sync": ("Synced", "sync"),
+    "update": ("Updated", "update"),
     "uninstall": ("Uninstalled", "uninstall"),
 }
 _NEW_TROUBLE = ("source-changed", "source-vanished", "pack-missing", "script-missing", "merge-conflict", "fires-twice")
@@ -47,7 +48,8 @@ def data(result: Result, dry_run: bool) -> dict[str, Any]:
     return {"hooks": masked_data(result.hooks), "files": files, "notes": [note.to_dict() for note in result.notes]}
 
 
-def lines(command: str, result: Result, dry_run: bool, verbose: bool) -> list[str]:
+def lines(command: str, result: Result, dry_run: bool, verbose: bool, first: Sequence[str] = ()) -> list[str]:
+    """The lines `first` stand right below the answer."""
     verdict = results.verdict(result)
     if command == "uninstall":
         opening = [_headline(command, result, verdict, dry_run)]
@@ -56,7 +58,7 @@ def lines(command: str, result: Result, dry_run: bool, verbose: bool) -> list[st
     if command == "sync" and not result.files and not verbose:
         return _idle_lines(opening, verdict)
     if command != "uninstall":
-        opening += [*guard_lines(verdict), "", *tally_lines(verdict)]
+        opening += [*guard_lines(verdict), *first, "", *tally_lines(verdict)]
     if verbose:
         files = [*_file_lines(result.files), *(_diff_lines(result.files) if dry_run else ())]
         return [*opening, *([""] if files else []), *files, *note_lines(result.notes)]

@@ -84,7 +84,7 @@ class Installation:
         project = self.plan.project
         for file in packs.changed_copies(project, self.planned.context.ledger) if self.planned else ():
             state = "has been edited" if project.path(file).exists() else "has gone"
-            remedy = "Restore it, or copy the pack again with hookshift install PACK --copy --force."
+            remedy = "Restore it, or copy the pack again with hookshift update PACK --force."
             yield fault("drift", f"{project.shown(file)} {state} since the pack was copied.", remedy, file)
 
     def _bridge_problems(self) -> Iterator[Note]:

@@ -12,19 +12,23 @@ from .. import options, output
 @click.argument("pack", type=click.Path())
 @options.installing(needs_targets=True)
 @click.option("--name", metavar="NAME", help="Default: the name in its own manifest, else its folder's.")
+@click.option("--rev", metavar="REV", help="A branch, tag or commit. Default: the repository's default branch.")
+@click.option("--path", metavar="DIR", help="The pack's folder within the repository.")
+@click.option("--plugin", metavar="NAME", help="The plugin to take from a marketplace.")
 @click.option("--copy", is_flag=True, help="Copy the pack, so that it travels with the repository.")
 @options.judging
 @options.writing
 @options.verbose
 @options.common
 def command(allow_loss: bool, strict: bool, as_json: bool, verbose: bool, **given: Any) -> None:
-    """Link a folder of hooks into the project.
+    """Link a folder of hooks into the project, or copy one in from a git URL.
 
-    PACK may be in any agent's format. An edit to one of its scripts takes effect on the next event.
+    PACK may be in any agent's format. An edit to a script of a linked pack takes effect on the next event.
 
     \b
     Example:
       hookshift install ~/team-hooks --to cline,claude-code,codex
+      hookshift install https://example.com/team/guards.git --rev v1.0 --to all
     """
     result = api.install(**given)
     output.print_changes("install", result, as_json, given["dry_run"], verbose)

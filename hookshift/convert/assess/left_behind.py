@@ -10,6 +10,7 @@ from ...bridge.wire.lookup import wire_for
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, NOT_PORTABLE, Note
+from ...formats.git_url import without_credentials
 from ...formats.text import series
 from ...providers.base.project import PROJECT, Project
 from ...providers.base.provider import OutsidePlugin, Provider, Reading, native_of
@@ -64,6 +65,7 @@ def _unread(
     problem = f"cannot be read in {project.shown(plugin.folder)}" if plugin.folder else "is not on this machine"
     message = f"{source.title} enables the plugin {plugin.id}, which {problem}, so a guard in it cannot be ruled out."
     remedy = f"Get its folder, and run: {_carrying(project, source, 'FOLDER', targets)}"
+    remedy = _fetching(project, source, plugin, targets) or remedy
     yield Note("left-behind", NOT_PORTABLE, message, plugin.id, remedy=remedy, guard_lost=_is_move(source, targets))
 
 
@@ -78,6 +80,7 @@ def _not_carried(
     remedy = f"To carry them: {_carrying(project, source, str(project.path(folder).resolve()), targets)}"
     if plugin.has_listed_hooks:
         remedy = "Its marketplace entry declares hooks, so copy the marketplace into the project, and convert again."
+    remedy = _fetching(project, source, plugin, targets) or remedy
     is_lost = bool(guards or plugin.has_listed_hooks) and _is_move(source, targets)
     return Note("left-behind", NOT_PORTABLE, message, plugin.id, remedy=remedy, guard_lost=is_lost)
 
@@ -87,10 +90,27 @@ def _is_move(source: Provider, targets: list[str]) -> bool:
     return targets != [source.name]
 
 
+def _fetching(project: Project, source: Provider, plugin: OutsidePlugin, targets: list[str]) -> str | None:
+    if plugin.marketplace is None:
+        return None
+    url, revision, _ = plugin.marketplace
+    words = [
+        without_credentials(url),
+        *(["--rev", revision] if revision else []),
+        "--plugin",
+        plugin.id.rpartition("@")[0],
+    ]
+    return f"To carry its hooks: {_install_command(project, source, words, targets)}"
+
+
 def _carrying(project: Project, source: Provider, folder: str, targets: list[str]) -> str:
+    return _install_command(project, source, [folder, "--copy"], targets)
+
+
+def _install_command(project: Project, source: Provider, words: list[str], targets: list[str]) -> str:
     to = ",".join(name for name in targets if name != source.name) or "AGENT"
     scope = "" if project.scope == PROJECT else f" --scope {project.scope}"
-    return f"hookshift install {shlex.quote(folder)} --copy --from {source.name} --to {to}{scope}"
+    return f"hookshift install {shlex.join(words)} --from {source.name} --to {to}{scope}"
 
 
 def is_guard(project: Project, hook: Hook) -> bool:

@@ -21,19 +21,38 @@ LINK, OUTSIDE_LINK, COPY = "link", "outside-link", "copy"
 POSIX, WINDOWS = "posix", "windows"
 
 
+class Upstream(NamedTuple):
+    """Where a copied pack came from. Each field is a key of the pack's entry."""
+
+    url: str | None = None
+    rev: str | None = None
+    commit: str | None = None
+    folder: str | None = None  # in place of a URL
+    path: str | None = None
+    plugin: str | None = None
+    plugin_url: str | None = None  # where a marketplace keeps the plugin in another repository
+    plugin_commit: str | None = None
+
+    def to_dict(self) -> dict[str, str]:
+        return {key: value for key, value in self._asdict().items() if value is not None}
+
+
 class Pack(NamedTuple):
     name: str
     targets: list[str] | None = None  # None for the manifest's own
     via: str = LINK
     source: str | None = None
     on_failure: str | None = None
+    upstream: Upstream = Upstream()
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Pack:
-        return cls(**{"source" if key == "from" else key: value for key, value in data.items()})
+        own = {"source" if key == "from" else key: value for key, value in data.items() if key not in Upstream._fields}
+        return cls(**own, upstream=Upstream(*map(data.get, Upstream._fields)))
 
     def to_dict(self) -> dict[str, Any]:
-        return {"from" if key == "source" else key: value for key, value in self._asdict().items() if value is not None}
+        own = {key: value for key, value in self._asdict().items() if value is not None and key != "upstream"}
+        return {"from" if key == "source" else key: value for key, value in own.items()} | self.upstream.to_dict()
 
 
 @dataclass

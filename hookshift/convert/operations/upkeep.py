@@ -25,8 +25,6 @@ from .conversion import named_targets, nothing_to_convert
 
 
 def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy: bool) -> Plan:
-    if not path.is_dir():
-        raise HookshiftError("is not a folder" if path.exists() else "does not exist", str(path))
     project, manifest, folder = planner.project, planner.manifest, pack_folder(wanted.name)
     planner.view = replace(project, moved={folder: path.resolve(), **project.moved})
     earlier = next((pack for pack in manifest.packs if pack.name == wanted.name), None)
@@ -38,6 +36,7 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
         packs.attach(planner.pending, planner.ledger, wanted.name, path.resolve(), copy),
         wanted.source or known.source,
         wanted.on_failure or known.on_failure,
+        wanted.upstream,
     )
     planner.ledger.packs.pop(pack.name, None)  # asked for by name, it is taken as it is now
     hooks, notes = packs.read(planner.view, pack, planner.ledger)

@@ -29,9 +29,10 @@ from ..sources import merge, packs
 from . import bundle, installed_routes, lost_ledger, removals, shared_files
 from .entry_notes import entries_to_review
 from .notes_text import notes_file
+from .pack_update import PackUpdate
 from .target_plan import PlanContext, TargetPlan, marker
 
-_IGNORED = ("__pycache__/", "node_modules/", "package-lock.json", "*.hookshift-tmp", "/journal*", "/debug*")
+_IGNORED = ("__pycache__/", "node_modules/", "/package-lock.json", "*.hookshift-tmp", "/journal*", "/debug*")
 # These outlast an uninstall, and must stay out of git.
 _LEFT_BEHIND = tuple(f"{layout.FOLDER}/{name}" for name in ("journal*", "debug*", "node_modules/*/package.json"))
 
@@ -45,6 +46,8 @@ class Plan:
     folders: list[str] = field(default_factory=list)  # ours, to remove once they are empty
     consulted: list[str] = field(default_factory=list)  # the files that it could have changed
     routed: dict[str, list[str]] = field(default_factory=dict)  # the names of each target's hooks
+    copied: list[str] = field(default_factory=list)  # the packs that it copies in
+    updates: list[PackUpdate] = field(default_factory=list)
 
 
 class Planner:

@@ -14,7 +14,7 @@ from ...canonical.note import ACTION, Note
 from ...formats.text import series
 from ...providers.base.project import Project
 from ...providers.catalogue import agents
-from ...providers.families.packages.records import cached_name, users_own_files
+from ...providers.families.packages.records import cached_name
 from ...providers.registry import provider
 from ..edit.layout import MANIFEST, PACKS, pack_folder
 from ..edit.ledger import Ledger
@@ -22,25 +22,26 @@ from ..edit.pending import Content, PendingChanges, Step, on_disk
 from ..manifest.model import COPY, LINK, OUTSIDE_LINK, Manifest, Pack
 from . import discover, pack_damage
 
-_NOT_COPIED = (".git", "__pycache__")
+NOT_COPIED = (".git", "__pycache__")
 # These say why the pack's own agent would not load a file, which the bridge runs all the same.
 _MOOT = ("never-loaded", "file-dropped", "hooks-off")
 
 
-def pack_name(path: Path, installed: Collection[str] = ()) -> str:
+def pack_name(path: Path, installed: Collection[str] = (), repository: str | None = None) -> str:
     """That in its own manifest, else its folder's. A pack that is installed under its folder's name keeps it."""
-    own = (each.plugin_name(Project(path), ".") for each in agents())
-    names = [_as_name(name) for name in (*own, cached_name(path), path.name) if name]
+    own = [each.plugin_name(Project(path), ".") for each in agents()]
+    own = [name for name in own if name != path.name or not repository]  # a nameless manifest gives the folder's
+    names = [as_name(name) for name in (*own, cached_name(path), repository or path.name) if name]
     return next((name for name in names if name in installed), next(iter(names), "pack"))
 
 
 def checked_name(name: str) -> str:
-    if name != _as_name(name):
+    if name != as_name(name):
         raise HookshiftError(f"{name!r} cannot name a pack: use letters, digits, and dots or hyphens between them")
     return name
 
 
-def _as_name(text: str) -> str:
+def as_name(text: str) -> str:
     return re.sub(r"[^\w.-]+", "-", text).strip("-.") or "pack"
 
 
@@ -78,7 +79,7 @@ def _full_names(pack: Pack, hooks: list[Hook], installed: list[Hook]) -> dict[st
 def is_absent(project: Project, pack: Pack) -> bool:
     """A submodule that is not checked out is an empty folder."""
     folder = project.path(pack_folder(pack.name))
-    return not any(path.name not in _NOT_COPIED for path in folder.glob("*"))
+    return not any(path.name not in NOT_COPIED for path in folder.glob("*"))
 
 
 def own_manifest(project: Project, folder: str) -> tuple[Manifest, str] | None:
@@ -88,6 +89,18 @@ def own_manifest(project: Project, folder: str) -> tuple[Manifest, str] | None:
         if text is not None and not any(file in files for files in discover.sources_at(project, folder).values()):
             return Manifest.parse(text, project.shown(file)), file
     return None
+
+
+def hook_files(path: Path, source: str | None = None) -> list[Path]:
+    """Those that would give hooks if this folder were a pack."""
+    folder = pack_folder(as_name(path.name))
+    project = Project(path.parent, moved={folder: path})
+    if not source and (own := own_manifest(project, folder)) and own[0].own_hooks:
+        return [project.path(own[1])]
+    readings = discover.read_all(project, Ledger(), folder, source).values()
+    return list(
+        dict.fromkeys(project.path(each.file) for found in map(discover.users_hooks, readings) for each in found)
+    )
 
 
 def _manifest_hooks(project: Project, folder: str) -> list[Hook]:
@@ -113,12 +126,16 @@ def _native_hooks(project: Project, pack: Pack, folder: str) -> tuple[list[Hook]
     return [each.hook for each in found], readings[holding[0]].notes + [note for each in found for note in each.notes]
 
 
-def attach(pending: PendingChanges, ledger: Ledger, name: str, path: Path, copy: bool) -> str:
-    """Links or copies the folder, and returns the manifest's `via`."""
-    project, folder = pending.project, pack_folder(name)
-    place = project.path(folder)
+def refuse_own_project(project: Project, path: Path) -> None:
     if project.path(PACKS).resolve().is_relative_to(path):
         raise HookshiftError("holds the project itself, so it cannot be a pack of it", str(path))
+
+
+def attach(pending: PendingChanges, ledger: Ledger, name: str, path: Path, copy: bool) -> str:
+    """Links the folder, or copies all that is in it, and returns the manifest's `via`."""
+    project, folder = pending.project, pack_folder(name)
+    place = project.path(folder)
+    refuse_own_project(project, path)
     if os.path.lexists(place) and place.is_symlink() == copy:
         raise HookshiftError(
             f"the pack {name} is {'linked' if copy else 'copied'}; first run hookshift uninstall {name}"
@@ -145,36 +162,28 @@ def detach(pending: PendingChanges, ledger: Ledger, name: str) -> None:
 
 def _replace_copy(pending: PendingChanges, ledger: Ledger, folder: str, contents: dict[str, Content]) -> None:
     wanted = {f"{folder}/{name}": content for name, content in contents.items()}
-    for file in dict.fromkeys([*wanted, *(file for file in ledger.copies if file.startswith(folder + "/"))]):
+    added = [file for file in wanted if file not in ledger.copies]  # first, as a changed script may need them
+    for file in dict.fromkeys([*added, *wanted, *(file for file in ledger.copies if file.startswith(folder + "/"))]):
         present, new = pending.get(file), wanted.get(file)
         if present and present.hash not in (*ledger.copies.get(file, ()), new and new.hash):
             pending.refuse_unless_forced(file, new.text if new else "", present.text)
-        pending.put(file, new, Step.PACK if new else Step.CLEAN)
+        if not (present and new and _is_same_for_git(present, new)):
+            pending.put(file, new, Step.PACK if new else Step.CLEAN)
         ledger.copies.pop(file, None)
         if new:
             ledger.copies[file] = [new.hash]
 
 
+def _is_same_for_git(present: Content, new: Content) -> bool:
+    """Of a file's mode, a clone gets only whether it is executable."""
+    is_executable = {bool((each.mode or 0) & 0o100) for each in (present, new)}
+    return (present.data, present.link) == (new.data, new.link) and len(is_executable) == 1
+
+
 def _contents(root: Path) -> dict[str, Content]:
-    contents, private = {}, users_own_files(root)
-    for folder, subfolders, files in os.walk(root):
-        links = [name for name in subfolders if Path(folder, name).is_symlink()]
-        subfolders[:] = sorted(name for name in subfolders if name not in _NOT_COPIED)
-        for path in (Path(folder, name) for name in sorted(files + links) if name not in _NOT_COPIED):
-            if path in private:
-                continue
-            if content := _link_within(root, path) if path.is_symlink() else on_disk(path):
-                contents[path.relative_to(root).as_posix()] = content
-    return contents
-
-
-def _link_within(root: Path, link: Path) -> Content:
-    """What lies outside a pack may be private, and a copy is made to be committed."""
-    real = Path(os.path.realpath(link))
-    if not real.is_relative_to(root) or set(real.relative_to(root).parts) & set(_NOT_COPIED):
-        cause = f"is a link that leaves the pack, to {real}. Put the file itself there, or install without --copy."
-        raise HookshiftError(cause, str(link))
-    return Content(link=os.path.relpath(real, link.parent))
+    paths = [Path(folder, name) for folder, subfolders, files in os.walk(root) for name in subfolders + files]
+    found = {path: on_disk(path) for path in sorted(paths) if path.is_symlink() or path.is_file()}
+    return {path.relative_to(root).as_posix(): content for path, content in found.items() if content}
 
 
 def changed_copies(project: Project, ledger: Ledger) -> Iterator[str]:

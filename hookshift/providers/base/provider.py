@@ -52,12 +52,19 @@ class Reading:
         self.notes += other.notes
 
 
+class GitSource(NamedTuple):
+    url: str
+    revision: str | None = None
+    path: str | None = None
+
+
 class OutsidePlugin(NamedTuple):
     """An enabled plugin that the project's shared files alone do not lead to."""
 
     id: str
     folder: str | None  # None when it is not on this machine
     has_listed_hooks: bool  # its marketplace entry declares some
+    marketplace: GitSource | None = None  # where that is a git repository
 
 
 @dataclass(frozen=True)

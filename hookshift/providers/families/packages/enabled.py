@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 from ....bridge.text.values import dig, mapping, string
 from ...base.glance import glance_at_data
 from ...base.project import PROJECT, Project
+from ...base.provider import GitSource
 from . import records
-from .marketplace import Listing, Marketplace, marketplace_at
+from .marketplace import Listing, Marketplace, git_source, marketplace_at
 from .system import PluginSystem
 
 _LOOSE = "skills-dir"  # what stands for the marketplace in the id of a plugin that has none
@@ -26,6 +27,7 @@ class Enabled(NamedTuple):
     id: str
     folder: str | None  # None when it is not on this machine
     listing: Listing | None = None
+    marketplace: GitSource | None = None
 
 
 def inside(project: Project, system: PluginSystem, settings_file: str | None, are_on: bool = True) -> list[Enabled]:
@@ -128,7 +130,8 @@ def _located(
     is_in_place = local and system.runs_from_marketplace
     places = (in_marketplace, copy) if is_in_place else (copy, in_marketplace)
     folder = next((place for place in places if place and place.is_dir()), None)
-    return Enabled(plugin_id, project.name(folder) if folder else None, listing)
+    source = declaration.get("source") or (system.recorded_source and system.recorded_source(home, market))
+    return Enabled(plugin_id, project.name(folder) if folder else None, listing, git_source(source))
 
 
 def _extensions(project: Project, home: Project, folder: str) -> Iterator[Enabled]:

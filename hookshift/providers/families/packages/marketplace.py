@@ -10,6 +10,7 @@ from ....bridge.text.values import listed, string
 from ....formats.jsonc import Path
 from ...base.glance import glance_at_data
 from ...base.project import Project
+from ...base.provider import GitSource
 from .folder import declarations
 from .system import PluginSystem
 
@@ -53,6 +54,17 @@ def _local_folder(root: str, source: Any, plugin_root: str) -> str | None:
         return None
     is_bare_name = not path.startswith(".")
     return posixpath.normpath(posixpath.join(root, plugin_root if is_bare_name else "", path))
+
+
+def git_source(source: Any) -> GitSource | None:
+    """The repository that a plugin's entry, or the declaration of a marketplace, names as its `source`."""
+    kind, url = string(source, "source"), string(source, "url")
+    if kind == "github" and (repository := string(source, "repo")):
+        url = f"https://github.com/{repository}.git"
+    if kind not in ("github", "git", "url", "git-subdir") or not url or url.endswith(".json"):
+        return None
+    path = string(source, "path") if kind == "git-subdir" else ""
+    return GitSource(url, string(source, "sha") or string(source, "ref") or None, path or None)
 
 
 def listing_of(project: Project, system: PluginSystem, folder: str) -> Listing | None:

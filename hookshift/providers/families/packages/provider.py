@@ -20,7 +20,7 @@ from ..settings.reader import EventMapReader
 from . import enabled
 from .enabled import Enabled
 from .folder import PluginFolder, declarations, named_files
-from .marketplace import Listing, listing_of
+from .marketplace import Listing, listing_of, marketplace_at
 from .system import PluginSystem
 
 
@@ -52,6 +52,7 @@ class PackageProvider(SettingsProvider):
 
     def plugin_files(self, project: Project, folder: str) -> list[str]:
         plugin = next((each for each in self._enabled(project) if each.folder == folder), None)
+        plugin = plugin or self._self_listed(project, folder)
         own = self._folder(project, folder)
         if not (plugin or own.manifest or own.is_recognised):
             return []
@@ -75,7 +76,8 @@ class PackageProvider(SettingsProvider):
         home = Project(pathlib.Path.home(), USER, self.moved_folders())
         plugins = enabled.others(project, home, self.plugins, files, self._settings_file(USER))
         return [
-            OutsidePlugin(each.id, each.folder, bool(each.listing and each.listing.declared_hooks)) for each in plugins
+            OutsidePlugin(each.id, each.folder, bool(each.listing and each.listing.declared_hooks), each.marketplace)
+            for each in plugins
         ]
 
     def files_beside_hooks(self, project: Project, folder: str) -> list[str]:
@@ -88,6 +90,12 @@ class PackageProvider(SettingsProvider):
 
     def _enabled(self, project: Project, are_on: bool = True) -> list[Enabled]:
         return enabled.inside(project, self.plugins, self._settings_file(project.scope), are_on)
+
+    def _self_listed(self, project: Project, folder: str) -> Enabled | None:
+        """A plugin whose own catalogue lists it alone, with hooks. The copy of a marketplace's plugin is one."""
+        marketplace = marketplace_at(project, self.plugins, folder) if self.plugins.entries_have_hooks else None
+        own = [each for each in marketplace.listings.values() if each.folder == folder] if marketplace else []
+        return Enabled("", folder, own[0]) if len(own) == 1 and own[0].declared_hooks else None
 
     def _folder(self, project: Project, root: str) -> PluginFolder:
         return PluginFolder(project, self.plugins, root)
@@ -106,6 +114,8 @@ class PackageProvider(SettingsProvider):
             if file in self._files_of(project, plugin):
                 return plugin
         for root in map(str, PurePosixPath(file).parents):
+            if (listed := self._self_listed(project, root)) and file in self._files_of(project, listed):
+                return listed
             folder = self._folder(project, root)
             is_plugin = not self.plugins.needs_manifest or folder.manifest or folder.is_recognised
             if is_plugin and file in folder.hook_files():
@@ -147,12 +157,20 @@ class PackageProvider(SettingsProvider):
         """The hooks that the entries of enabled plugins declare."""
         reader, _ = self._reader(project, file, text)
         placed = []
-        for plugin_id, root, listing in self._enabled(project):
+        own = self._self_listed(project, self._root_of_catalogue(file))
+        plugins = self._enabled(project)
+        if own and all(each.folder != own.folder for each in plugins):
+            plugins.append(own)
+        for plugin_id, root, listing, _ in plugins:
             if root and listing and listing.catalogue == file:
                 folder, reader.reading.found = self._folder(project, root), []
                 self._read_declared(reader, folder, listing.declared_hooks, listing.at)
                 placed += [self._placed_in(folder, plugin_id, each) for each in reader.reading.found]
         return Reading(placed, reader.reading.notes)
+
+    def _root_of_catalogue(self, file: str) -> str:
+        name = next(name for name in self.plugins.catalogues if file.endswith(name))
+        return file.removesuffix(name).removesuffix("/") or "."
 
     def _read_declared(
         self, reader: EventMapReader, folder: PluginFolder, declared: dict[Path, Any], holder: Path = ()
@@ -193,7 +211,7 @@ class PackageProvider(SettingsProvider):
         listing = listing_of(project, self.plugins, folder.root) if may_be_listed else None
         if listing and listing.declared_hooks:
             message = f"The entry of {name} in {project.shown(listing.catalogue)} has hooks, which are not carried."
-            remedy = "Keep the marketplace in the project, enable the plugin in the project's settings, and convert."
+            remedy = "To carry them too, run hookshift install on the plugin with --copy."
             is_guard = self._may_guard(folder, listing)
             yield Note("left-behind", NOT_PORTABLE, message, file, remedy=remedy, guard_lost=is_guard)
 

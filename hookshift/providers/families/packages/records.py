@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from ....bridge.text.values import listed, string
+from ....bridge.text.values import listed, mapping, string
 from ...base.glance import glance_at_data
 from ...base.project import Project
 
@@ -23,6 +23,11 @@ def in_one_list(home: Project, name: str, marketplace: str) -> Path | None:
 def known_marketplace(home: Project, marketplace: str) -> Path | None:
     """Claude Code."""
     return _newest([string(_claude_record(home, "known_marketplaces.json"), marketplace, "installLocation")])
+
+
+def known_source(home: Project, marketplace: str) -> dict[str, Any]:
+    """Claude Code."""
+    return mapping(_claude_record(home, "known_marketplaces.json"), marketplace, "source")
 
 
 def _claude_record(home: Project, name: str) -> dict[str, Any]:

@@ -42,6 +42,7 @@ class PluginSystem:
     extension_folder: str | None = None  # in the home, which then also records where each is enabled
     installed: Callable[[Project, str, str], Path | None] | None = None  # (home, name, marketplace) -> its copy
     fetched: Callable[[Project, str], Path | None] | None = None  # (home, marketplace) -> its copy
+    recorded_source: Callable[[Project, str], object] | None = None  # (home, marketplace) -> where it is from
     also_loaded_by: tuple[str, ...] = ()  # the agents that load the marketplace plugins that `settings` enables
 
 
@@ -58,6 +59,7 @@ CLAUDE_CODE = PluginSystem(
     loose_folder=".claude/skills",
     installed=records.in_one_list,
     fetched=records.known_marketplace,
+    recorded_source=records.known_source,
     also_loaded_by=("copilot-cli",),
 )
 CODEX = PluginSystem(
