@@ -48,6 +48,12 @@ def run_turn(
         return sandbox.run(Job([program, *launch.arguments], folder, variables, script, seconds, own.linger))
 
 
+def run_command(command: str, folder: Path, *, home: Path, search_path: str, env: Mapping[str, str] = {}) -> Turn:
+    """A shell command that needs no model, such as an agent's own for installing a package. `home` is throw-away."""
+    variables = {**_environment(home, search_path), "PWD": str(folder), **env}
+    return sandbox.run(Job(["/bin/sh", "-c", command], str(folder), variables, [], 120))
+
+
 def version(agent: str, search_path: str) -> str:
     """As the installed agent states it; empty when it does not."""
     argv = [_program(driver(agent), search_path), "--version"]

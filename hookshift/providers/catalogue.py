@@ -10,6 +10,7 @@ from ..bridge.wire.lookup import ADDED_WIRES
 from ..canonical.errors import HookshiftError
 from .base.added import added_agents
 from .base.driver import Driver
+from .base.package import PackageFormat
 from .base.provider import Provider
 
 
@@ -19,6 +20,7 @@ def _folders_with(pattern: str) -> tuple[str, ...]:
 
 _BUILT_IN = _folders_with("agents/*/config.py")
 RUNNABLE = _folders_with("agents/*/live.py")  # the built-in agents that have a live driver
+PACKAGED = _folders_with("agents/*/package.py")  # and those whose installable package can be written
 ADDED = added_agents(taken=(*_BUILT_IN, *_folders_with("interchange/*/config.py"), "all"))
 AGENTS = tuple(sorted({*_BUILT_IN, *ADDED}))
 ADDED_WIRES.update({name: f"{added.package}.wire" for name, added in ADDED.items() if not added.fault})
@@ -47,6 +49,13 @@ def driver(name: str) -> Driver:
     if name not in RUNNABLE:
         raise HookshiftError(f"{name} cannot be run against a scripted model. These can: {', '.join(RUNNABLE)}.")
     found: Driver = import_module(f"{_package_of(name)}.live").DRIVER
+    return found
+
+
+def package_format(name: str) -> PackageFormat:
+    if name not in PACKAGED:
+        raise HookshiftError(f"no package can be made for {name}. These take one: {', '.join(PACKAGED)}.")
+    found: PackageFormat = import_module(f"{_package_of(name)}.package").FORMAT
     return found
 
 

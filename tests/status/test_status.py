@@ -165,7 +165,7 @@ def test_a_bridge_of_another_version(installed):
 
 @pytest.mark.parametrize("file", [BUNDLE, ".hookshift/run.py"])
 def test_an_edited_bridge_is_drift(installed, file):
-    installed.write(file, installed.read(file).replace("import os\n", "import os  # edited\n"))
+    installed.write(file, installed.read(file).replace("import sys\n", "import sys  # edited\n"))
     assert codes(installed) == {"drift"}
 
 

@@ -40,7 +40,7 @@ def text_notes(project: Project, hook: Hook, hook_code: HookCode) -> list[Note]:
         *_input_variables(hook),
         *([dead] if dead else []),
         *_moved_folders(hook, hook_code),
-        *(_unshareable(project, hook, hook_code) if project.scope == PROJECT else ()),
+        *(_unshareable(project, hook, hook_code) if project.scope == PROJECT or project.package else ()),
     ]
     return [replace(note, hook=hook.name) for note in notes]
 
@@ -93,6 +93,7 @@ def _moved_folders(hook: Hook, hook_code: HookCode) -> Iterator[Note]:
 def _unshareable(project: Project, hook: Hook, hook_code: HookCode) -> Iterator[Note]:
     commands = " ".join([hook.run, *(hook.args or ()), *hook.run_on.values(), hook.cwd or "", hook.plugin_root or ""])
     remedy = "Move it into the project, or convert with --scope user."
+    remedy = "Move it into the folder that you package." if project.package else remedy
     in_pack = hook.origin and pack_holding(hook.origin.file)
     outside = [
         script.word

@@ -28,9 +28,9 @@ def plan_install(planner: Planner, wanted: Pack, to: list[str], copy: bool) -> P
             )
         if name in installed and not planner.pending.force:
             _refuse_other_pack(installed[name], found.upstream)
-        pack = wanted._replace(name=name, upstream=found.upstream, source=wanted.source or _agent_of(found))
+        pack = wanted._replace(name=name, upstream=found.upstream, source=wanted.source or agent_of(found))
         plan = upkeep.plan_install(planner, locator.copy_of(found, name, pack.source), to, pack, True)
-        return _with_shortfall(planner, plan, {name: found})
+        return with_shortfall(planner, plan, {name: found})
 
 
 def _with_earlier_pin(wanted: Pack, installed: list[Pack]) -> Upstream:
@@ -58,7 +58,7 @@ def _refuse_other_pack(earlier: Pack, upstream: Upstream) -> None:
         )
 
 
-def _agent_of(found: Located) -> str | None:
+def agent_of(found: Located) -> str | None:
     """A plugin whose hooks all stand in its marketplace entry has nothing else to show whose it is."""
     return found.offer.agent.name if found.offer and found.offer.listing.declared_hooks else None
 
@@ -75,11 +75,11 @@ def plan_update(planner: Planner, name: str | None, revision: str | None) -> Pla
                 continue
             latest = pack.upstream._replace(rev=revision or pack.upstream.rev, commit=None, plugin_commit=None)
             found[pack.name] = located = locator.locate(latest, pack.source)
-            new = pack._replace(upstream=located.upstream, source=pack.source or _agent_of(located))
+            new = pack._replace(upstream=located.upstream, source=pack.source or agent_of(located))
             versions.append(NewVersion(new, locator.copy_of(located, pack.name, new.source)))
         plan = updating.plan_update(planner, versions)
         plan.notes += skipped
-        return _with_shortfall(planner, plan, {each.name: found[each.name] for each in plan.updates if each.is_behind})
+        return with_shortfall(planner, plan, {each.name: found[each.name] for each in plan.updates if each.is_behind})
 
 
 def _chosen(planner: Planner, name: str | None, revision: str | None) -> list[Pack]:
@@ -105,7 +105,7 @@ def _why_not(planner: Planner, pack: Pack) -> str | None:
     return None
 
 
-def _with_shortfall(planner: Planner, plan: Plan, copied: dict[str, Located]) -> Plan:
+def with_shortfall(planner: Planner, plan: Plan, copied: dict[str, Located]) -> Plan:
     for hook in plan.hooks:
         name = hook.name.partition("/")[0]
         if name in copied and hook.origin and pack_holding(hook.origin.file) != pack_folder(name):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,14 +61,16 @@ class Locator:
             found.offer = marketplaces.offer_of(found.folder, source)
         return found
 
-    def copy_of(self, found: Located, name: str, source: str | None) -> Path:
+    def copy_of(self, found: Located, name: str, source: str | None, without: Sequence[Path] = ()) -> Path:
+        """`without` is no part of the pack, so the copy does not count as lacking it."""
         packs.refuse_own_project(self.project, found.folder)
         if not found.is_fetched:
             found.left_out = dict.fromkeys(copying.ignored_in(found.folder), copying.IGNORED)
             found.ignored_hook_files = _ignored_hook_files(found, source)
         copy = Path(tempfile.mkdtemp(dir=self.scratch)) / name
         self.labels[copy] = str(found.folder)
-        found.left_out = copying.gather(found.folder, found.left_out, copy)
+        lacking = copying.gather(found.folder, found.left_out | dict.fromkeys(without, ""), copy)
+        found.left_out = {path: why for path, why in lacking.items() if path not in without}
         for file, text in found.offer.own_catalogue().items() if found.offer else ():
             (copy / file).parent.mkdir(parents=True, exist_ok=True)
             (copy / file).unlink(missing_ok=True)

@@ -6,11 +6,19 @@ import glob
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ...canonical.errors import HookshiftError
 
 PROJECT, USER = "project", "user"
 MAX_CONFIG = 8 << 20
+
+
+class PackageRoot(NamedTuple):
+    """A folder that is to be an agent's installable package. As a home does, it serves every project."""
+
+    name: str
+    placeholder: str  # what stands for the folder in an entry's command
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,7 @@ class Project:
     scope: str = PROJECT
     moved: dict[str, Path] = field(default_factory=dict)  # folders that lie elsewhere than their name says
     texts: dict[str, str] = field(default_factory=dict)  # files that are read as this, whatever they hold
+    package: PackageRoot | None = None
 
     def path(self, name: str) -> Path:
         for top, folder in self.moved.items():
@@ -39,7 +48,7 @@ class Project:
 
     def shown(self, name: str) -> str:
         is_in_home = self.scope == USER and not name.startswith("~/") and not os.path.isabs(name)
-        return f"~/{name}" if is_in_home else name
+        return f"~/{name}" if is_in_home and not self.package else name
 
     def matching(self, pattern: str, folder: str = ".") -> list[str]:
         if "*" not in pattern:

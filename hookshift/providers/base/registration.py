@@ -12,10 +12,11 @@ from .project import USER, Project
 
 STARTER = ".hookshift/run.py"
 BROKEN = "hookshift: the bridge did not run, so its hooks did not either. Check python3, then run hookshift sync."
-_START = re.compile(r"\.hookshift/run\.py\\?[\"']? [a-z-]+ [\w.]+")
+_START = re.compile(r"\.hookshift/run\.py\\?[\"']? [a-z-]+ [\w.]+(?![\w.]| --package=)")
 
 
 def starts_bridge(text: str) -> bool:
+    """A package's entry starts a bridge of its own, and is to a project what any plugin's hook is."""
     return bool(_START.search(text))
 
 
@@ -49,7 +50,14 @@ class Request(NamedTuple):
 
     @property
     def starter(self) -> str:
+        if self.project.package:
+            return f'"{self.project.package.placeholder}/{STARTER}"'
         return f"~/{STARTER}" if self.project.scope == USER else STARTER
+
+    @property
+    def label(self) -> str:
+        """Tells these entries from those of the other scope, and of any package."""
+        return self.project.package.name if self.project.package else f"hookshift-{self.project.scope}"
 
     @property
     def find_project(self) -> str:

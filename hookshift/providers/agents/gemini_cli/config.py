@@ -99,7 +99,7 @@ class GeminiCli(PackageProvider):
         ]
 
     def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
-        return {"name": f"hookshift-{request.project.scope}", **super().bridge_handler(request, entry)}
+        return {"name": request.label, **super().bridge_handler(request, entry)}
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
         if project.scope == USER or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":

@@ -142,7 +142,7 @@ class Pi(PluginSource):
         return [native for native in self.wire.events if "." not in native]
 
     def register(self, request: Request) -> list[Registration]:
-        notes = self._hidden(request.project) if request.entries else []
+        notes = self._hidden(request.project) if request.entries and not request.project.package else []
         return [*super().register(request), *notes]
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:

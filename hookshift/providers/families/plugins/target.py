@@ -30,14 +30,14 @@ class PluginTarget(Provider):
     def register(self, request: Request) -> list[Registration]:
         if not request.entries:
             return []
-        scope = request.project.scope
+        scope, package = request.project.scope, request.project.package
         events = {entry.native: json.dumps(self.table_row(entry)) for entry in request.entries}
         values = {"scope": scope, "agent": self.name, "starter": STARTER, "broken": BROKEN, "events": events}
         remembers = any(entry.remembers for entry in request.entries)
         parts = [
-            render(Path(__file__).with_name("bridge.js.j2"), marker=request.marker, **values),
-            render(_AGENTS / self.package / "plugin.js.j2", remembers=remembers, **values),
-            "".join(f"// {comment}".rstrip() + "\n" for comment in request.comments),
+            render(Path(__file__).with_name("bridge.js.j2"), marker=request.marker, package=package, **values),
+            render(_AGENTS / self.package / "plugin.js.j2", remembers=remembers, label=request.label, **values),
+            "".join(f"// {comment}".rstrip() + "\n" for comment in request.comments if not package),
         ]
         return [OwnedFile(f"{self.folders[scope]}/hookshift-{scope}.js", _kept_from_prettier(parts))]
 

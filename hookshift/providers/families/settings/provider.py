@@ -145,6 +145,8 @@ class SettingsProvider(HandlerFormat):
 
     def command(self, request: Request, entry: Entry) -> str:
         start = f"python3 -I -S {self.starter(request)} {self.name} {entry.native}"
+        if request.project.package:
+            start += f" --package={request.label}"  # the bridge ignores it; it keeps two packages' commands apart
         relayed_codes = self.wire.relayed_codes
         if self.denies_by_exit_code_too(request, entry):
             start, relayed_codes = f"{start} {EXIT_CODE_TOO}", {**relayed_codes, EXIT_2.relayed_as: EXIT_2.code}

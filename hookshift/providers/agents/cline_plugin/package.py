@@ -1,0 +1,3 @@
+from ..cline import package
+
+FORMAT = package.FORMAT

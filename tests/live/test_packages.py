@@ -1,0 +1,31 @@
+"""Each real agent installs two packages with its own commands, and then runs both in a project that has no hooks."""
+
+import shutil
+
+import pytest
+
+from hookshift.live.turn import run_command
+from tests.live.guards import git
+from tests.packaging import FOLDER_CONTEXT, PLUGIN_CONTEXT, claude_plugin, cline_folder, packaged
+
+AGENTS = ("cline", "codex", "copilot-cli", "factory-droid", "gemini-cli", "opencode", "pi", "qwen-code")
+OFFLINE = {"npm_config_offline": "true", "OPENCODE_DISABLE_MODELS_FETCH": "1", "COPILOT_OFFLINE": "true"}
+
+
+@pytest.mark.parametrize("agent", [pytest.param("claude-code", marks=pytest.mark.smoke), *AGENTS])
+def test_the_guards_refuse_and_the_context_arrives(agent, turn, search_path, workspace, tmp_path):
+    home = tmp_path / "a user's home"
+    for source in (claude_plugin(tmp_path / "plugin"), cline_folder(tmp_path / "release-rules/.clinerules/hooks")):
+        out = tmp_path / f"from {source.root.name}" / "dist"
+        # With every agent's marketplace in the folder, this one has to pick its own.
+        (package,) = (each for each in packaged(source.root, out, "all")["packages"] if each["agent"] == agent)
+        shutil.rmtree(source.root)
+        for command in package["install"]:
+            installed = run_command(command, out, home=home, search_path=search_path, env=OFFLINE)
+            assert installed.exit == 0, (command, installed)
+    git(workspace.root, "init")
+    # The Cline guard comes last, as its refusal may end the run.
+    done = turn(agent, workspace.root, *(("shell", f"touch {name}") for name in ("MARK", "fine", "OTHER")), home=home)
+    assert done.unreached == 0, done
+    assert [name for name in ("MARK", "fine", "OTHER", "started") if (workspace / name).exists()] == ["fine", "started"]
+    assert [text for text in ("the guard says no", PLUGIN_CONTEXT, FOLDER_CONTEXT) if not done.saw(text)] == [], done
