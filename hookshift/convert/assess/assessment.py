@@ -29,6 +29,7 @@ from .follow_through import follow_through, is_cut, outcome_with, wait_limit
 from .hook_in_target import HookInTarget, as_guess, is_dead
 from .memory_notes import field_note
 from .outcomes import EffectOutcome, caveats_for, does, event_remedy, lead, outcome_of, status_under, worst
+from .standing import is_difference
 
 _CARRIED = ("if", "args", "run_on", "cwd", "env", "once", "on_failure", "on_timeout", "loop_limit", "plugin_root")
 
@@ -53,6 +54,8 @@ class Assessment(HookInTarget):
 
     def notes(self) -> list[Note]:
         notes = [self._with_doubt(note) if note.guard_lost else note for note in self._all()]
+        if self.is_defeated and not any(note.defeats_hook for note in notes):  # none of its answers arrives
+            notes = [replace(note, defeats_hook=is_difference(note) and note.code == "answer") for note in notes]
         if self._stays_dead():
             return [self._death_note(), *(note for note in notes if note.status != TRANSLATED)]
         return notes
@@ -74,10 +77,7 @@ class Assessment(HookInTarget):
         notes = self.notes()
         if self.is_defeated:
             return NOT_PORTABLE, notes
-        # Any unread program may read any field, and `convert` does not hold that against it.
-        counted = [note for note in notes if not (note.code == "payload-field" and note.is_guess)]
-        differs = any(note.status in (APPROXIMATED, NOT_PORTABLE) for note in counted)
-        return APPROXIMATED if differs else TRANSLATED, notes
+        return APPROXIMATED if any(map(is_difference, notes)) else TRANSLATED, notes
 
     def _with_doubt(self, note: Note) -> Note:
         if note.is_guess or features.is_guard(self.hook, [use for use in self.uses if use.certain]):
