@@ -54,6 +54,15 @@ def test_the_file_is_not_read_for_a_hook_that_does_not_ask(workspace):
     assert result["originalFile"] is None
 
 
+@pytest.mark.parametrize(("told", "stdout"), [("\n[stderr]\nbad\n", "bad"), ("good\n\n[stderr]\nbad\n", "good\nbad")])
+def test_a_commands_output_has_none_of_clines_words(workspace, told, stdout):
+    workspace.claude_hooks(KEEPS_IT, event="PostToolUse")
+    workspace.convert("claude-code", "cline")
+    call = {"name": "run_commands", "input": {"commands": ["ls"]}, "output": [{"result": told, "success": True}]}
+    send(workspace, "cline", "PostToolUse", {"tool_result": call, "postToolUse": {"success": True}})
+    assert workspace.json("given")["tool_response"]["stdout"] == stdout
+
+
 def test_hunks_mark_a_missing_line_end_and_an_empty_file():
     (hunk,) = hunks("", "a\rb")
     assert (hunk.old, hunk.new, hunk.lines) == ((0, 0), (1, 1), ["+a\rb", "\\ No newline at end of file"])

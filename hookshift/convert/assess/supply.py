@@ -136,7 +136,8 @@ def gaps(speaks: str, native: str, target: Provider, reported: tuple[str, str], 
             found[key] = Gap(APPROXIMATED, _FROM_THE_FILE)
         elif values != reworded.get(key) and not is_plain:
             found[key] = Gap(APPROXIMATED, f"It comes from {target.title}'s result, which is in its own words.")
-    return found | _limits(speaks, name, of)
+    missing = {key: gap for key, gap in found.items() if gap and gap.is_missing}
+    return found | _limits(speaks, name, of) | missing
 
 
 @cache

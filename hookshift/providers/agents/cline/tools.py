@@ -81,6 +81,8 @@ class SdkVocabulary(Wire):
         """Gives each item of a batch its own outcome: Cline calls a batch a success whatever its items did."""
         items = output if isinstance(output, list) else [output]
         texts = [item_text(item) for item in items]
+        if event.tool_name == _SHELL.name:
+            texts = [_streams_joined(text) for text in texts]
         event.result = "\n".join(texts)
         event.calls = tuple(self.parse_calls(event))
         failures = [failed or dig(item, "success") is False for item in items]
@@ -126,6 +128,12 @@ def item_text(item: Any) -> str:
     if error.startswith(_EXITED):
         return string(item, "result").removeprefix(f"[{error}]").removeprefix("\n")
     return "\n".join(filter(None, (string(item, "result"), error))) if error else text_of(item)
+
+
+def _streams_joined(text: str) -> str:
+    """Without the line by which Cline sets off what a command printed to stderr."""
+    stdout, found, stderr = text.partition("\n[stderr]\n")
+    return stdout.removesuffix("\n") + "\n" + stderr if found and stdout else stdout + stderr
 
 
 def _leaves(value: Any, keys: tuple[str, ...], slot: Slot) -> list[tuple[Slot, Any]]:

@@ -13,6 +13,11 @@ KEY_LIMITS = (
         "llm_request.config.temperature llm_request.config.topP llm_request.config.topK",
         (ev.BEFORE_MODEL, ev.AFTER_MODEL),
     ),
+    KeyLimit(
+        "llm_request.messages.role llm_request.messages.content",
+        (ev.BEFORE_MODEL, ev.AFTER_MODEL),
+        text="The messages are the target's, without Gemini CLI's opening one. After the reply there may be none.",
+    ),
     KeyLimit("tool_response.error.type", (ev.TOOL_FAILURE,), text="It is `execution_failed`, whatever the cause."),
     KeyLimit(
         "tool_response.llmContent",
