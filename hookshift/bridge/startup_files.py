@@ -37,6 +37,8 @@ def read_skipped_files(level: str, bash_env: str) -> None:
             pass  # the file left the shell early, and the hooks run without it
     if bash_env:
         os.environ["BASH_ENV"] = bash_env
+    elif not os.environ.get("BASH_ENV"):
+        os.environ.pop("BASH_ENV", None)  # the entry set it to nothing
 
 
 def with_exit_code(target: Wire, native: str, answer: Answer) -> Answer:

@@ -43,3 +43,10 @@ def test_a_hook_keeps_the_users_variables_and_is_told_the_real_agent(workspace, 
     convert(workspace, 'echo "$HOOKSHIFT_TARGET $CLAUDECODE $GEMINI_API_KEY" >&2; exit 2', "gemini-cli")
     monkeypatch.setenv("GEMINI_API_KEY", "mine")
     assert call(workspace, "gemini-cli", "shell", command="ls").reason == "gemini-cli 1 mine"
+
+
+def test_a_hook_gets_none_of_the_variables_that_its_entry_sets_for_the_bridge(workspace, monkeypatch):
+    convert(workspace, 'echo "${BASH_ENV-none} ${HOOKSHIFT_SHLVL-none}" >&2; exit 2', "gemini-cli")
+    for name, value in {"BASH_ENV": "", "HOOKSHIFT_SHLVL": "1", "HOOKSHIFT_BASH_ENV": "$BASH_ENV"}.items():
+        monkeypatch.setenv(name, value)
+    assert call(workspace, "gemini-cli", "shell", command="ls").reason == "none none"

@@ -72,7 +72,9 @@ def _watched_kinds(of: HookInTarget, native: str) -> list[str]:
     if of.hook.event not in ev.TOOL_EVENTS:
         return [""]
     wire, watched = of.target.wire, of.placement.matched.kinds
-    if not of.hook.matcher and of.traits.kinds:  # the script itself picks its tools
+    if of.hook.matcher and not (of.placement.matched.names_mcp or len(watched) > len(kind.BUILT_IN)):
+        watched = [each for each in watched if each != kind.MCP]  # a tool's name might only happen to fit
+    elif not of.hook.matcher and of.traits.kinds:  # the script itself picks its tools
         watched = [each for each in watched if each in of.traits.kinds or each == kind.MCP]
     reported = wire.events[native].kinds or (kind.MCP, *(tool.kind for tool in wire.tools))
     return [each for each in watched if each in reported and each in supply.kinds_on(of.hook.event)]

@@ -26,6 +26,12 @@ KEY_LIMITS = (
         "It holds the output and the exit code, but not the line that names the process group.",
     ),
     KeyLimit(
+        "tool_response.returnDisplay",
+        (ev.AFTER_TOOL,),
+        (kind.SHELL,),
+        "It holds the output, but for a command in the background it holds the target's own notice.",
+    ),
+    KeyLimit(
         "tool_response.returnDisplay", (ev.AFTER_TOOL,), (kind.READ,), "It is empty, also after a read of some lines."
     ),
     KeyLimit(
