@@ -8,7 +8,7 @@ NEWEST := .cache/python-3.15
 TOO_OLD := .cache/python-3.8
 CONDA_FORGE := micromamba create -q -y --override-channels -c conda-forge
 
-.PHONY: demo test lint docs test-browser test-linters downloads test-platforms test-shipping agents test-smoke test-live matrix bench
+.PHONY: demo test lint docs test-browser test-linters downloads test-platforms test-shipping agents test-smoke test-live test-differential matrix bench
 
 demo: $(READY)
 	@PATH="$$PWD/$(BIN):$$PATH" sh examples/demo.sh
@@ -51,7 +51,11 @@ test-smoke: $(READY) $(JITI) agents
 	$(BIN)/pytest -q -m smoke tests/live
 
 test-live: $(READY) $(JITI) .cache/powershell agents
-	$(BIN)/pytest -q -m 'live and not matrix' tests/live
+	$(BIN)/pytest -q -m 'live and not matrix' tests/live --ignore tests/live/differential
+
+# PAIR narrows it: codex-to-pi is one pair, and to-pi all that have one target.
+test-differential: $(READY) agents
+	$(BIN)/pytest -q -m 'live and not smoke' -k '$(PAIR)' tests/live/differential
 
 matrix: $(READY) $(JITI) agents
 	$(BIN)/pytest -q -m matrix tests/live/test_matrix.py
