@@ -24,7 +24,7 @@ from tests.packaging import (
     packaged,
     run_package,
 )
-from tests.plugins import run_module
+from tests.plugins import cline_plugin, run_module
 from tests.repositories import Repository
 from tests.workspace import GUARD, Workspace, notes_with
 
@@ -241,6 +241,38 @@ def test_links_become_files(plugin, out, workspace):
     run_package(plugin.root, out.root, "codex")
     assert not any(path.is_symlink() for path in out.root.rglob("*"))
     assert verdicts("codex", out / "codex/team-guards", workspace, "touch MARK") == ["deny"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "manifest", "script"),
+    [
+        ("claude-code", ".claude-plugin/plugin.json", '"$CLAUDE_PLUGIN_ROOT/say.sh"'),
+        ("qwen-code", "qwen-extension.json", '"${CLAUDE_PLUGIN_ROOT}/say.sh"'),
+    ],
+)
+def test_a_hook_on_an_agents_own_event_finds_its_script(agent, manifest, script, out, workspace):
+    workspace.write(manifest, MANIFEST)
+    workspace.write("say.sh", "#!/bin/sh\necho found\n", executable=True)
+    workspace.write("hooks/hooks.json", {"hooks": {"PostToolBatch": command_hook(script)}})
+    shown = packaged(workspace.root, out.root, f"{agent},pi", "--from", agent)
+    assert [each["agent"] for each in shown["packages"]] == [agent]
+    assert not notes_with(shown["notes"], target=agent, status="not-portable")
+    package = Workspace(out / shown["packages"][0]["path"])
+    command = package.json("hooks/hooks.json")["hooks"]["PostToolBatch"][0]["hooks"][0]["command"]
+    if agent == "qwen-code":  # it pastes the folder, and sets no variable
+        command, variables = command.replace("${CLAUDE_PLUGIN_ROOT}", str(package.root)), {}
+    else:
+        variables = {"CLAUDE_PLUGIN_ROOT": str(package.root)}
+    assert subprocess.check_output(command, shell=True, env=variables, text=True) == "found\n"
+
+
+def test_a_plugin_module_is_packaged_with_word_of_node(out, workspace, tmp_path):
+    source = Workspace(tmp_path / "sdk")
+    source.write("guard.js", cline_plugin('beforeTool: () => ({ skip: true, reason: "never" })'))
+    notes = packaged(source.root, out.root, "codex")["notes"]
+    assert notes_with(notes, code="interpreter-missing", field="node")
+    assert fire("codex", out / "codex/sdk", workspace, command="ls").reason == "never"
+    fire("codex", out / "codex/sdk", workspace, ev.SESSION_END)  # this ends the plugin host
 
 
 def test_fail_closed_refuses_when_the_bridge_is_gone(plugin, out, workspace):

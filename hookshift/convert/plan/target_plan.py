@@ -21,6 +21,7 @@ from ..edit import owned_files
 from ..edit.layout import FOLDER
 from ..edit.ledger import Ledger
 from ..edit.pending import PendingChanges
+from ..place.package_root import with_own_root
 from ..place.placement import Placement, place
 from ..place.routes import Routes
 from ..place.standing_entries import StandingEntries
@@ -101,6 +102,8 @@ class TargetPlan:
             self.notes.append(Note("held", TRANSLATED, message, hook=hook.name, target=holder))
             return None
         placement = place(hook, self.target)
+        if self.project.package:
+            placement = with_own_root(placement)
         hook_code = self.context.hook_codes[hook.name]
         traits = features.traits_of(hook, hook_code)
         assessment = Assessment(placement, traits, complete=False)

@@ -32,6 +32,8 @@ ability
 
 
 def missing(project: Project, files: list[str]) -> list[Note]:
+    if project.package:
+        return [_for_its_users(project, files)]
     node = shutil.which("node")
     if not node:
         message = "Node is not on PATH, so no converted plugin can run."
@@ -44,6 +46,17 @@ def missing(project: Project, files: list[str]) -> list[Note]:
         return []
     message = f"This Node needs jiti to load {series(needy)}. Until it is installed, those hooks fail."
     return [fault("interpreter-missing", message, f"Run npm install --prefix {project.shown('.hookshift')}", "jiti")]
+
+
+def _for_its_users(project: Project, files: list[str]) -> Note:
+    """A package runs on other machines, so this one's Node says nothing about it."""
+    install_jiti = "run npm install --prefix .hookshift in the installed package"
+    if all(_loads_alone(project, file, _COMPILES) for file in files):
+        remedy = f"Tell them to use Node 24, or else to {install_jiti}."
+    else:
+        remedy = f"Tell them to {install_jiti}."
+    message = "The people who install the package need Node 20 or later. Without jiti, its plugins may fail to load."
+    return fault("interpreter-missing", message, remedy, "node")
 
 
 def _has_jiti(*starts: Path) -> bool:
