@@ -34,7 +34,7 @@ from .formats.text import split_names
 from .install.apply import apply
 from .install.lock import only_writer
 from .install.packs import commands as pack_commands
-from .install.packs.locating import upstream_of
+from .install.packs.locating import locator_for, upstream_of
 from .install.packs.shortfall import kept_from_a_clone
 from .live import verification
 from .providers.base.project import PROJECT, USER, Project
@@ -183,9 +183,10 @@ def install(
         wanted = Pack(chosen, source=source, on_failure="block" if fail_closed else None, upstream=upstream)
         if _platform(platform):
             planner.manifest.settings["platform"] = platform
-        return pack_commands.plan_install(planner, wanted, split_names(to), copy)
+        return pack_commands.plan_install(planner, locator, wanted, split_names(to), copy)
 
-    return _carry_out(plan, folder, scope, force, dry_run)
+    with locator_for(open_project(folder, scope)) as locator:
+        return _carry_out(plan, folder, scope, force, dry_run)
 
 
 def update(
@@ -199,9 +200,12 @@ def update(
     scope: str = PROJECT,
 ) -> Result:
     """Fetches or copies one pack again, or every copied one. `Result.files` is empty unless a pack is behind."""
-    return _carry_out(
-        lambda planner: pack_commands.plan_update(planner, pack, rev), folder, scope, force or check, dry_run or check
-    )
+
+    def plan(planner: Planner) -> Plan:
+        return pack_commands.plan_update(planner, locator, pack, rev)
+
+    with locator_for(open_project(folder, scope)) as locator:
+        return _carry_out(plan, folder, scope, force or check, dry_run or check)
 
 
 def sync(

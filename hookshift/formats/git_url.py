@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from urllib.parse import unquote
 
 from ..canonical.errors import HookshiftError
 
@@ -36,7 +37,8 @@ def credentials_in(url: str) -> list[str]:
 
 
 def repository_name(url: str) -> str:
-    return re.split(r"[/:]", without_credentials(url).rstrip("/").removesuffix(".git").rstrip("/"))[-1]
+    address = without_credentials(url).rstrip("/").removesuffix(".git").rstrip("/")
+    return unquote(re.split(r"[/:]", address)[-1])
 
 
 def check_url(url: str) -> None:

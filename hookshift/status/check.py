@@ -51,8 +51,6 @@ class Status:
 
 def status(project: Project) -> Status:
     planner, result = Planner(project, force=True), Status()
-    if planner.conflicted:
-        result.faults.append(_conflict(project, planner.conflicted))
     try:
         plan = planner.plan() if planner.manifest.text is not None else Plan(project)
     except HookshiftError as error:
@@ -77,6 +75,8 @@ def status(project: Project) -> Status:
         said = {note for row in rows for note in row.problems}
         result.rows += rows
         result.faults += [replace(note, target=owner.name) for note in check.reading.notes if note not in said]
+    if planner.conflicted:
+        _blame_the_merge(result, _conflict(project, planner.conflicted), planner.conflicted)
     result.hints = list(slow_python()) if any(row.managed for row in result.rows) else []
     result.hints += source_changes.not_yet_converted(planner)
     return result
@@ -87,6 +87,16 @@ def _conflict(project: Project, files: list[str]) -> Note:
     return fault(
         "merge-conflict", f"A merge has left conflicts in {project.shown(files[0])}{others}.", "Run hookshift sync."
     )
+
+
+def _blame_the_merge(result: Status, conflict: Note, files: list[str]) -> None:
+    """It is the one cause of every file that cannot be read, or is out of step."""
+    result.faults = [note for note in result.faults if note.field not in files]
+    for row in result.rows:
+        problems = (conflict if note.code in ("not-installed", "drift") else note for note in row.problems)
+        row.problems = list(dict.fromkeys(problems))
+    if not any(conflict in row.problems for row in result.rows):
+        result.faults.insert(0, conflict)
 
 
 class _AgentCheck:

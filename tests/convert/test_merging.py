@@ -91,8 +91,7 @@ def test_one_sync_finishes_the_merge(repo, command):
     repo.git(*command.split(), expect=1)
     assert conflicts.first_line(repo.read(MANIFEST)) and conflicts.first_line(repo.read(SETTINGS))
     status = repo.cli_json("status", expect=1)
-    assert notes_with(status["notes"], code="merge-conflict")
-    assert all(hook["problems"] for hook in status["hooks"])
+    assert status["hooks"] and all(notes_with(hook["problems"], code="merge-conflict") for hook in status["hooks"])
     repo.cli("sync", "--check", expect=1)
 
     assert "git add" in repo.cli("sync").output

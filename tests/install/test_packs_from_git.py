@@ -233,6 +233,12 @@ def no_hooks(origin):
     (origin / "hooks/hooks.json").unlink()
 
 
+def file_becomes_folder(origin):
+    origin.write("hooks/hooks.json", origin.read("hooks/hooks.json").replace("guard.sh", "guard.sh/main"))
+    (origin / "guard.sh").unlink()
+    origin.write("guard.sh/main", script("TWO"), executable=True)
+
+
 def too_large(origin):
     origin.write("data", "x" * 20_000)
 
@@ -245,6 +251,7 @@ def too_large(origin):
         (misspelt_event, "add --force"),
         (misspelt_matcher, "would no longer fire"),
         (no_hooks, "holds no hooks any more"),
+        (file_becomes_folder, "install the pack again"),
         (too_large, "too large"),
     ],
 )
@@ -291,6 +298,22 @@ def test_two_branches_that_each_install_a_pack_are_merged(project, origin, marke
     project.cli("update", "--check")
     project.cli("uninstall")
     assert not project.files()
+
+
+def test_two_branches_that_update_one_pack_are_merged_by_a_forced_update(installed, origin):
+    start = installed.commit()
+    for word in ("TWO", "THREE"):
+        write_plugin(origin, guard=word)
+        origin.commit()
+        installed.git("checkout", "-q", "-b", word, start)
+        installed.cli("update")
+        installed.commit()
+    installed.git("merge", "TWO", expect=1)
+    assert "disagree on guards" in installed.cli("sync", expect=2).stderr
+    installed.git("checkout", "--ours", MANIFEST)
+    installed.cli("update", "guards", "--force")
+    assert refused(installed) == ["THREE"]
+    installed.cli("sync", "--check")
 
 
 def test_a_hook_that_the_new_version_drops_is_named(project, origin):

@@ -1,6 +1,9 @@
 """One linked pack, two projects, three real agents; and the repair of a classic Cline guard."""
 
+import shutil
+
 from tests.live.guards import git
+from tests.repositories import Repository
 from tests.workspace import Workspace
 
 AGENTS = ("cline", "claude-code", "gemini-cli")
@@ -40,6 +43,27 @@ def test_one_pack_guards_six_and_one_edit_changes_all(turn, tmp_path):
         project.cli("uninstall", "pack")
     assert [without_git(project) for project in projects] == before
     assert pack.snapshot() == edited
+
+
+def test_packs_from_git_guard_a_clone_after_an_update_and_a_merge(turn, tmp_path):
+    project, agents = Repository(tmp_path / "project"), ("claude-code", "codex")
+    start = project.commit()
+    for name in ("ours", "theirs"):
+        origin = Repository(tmp_path / name)
+        origin.write("PreToolUse", GUARD.replace("WORD", "old"), True)
+        origin.commit()
+        project.git("checkout", "-q", "-b", name, start)
+        project.cli("install", origin.root.as_uri(), "--to", ",".join(agents))
+        origin.write("PreToolUse", GUARD.replace("WORD", name), True)
+        origin.commit()
+        project.cli("update")
+        project.commit()
+        shutil.rmtree(origin.root)
+    project.git("merge", "ours", expect=1)
+    project.cli("sync")
+    project.commit()
+    clone = project.cloned_to(tmp_path / "clone")
+    assert [made_by(turn, agent, clone, "old", "ours", "theirs") for agent in agents] == [["old"]] * 2
 
 
 def test_adopting_repairs_a_classic_guard_in_clines_cli(turn, workspace):

@@ -38,6 +38,8 @@ def plan_update(planner: Planner, versions: list[NewVersion]) -> Plan:
             removals.refuse_newly_dead_matchers(planner.before, plan.hooks, plan.notes)
     except HookshiftError as error:
         raise HookshiftError(error.cause, error.file, error.line, detail=error.detail.replace(ACCEPT, _FORCE)) from None
+    if not any(update.hooks for update in updates):  # the agents' entries stay as they were trusted
+        plan.notes = [note for note in plan.notes if note.code != "target-step"]
     plan.notes += settings_notes.variable_notes(planner.view, plan.hooks)
     return replace(plan, updates=updates)
 

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import CANONICAL, Hook, Origin
@@ -52,6 +52,8 @@ def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list
     if is_absent(project, pack):
         message = f"The pack {pack.name} is not on this machine, so its hooks cannot run."
         remedy = "Get the pack, and run hookshift install PACK. For a submodule, run git submodule update --init."
+        if pack.upstream.url:
+            remedy = f"Restore {project.shown(folder)}, or fetch it again with hookshift update {pack.name}."
         return installed, [Note("pack-missing", ACTION, message, pack.name, remedy=remedy)]
     hooks = [] if pack.source else _manifest_hooks(project, folder)
     notes: list[Note] = []
@@ -162,6 +164,7 @@ def detach(pending: PendingChanges, ledger: Ledger, name: str) -> None:
 
 def _replace_copy(pending: PendingChanges, ledger: Ledger, folder: str, contents: dict[str, Content]) -> None:
     wanted = {f"{folder}/{name}": content for name, content in contents.items()}
+    _refuse_changed_kinds(wanted, ledger, folder)
     added = [file for file in wanted if file not in ledger.copies]  # first, as a changed script may need them
     for file in dict.fromkeys([*added, *wanted, *(file for file in ledger.copies if file.startswith(folder + "/"))]):
         present, new = pending.get(file), wanted.get(file)
@@ -172,6 +175,16 @@ def _replace_copy(pending: PendingChanges, ledger: Ledger, folder: str, contents
         ledger.copies.pop(file, None)
         if new:
             ledger.copies[file] = [new.hash]
+
+
+def _refuse_changed_kinds(wanted: Collection[str], ledger: Ledger, folder: str) -> None:
+    """The old version's files go only once the new version's are there."""
+    files = {*wanted, *ledger.copies} if wanted else set()
+    folders = {str(parent) for file in files for parent in PurePosixPath(file).parents}
+    if clashing := sorted(files & folders):
+        cause = "is a file in one version of the pack and a folder in the other, so nothing was changed"
+        detail = f"Run hookshift uninstall {PurePosixPath(folder).name}, and install the pack again."
+        raise HookshiftError(cause, clashing[0], detail=detail)
 
 
 def _is_same_for_git(present: Content, new: Content) -> bool:

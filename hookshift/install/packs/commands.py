@@ -13,24 +13,21 @@ from ...convert.operations.updating import NewVersion
 from ...convert.plan.planner import Plan, Planner
 from ...formats import git_url
 from . import shortfall
-from .locating import Located, locator_for
+from .locating import Located, Locator
 
 
-def plan_install(planner: Planner, wanted: Pack, to: list[str], copy: bool) -> Plan:
+def plan_install(planner: Planner, locator: Locator, wanted: Pack, to: list[str], copy: bool) -> Plan:
     """A `wanted` pack without a name gets its own."""
     installed = {pack.name: pack for pack in planner.manifest.packs}
-    with locator_for(planner.project) as locator:
-        found = locator.locate(_with_earlier_pin(wanted, list(installed.values())), wanted.source)
-        name = wanted.name or found.name(list(installed))
-        if not (copy or found.is_fetched):
-            return upkeep.plan_install(
-                planner, found.folder, to, wanted._replace(name=name, upstream=Upstream()), False
-            )
-        if name in installed and not planner.pending.force:
-            _refuse_other_pack(installed[name], found.upstream)
-        pack = wanted._replace(name=name, upstream=found.upstream, source=wanted.source or agent_of(found))
-        plan = upkeep.plan_install(planner, locator.copy_of(found, name, pack.source), to, pack, True)
-        return with_shortfall(planner, plan, {name: found})
+    found = locator.locate(_with_earlier_pin(wanted, list(installed.values())), wanted.source)
+    name = wanted.name or found.name(list(installed))
+    if not (copy or found.is_fetched):
+        return upkeep.plan_install(planner, found.folder, to, wanted._replace(name=name, upstream=Upstream()), False)
+    if name in installed and not planner.pending.force:
+        _refuse_other_pack(installed[name], found.upstream)
+    pack = wanted._replace(name=name, upstream=found.upstream, source=wanted.source or agent_of(found))
+    plan = upkeep.plan_install(planner, locator.copy_of(found, name, pack.source), to, pack, True)
+    return with_shortfall(planner, plan, {name: found})
 
 
 def _with_earlier_pin(wanted: Pack, installed: list[Pack]) -> Upstream:
@@ -63,23 +60,22 @@ def agent_of(found: Located) -> str | None:
     return found.offer.agent.name if found.offer and found.offer.listing.declared_hooks else None
 
 
-def plan_update(planner: Planner, name: str | None, revision: str | None) -> Plan:
+def plan_update(planner: Planner, locator: Locator, name: str | None, revision: str | None) -> Plan:
     chosen = _chosen(planner, name, revision)
-    with locator_for(planner.project) as locator:
-        versions, found, skipped = [], {}, []
-        for pack in chosen:
-            if reason := _why_not(planner, pack):
-                if name:
-                    raise HookshiftError(f"the pack {name} cannot be updated: {reason}")
-                skipped += [Note("pack-missing", ACTION, f"{pack.name} was not checked: {reason}", pack.name)]
-                continue
-            latest = pack.upstream._replace(rev=revision or pack.upstream.rev, commit=None, plugin_commit=None)
-            found[pack.name] = located = locator.locate(latest, pack.source)
-            new = pack._replace(upstream=located.upstream, source=pack.source or agent_of(located))
-            versions.append(NewVersion(new, locator.copy_of(located, pack.name, new.source)))
-        plan = updating.plan_update(planner, versions)
-        plan.notes += skipped
-        return with_shortfall(planner, plan, {each.name: found[each.name] for each in plan.updates if each.is_behind})
+    versions, found, skipped = [], {}, []
+    for pack in chosen:
+        if reason := _why_not(planner, pack):
+            if name:
+                raise HookshiftError(f"the pack {name} cannot be updated: {reason}")
+            skipped += [Note("pack-missing", ACTION, f"{pack.name} was not checked: {reason}", pack.name)]
+            continue
+        latest = pack.upstream._replace(rev=revision or pack.upstream.rev, commit=None, plugin_commit=None)
+        found[pack.name] = located = locator.locate(latest, pack.source)
+        new = pack._replace(upstream=located.upstream, source=pack.source or agent_of(located))
+        versions.append(NewVersion(new, locator.copy_of(located, pack.name, new.source)))
+    plan = updating.plan_update(planner, versions)
+    plan.notes += skipped
+    return with_shortfall(planner, plan, {each.name: found[each.name] for each in plan.updates if each.is_behind})
 
 
 def _chosen(planner: Planner, name: str | None, revision: str | None) -> list[Pack]:
