@@ -79,7 +79,7 @@ def test_an_entry_is_updated_where_it_stands(installed):
 @pytest.mark.parametrize("command", ["sync", "uninstall"])
 @pytest.mark.parametrize("file", [SETTINGS, ".clinerules/hooks/PreToolUse", ".hookshift/run.py"])
 def test_an_edited_generated_file_needs_force(installed, file, command):
-    installed.write(file, installed.read(file).replace("python3", "python9").replace("import os", "import python9"))
+    installed.write(file, installed.read(file).replace("python3", "python9").replace("import gc", "import python9"))
     before = installed.snapshot()
     assert any(
         line.startswith("+") and "python9" in line for line in installed.cli(command, expect=2).stderr.split("\n")

@@ -83,6 +83,13 @@ class Amp(PluginWire):
         kinds = [tool.kind] if tool and name != "apply_patch" else list(shapes)
         return tuple(ToolCall(each, {"path": path, **shapes[each]}, name=name) for path in paths for each in kinds)
 
+    def more_payload(self, event: Event) -> Json:
+        """What our plugin learns from Amp's helpers. It is written only to work out which keys a hook can get."""
+        if not event.calls or event.calls[0].kind not in kind.CHANGE_KINDS:
+            return {}
+        args = event.calls[0].args
+        return {"files": [args["path"]], "input": {"text": args.get("content") or args.get("new", "")}}
+
     def effects(self, event: Event) -> frozenset[str]:
         return frozenset() if event.name in _ENDINGS.values() else super().effects(event)
 
