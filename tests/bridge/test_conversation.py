@@ -149,6 +149,21 @@ def test_a_stop_without_a_reply_waits_for_the_record(home, monkeypatch):
     assert session.fire(ev.AGENT_STOP).reply == "REPLY-2"
 
 
+def test_a_reply_that_never_comes_is_reported_and_no_earlier_one_stands_in(home):
+    session = Session(home, "copilot-cli")
+    session.write(session.up_to("GO-ON"))
+    session.fire(ev.AGENT_STOP, Decision(follow_up="GO-ON"))
+    assert session.fire(ev.AGENT_STOP, seconds=0.5).reply == "" and "last reply" in session.memory.failure
+
+
+@pytest.mark.parametrize("target", ["factory-droid", "gemini-cli", "mistral-vibe"])
+def test_a_turn_that_ends_on_a_result_is_not_waited_for(target, home, monkeypatch):
+    session = Session(home, target)
+    session.write(session.up_to("REPLY-1"))
+    monkeypatch.delattr(time, "sleep")
+    assert session.fire(ev.AGENT_STOP).reply == "TEXT-BEFORE" and not session.memory.failure
+
+
 @pytest.mark.parametrize("target", ["codex", "copilot-cli", "factory-droid", "gemini-cli", "mistral-vibe", "pi"])
 def test_a_follow_up_is_marked_as_the_hooks(target, home):
     session = Session(home, target)

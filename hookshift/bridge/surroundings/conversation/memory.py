@@ -80,7 +80,7 @@ class Memory:
             self._read(log, reader, event, wants_reply)
         self._fill_keys(log, event)
         late = _not_yet_recorded(log, event)
-        if event.name == ev.AGENT_STOP and not log.kept["is_reply_due"]:
+        if event.name == ev.AGENT_STOP and reader:
             event.reply = event.reply or log.kept["reply"]
         event.in_dialect = {}
         for speaks in dict.fromkeys(hook["speaks"] for hook in hooks):
@@ -96,13 +96,15 @@ class Memory:
         if is_stop and reader.reply_spans_turn:
             event.reply = ""
         self._check(log.catch_up(reader, self.deadline))
-        if is_stop and wants_reply and not event.reply and log.kept["size"]:
-            self._await_reply(log, reader)
+        if is_stop and not event.reply:
+            if wants_reply and reader.writes_in_batches and log.kept["size"]:
+                self._await_reply(log, reader)
+            if reader.writes_in_batches and log.kept["is_reply_due"]:
+                log.kept["reply"] = ""  # it is an earlier one
         if reader.is_planning():
             event.mode = ev.PLAN_MODE
 
     def _await_reply(self, log: Log, reader: Reader) -> None:
-        """An agent may write its record a moment after it has started its hooks."""
         patience = min(self.deadline, time.monotonic() + _SECONDS_FOR_A_LATE_REPLY)
         while log.kept["is_reply_due"] and time.monotonic() < patience:
             time.sleep(0.02)

@@ -29,6 +29,7 @@ class Reader:
     tells_plan_mode = False
     only_on = ""  # the one surface of the agent that keeps a record, where not all do
     is_late_for_calls = False  # the record may not have a reply yet when the hooks of its calls run
+    writes_in_batches = False  # so even the last reply of a turn may be missing when its hooks start
     is_short_lived = False  # the agent drops older turns, so each has to be read as it ends
     reply_spans_turn = False  # the reply in the agent's stop event is all the text of the turn
 

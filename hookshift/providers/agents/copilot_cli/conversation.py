@@ -23,7 +23,7 @@ _USAGE_KEYS = ("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteToke
 
 
 class CopilotReader(FileReader):
-    is_late_for_calls = True  # it writes in batches
+    writes_in_batches = is_late_for_calls = True
 
     @classmethod
     def main_session(cls, event: Event) -> str:
