@@ -127,10 +127,19 @@ class Dispatch:
 
     def _combined(self, call: HookCall) -> Decision:
         decision = combine(call.said)
-        allowed = sum(each.verdict == ALLOW for each in call.said)
-        if decision.verdict == ALLOW and not call.as_it_came and allowed < len(self.event.calls):
+        if decision.verdict == ALLOW and not call.as_it_came and not self._allows_all(call):
             decision.verdict = PASS
         return decision
+
+    def _allows_all(self, call: HookCall) -> bool:
+        items = self.event.calls
+        if sum(each.verdict == ALLOW for each in call.said) < len(items):
+            return False
+        if not items or items[0].kind != MCP:
+            return True
+        from .mcp_names import may_approve
+
+        return may_approve(call.route, self.target, items[0], call.views[0][1])
 
     def _applied(self, call: HookCall) -> Decision:
         """The hook's decision, with its changes made to the event."""

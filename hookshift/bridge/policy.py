@@ -26,6 +26,8 @@ _DOES = {ASK: "wants approval for", DENY: "refuses"}
 # The agent's shell may be PowerShell or fish. With one of these, shells disagree on where a quotation ends.
 _SHELLS_DISAGREE = ("\\", "#", "$", "`", "<<", "\u2018", "\u2019", "\u201c", "\u201d")
 _UNSEEN_EFFECTS = (">", "<", "(", "`", "${")
+_IN_DOUBT = "This tool's name leaves its server in doubt. The policy has to name it in full, as mcp:SERVER/TOOL."
+_NO_OBJECTION = (ALLOW, "")  # the weakest finding, which any other outweighs
 _HARMLESS = ("2>&1", ">&2", "1>&2", ">/dev/null", "2>/dev/null", "&>/dev/null")
 
 
@@ -38,7 +40,12 @@ def judge(route: Route, target: Wire, event: Event, deadline: float) -> Decision
             readings = _readings(target, call)
             rules = [rule for rule in route["rules"] if any(_selects(rule, each) for each in readings)]
             refusals = [rule for rule in rules if any(key in rule for key in REFUSAL_KEYS)]
-            findings += _findings([rule for rule in rules if rule not in refusals], call, event, default)
+            plain = [rule for rule in rules if rule not in refusals]
+            doubtful = [rule for rule in plain if not _surely_selects(rule, target, call, readings)]
+            unmatched = (default[0], _IN_DOUBT) if doubtful and call.kind == MCP else default
+            findings += _findings([rule for rule in plain if rule not in doubtful], call, event, unmatched)
+            # A rule that may be meant for another tool can tighten the verdict, but never lifts the default.
+            findings += _findings(doubtful, call, event, _NO_OBJECTION) if doubtful else []
             findings += _refusals(refusals, call, readings, event) if refusals else []
     except TimeoutError:
         findings = [(DENY, "hookshift: the policy took too long to judge this call, so it was refused.")]
@@ -70,6 +77,14 @@ def _readings(target: Wire, call: ToolCall) -> list[ToolCall]:
 
 def _selects(rule: Json, call: ToolCall) -> bool:
     return call.selected_by(rule["tools"])
+
+
+def _surely_selects(rule: Json, target: Wire, call: ToolCall, readings: list[ToolCall]) -> bool:
+    if call.kind != MCP or MCP in rule["tools"]:
+        return all(_selects(rule, each) for each in readings)
+    from .mcp_names import surely_names
+
+    return surely_names(rule["tools"], target, call)
 
 
 def _findings(rules: list[Json], call: ToolCall, event: Event, default: Finding) -> list[Finding]:

@@ -53,6 +53,7 @@ class ToolCall:
 
     options: dict[str, Any] = {}  # it is replaced, never changed
     file: FileText | None = None  # only for a hook that reads what comes from it
+    has_exact_names = False  # the agent gave an MCP server and its tool apart, so neither is a guess
     # Set only where the agent reports each item of a batch by itself.
     result: str | None = None
     exit_code = 0

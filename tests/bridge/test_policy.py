@@ -184,6 +184,51 @@ def test_mcp_servers_and_tools_can_be_named(agent, spelling):
     assert [verdict(rules, tool, agent=agent) for tool in tools] == ["ask", "deny", "pass"]
 
 
+@pytest.mark.parametrize(
+    ("agent", "plain", "ambiguous"),
+    [
+        ("claude-code", "mcp__notes__add", "mcp__notes__other__add"),
+        ("copilot-cli", "notes-add", "notes-other-add"),
+        ("factory-droid", "notes___add", "notes___other___add"),
+        ("cline-plugin", "notes__add", "notes__other__add"),
+        ("gemini-cli", "mcp_notes_add", "mcp_notes_other_add"),
+    ],
+)
+@pytest.mark.parametrize("decision", ["allow", "pass", "ask"])
+def test_a_name_that_may_be_another_servers_keeps_the_default(agent, plain, ambiguous, decision):
+    rules = [rule(decision, "mcp:notes")]
+    assert [verdict(rules, tool, agent=agent, default="deny") for tool in (plain, ambiguous)] == [decision, "deny"]
+    assert verdict(rules, ambiguous, agent=agent) == ("ask" if decision == "ask" else "pass")
+    assert verdict([rule(decision, "mcp")], ambiguous, agent=agent, default="deny") == decision
+
+
+def test_a_server_that_the_agent_names_apart_is_in_no_doubt():
+    wire, rules = provider("gemini-cli").wire, [rule("allow", "mcp:notes")]
+    verdicts = []
+    for server, tool in (("notes", "add_note"), ("notes_add", "note")):
+        payload = tool_payload("mcp_notes_add_note") | {"mcp_context": {"server_name": server, "tool_name": tool}}
+        event = wire.parse_event("BeforeTool", payload, "/project")[0]
+        verdicts.append(policy.judge({"name": "p", "default": "deny", "rules": rules}, wire, event, math.inf).verdict)
+    assert verdicts == ["allow", "deny"]
+
+
+def test_a_tool_that_is_named_in_full_is_permitted():
+    rules = [rule("allow", "mcp:my-notes/add-note")]
+    assert verdict(rules, "my-notes-add-note", agent="copilot-cli", default="deny") == "allow"
+
+
+def test_a_permission_tells_names_apart_where_the_agent_does():
+    rules = [rule("allow", "mcp:my-notes")]
+    tools = ["mcp__my-notes__add", "mcp__my_notes__add", "mcp__My-Notes__add"]
+    assert [verdict(rules, tool) for tool in tools] == ["allow", "pass", "pass"]
+    assert verdict(rules, "mcp__my_notes__add", agent="codex") == "allow"
+
+
+def test_a_patch_that_cannot_be_read_needs_a_permission_for_every_change():
+    some, every = [rule("allow", "file_edit")], [rule("allow", "file_edit", "file_write", "file_delete")]
+    assert [verdict(rules, "apply_patch", agent="codex", command="?") for rules in (some, every)] == ["pass", "allow"]
+
+
 def test_a_call_that_cannot_be_read_is_refused_only_where_a_refusal_might_match():
     assert verdict(EXAMPLE_POLICY["rules"], "Bash", cmd="ls") == "deny"
     assert verdict([rule("deny", "file_write", path=".env")], "apply_patch", agent="codex", command="?") == "deny"

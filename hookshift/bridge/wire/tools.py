@@ -177,7 +177,7 @@ class McpGateway:
     def parse_input(self, given: Any) -> ToolCall:
         server, name = string(given, self.server), string(given, self.tool)
         made = ToolCall if server and name else UnreadableCall
-        return made(MCP, parsed(dig(given, self.arguments)) or {}, server=server, name=name)
+        return made(MCP, parsed(dig(given, self.arguments)) or {}, server=server, name=name).but(has_exact_names=True)
 
     def write_input(self, call: ToolCall) -> dict[str, Any]:
         return {self.server: call.server, self.tool: call.name, self.arguments: call.args}

@@ -14,7 +14,7 @@ def calls_in(event: Event) -> list[ToolCall]:
     """Empty for a tool that is spelled as in the other events."""
     server, slash, name = event.tool_name.partition("/")
     if slash:
-        return [ToolCall(MCP, event.tool_input, server=server, name=name)]
+        return [ToolCall(MCP, event.tool_input, server=server, name=name).but(has_exact_names=True)]
     path = string(event.tool_input, "file_path")
     if not path:
         return []

@@ -151,7 +151,9 @@ class Cursor(Wire):
             if not server and event.name == ev.BEFORE_TOOL:
                 raise ValueError("this build of Cursor does not name the MCP server")
             event.tool_name = MCP_PREFIX + name
-            event.calls = (kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name),)
+            event.calls = (
+                kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name).but(has_exact_names=True),
+            )
 
     def parse_calls(self, event: Event) -> list[kind.ToolCall]:
         if event.tool_name.startswith(MCP_PREFIX):

@@ -121,7 +121,9 @@ class GeminiCli(ClaudeFamily):
     def refine(self, event: Event, payload: Json) -> None:
         server, name = (string(payload, "mcp_context", key) for key in ("server_name", "tool_name"))
         if server and name:
-            event.calls = (kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name),)
+            event.calls = (
+                kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name).but(has_exact_names=True),
+            )
         if event.name == ev.AFTER_TOOL and event.tool_name == "run_shell_command":
             event.exit_code = number_after("\nExit Code: ", event.result)
             bare = string(payload, "tool_response", "returnDisplay")

@@ -65,7 +65,9 @@ class Windsurf(Wire):
         if event.tool_name == "mcp_tool_use":
             server, name = string(info, "mcp_server_name"), string(info, "mcp_tool_name")
             event.tool_input = info.get("mcp_tool_arguments")
-            event.calls = (kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name),)
+            event.calls = (
+                kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name).but(has_exact_names=True),
+            )
 
     def parse_calls(self, event: Event) -> list[kind.ToolCall]:
         calls = super().parse_calls(event)
