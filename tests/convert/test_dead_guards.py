@@ -40,6 +40,7 @@ def answering(text):
 
 
 EXITS = answering("exit 2")
+EXPLAINS = answering("echo no >&2; exit 2")
 BLOCKS = answering("""echo '{"decision": "block", "reason": "no"}'""")
 DENIES = answering(f"echo '{NESTED_DENY}'")
 # The agent, event, matcher and case; then a dead hook and a working one, each as its script and its handler's keys.
@@ -59,6 +60,15 @@ TWINS = {
     "another agent's file tool": ("claude-code", "PreToolUse", None, WRITE, *map(asking_for, ("write_file", "Write"))),
     "another agent's key": ("claude-code", "PreToolUse", "Write", WRITE, reading("path"), reading("file_path")),
     "a path for a patch": ("codex", "PreToolUse", "apply_patch", WRITE, reading("file_path"), reading("command")),
+    "no reason in Codex": ("codex", "PreToolUse", "Bash", SHELL, EXITS, EXPLAINS),
+    "no reason for a prompt": ("codex", "UserPromptSubmit", None, PROMPT, EXITS, EXPLAINS),
+    "no reason in Gemini CLI": ("gemini-cli", "BeforeTool", None, SHELL, EXITS, answering("echo no; exit 2")),
+    "a reason on stdout": ("qwen-code", "PreToolUse", None, SHELL, answering("echo no; exit 2"), EXPLAINS),
+    "a printed reason": (
+        *("codex", "PreToolUse", "Bash", SHELL),
+        reading("command").replace("sys.stderr.write", "print"),
+        reading("command"),
+    ),
     "a variable": (
         *("claude-code", "PreToolUse", "Bash", SHELL),
         (EXITS, {"command": 'case "$CLAUDE_TOOL_INPUT" in *MARK*) exit 2;; esac'}),
@@ -114,6 +124,27 @@ def test_a_guard_is_called_dead_when_it_lets_the_case_through_in_its_own_agent(w
 def test_a_guard_that_never_runs_or_comes_too_late_is_dead(workspace, agent, event, matcher, script):
     register(workspace, agent, event, matcher, script)
     assert_said_to_be_dead(workspace, agent)
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [
+        answering("npm test || exit 2"),
+        answering("ls absent || exit 2"),
+        answering("echo no > /dev/stderr; exit 2"),
+        "#!/usr/bin/env python3\nimport sys, reporter\nreporter.say('no')\nsys.exit(2)\n",
+        "#!/usr/bin/env node\nconsole.error('no');\nprocess.exit(2);\n",
+        (EXITS, {"onFailure": "block"}),
+    ],
+)
+def test_an_exit_2_that_may_be_heard_is_alive(workspace, hook):
+    register(workspace, "codex", "PreToolUse", "Bash", hook)
+    assert not notes_with(audited(workspace)["notes"], code="dead-guard")
+
+
+def test_a_silent_exit_2_beside_another_answer_is_one_dead_check(workspace):
+    register(workspace, "qwen-code", "PreToolUse", None, answering(f"echo '{NESTED_DENY}'; exit 2"))
+    assert [note["status"] for note in notes_with(audited(workspace)["notes"], code="dead-guard")] == ["approximated"]
 
 
 def test_a_guard_on_an_event_that_its_agent_lacks_is_not_translated(workspace):

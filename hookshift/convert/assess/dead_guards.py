@@ -13,12 +13,12 @@ from ...canonical import tool as kind
 from ...canonical.hook import Hook
 from ...canonical.note import APPROXIMATED, Note
 from ...formats.text import series
-from ...providers.base.provider import fault, native_of
+from ...providers.base.provider import EXIT_2, fault, native_of
 from ...providers.catalogue import agents
 from ...providers.registry import provider
 from ..place.matched_tools import borrowed_tools, matched_tools, sample_event
 from ..scripts.hook_code import HookCode
-from .refusal_signs import attempts, heeded
+from .refusal_signs import attempts, exits_2_unheard, heeded
 
 _EVERYTHING = (None, "", "*", ".*")
 _READS_EVENT_NAME = re.compile(r"(?i)hook_?(event_?)?name\\?[\"']?\s*[^:\s\"'\\]|argv\[|\$\{?1\b")
@@ -89,8 +89,14 @@ def _unheeded(hook: Hook, native: str, hook_code: HookCode) -> Note | None:
     if is_gate and hook_code.hides_exit and working and all(each.code for each in working):
         cause = "the end of its command hides the exit status by which it refuses"
         return _dead(hook, cause, "Let the command end with the script.", "run")
+    fails_closed = "block" in (hook.on_failure, hook.on_timeout)
+    if is_gate and not fails_closed and exits_2_unheard(hook, native, hook_code):
+        cause = "it exits 2 with nothing on standard error, which refuses nothing"
+        has_other_answers = any(each != EXIT_2 for each in working)
+        remedy = "Write the reason to standard error before it exits."
+        return (_partly_dead if has_other_answers else _dead)(hook, cause, remedy, EXIT_2.field)
     # A script that serves several events may well refuse on another one.
-    if working or "block" in (hook.on_failure, hook.on_timeout) or _READS_EVENT_NAME.search(code):
+    if working or fails_closed or _READS_EVENT_NAME.search(code):
         return None
     remedy = "Use an answer that refuses there, or an event that can refuse."
     return _dead(hook, f"it answers with {tried.field}, which refuses nothing on {native}", remedy, tried.field)

@@ -7,12 +7,14 @@ from functools import cache
 
 from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
-from ...canonical.decision import ASK, DENY, REWRITE, STOP
+from ...canonical.decision import ASK, DENY, REWRITE, STOP, Answer
 from ...canonical.hook import Hook
 from ...providers.base.provider import EXIT_2, AnswerPattern, native_event
 from ...providers.catalogue import agents
 from ...providers.registry import provider
 from ..place.matched_tools import sample_event
+from ..scripts.hook_code import HookCode
+from ..scripts.silence import may_print
 
 # A failure of any other kind ends in `exit 1` too, so only one that follows such words counts.
 _EXIT_1 = AnswerPattern(
@@ -41,6 +43,14 @@ def heeded(hook: Hook, native: str, code: str) -> list[AnswerPattern]:
     # After a tool or at a stop, an agent makes something else of a refusal: text for the model, or another round.
     refusals = [*tried, *(each for each in given if each in _refusals_of(hook.speaks))]
     return found + [each for each in refusals if _effects(hook.speaks, native, each)]
+
+
+def exits_2_unheard(hook: Hook, native: str, hook_code: HookCode) -> bool:
+    """Some agents take exit 2 for a refusal only when a reason comes with it, and this hook gives none."""
+    if not _is_plain_in(EXIT_2, hook_code.uncommented) or DENY not in _effects(hook.speaks, native, EXIT_2):
+        return False
+    wire, answer = wire_for(hook.speaks), Answer("why" if may_print(hook_code.uncommented) else "", "", EXIT_2.code)
+    return wire.parse_answer(sample_event(wire, native), answer).verdict != DENY and hook_code.writes_no_errors
 
 
 def _is_plain_in(pattern: AnswerPattern, code: str) -> bool:

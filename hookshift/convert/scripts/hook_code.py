@@ -10,7 +10,7 @@ from pathlib import Path
 from ...canonical.hook import Hook
 from ...providers.base.project import Project
 from ...providers.registry import provider
-from . import refusal
+from . import refusal, silence
 from .channels import Channels
 from .following import Caller, Trail
 from .places import ELSEWHERE as ELSEWHERE
@@ -40,6 +40,11 @@ class HookCode:
     def cannot_refuse(self) -> bool:
         """Whether its text shows that it at most gives context, a message or an approval. In doubt it is False."""
         return refusal.cannot_refuse(self._trail.hook, self._trail, self.uncommented)
+
+    @cached_property
+    def writes_no_errors(self) -> bool:
+        """Whether its text shows that it leaves standard error empty. In doubt it is False."""
+        return silence.writes_no_errors(self._trail, self.uncommented)
 
 
 def code_of(project: Project, hook: Hook) -> HookCode:
