@@ -31,7 +31,7 @@ def fit(target: Wire, event: Event, decision: Decision) -> Decision:
     if fitted.failure:
         fitted.message = lines(fitted.message, fitted.failure)
         # A headless run shows no messages, and a guard that has stopped working must not go unseen.
-        if fitted.verdict != DENY and (event.name == BEFORE_TOOL or not target.shows_messages):
+        if fitted.verdict != DENY and (event.name == BEFORE_TOOL or not target.shows_message_on(event)):
             fitted.context = lines(fitted.context, fitted.failure)
     return fitted.only(can)
 

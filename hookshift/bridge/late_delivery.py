@@ -30,7 +30,9 @@ def exchanged(target: Wire, event: Event, decision: Decision, base: str) -> Deci
         return decision
     if can_deliver(target, event):
         store = SessionStore(base, event.session)
-        waiting = {field: store.take(_name(field, event)).strip() for field in _TEXTS}
+        shows_one_later = target.shows_messages and not target.shows_message_on(event)
+        due = [field for field in _TEXTS if field != "message" or not shows_one_later]
+        waiting = {field: store.take(_name(field, event)).strip() for field in due}
         return decision.but(**{field: lines(text, getattr(decision, field)) for field, text in waiting.items()})
     if CONTEXT not in target.effects(event):
         keep(event, Decision(context=decision.context), base)

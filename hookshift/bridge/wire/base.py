@@ -97,6 +97,7 @@ class Wire(Answers):
     loop_limit = 8
     exit_is_success = False  # a command that exits non-zero counts as a tool that succeeded
     shows_messages = True  # an answer can carry text for the user
+    message_events: tuple[str, ...] = ()  # where it can on these events alone
     matcher = Regex()
     matched_fields: dict[str, str] = {}  # what a matcher is tested against, on events without a tool
 
@@ -164,6 +165,9 @@ class Wire(Answers):
 
     def effects(self, event: Event) -> frozenset[str]:
         return self.events[event.native].can
+
+    def shows_message_on(self, event: Event) -> bool:
+        return self.shows_messages and (not self.message_events or event.name in self.message_events)
 
     # As the source: show a hook the event as its own agent would, and read what it says.
 

@@ -78,6 +78,8 @@ def _outcome_on(placement: Placement, event: Event, effect: str, surface: str) -
     target, doing = placement.target, does(effect, event.name)
     if effect == MESSAGE:
         unseen = EffectOutcome(NOT_PORTABLE, f"no longer {doing}: {target.title} has no answer for that")
+        if target.wire.shows_messages and not target.wire.shows_message_on(event):
+            return EffectOutcome(NOT_PORTABLE, f"no longer {doing}: {target.title} shows none on this event")
         return EffectOutcome(TRANSLATED, doing, effect) if target.wire.shows_messages else unseen
     sample = _SAMPLES[effect]
     # A rewrite counts in a permission request only beside an allow.

@@ -121,6 +121,7 @@ class FactoryDroid(ClaudeFamily):
     plugin_placeholders = plugin_variables
     env_file_variable = "CLAUDE_ENV_FILE"
     merges_rewrites = True
+    message_events = ev.RESULT_EVENTS  # before a tool it only logs a message, and elsewhere it reads none
 
     def refine(self, event: Event, payload: Json) -> None:
         event.result = event.result.removesuffix(_SUCCESS)
