@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
@@ -23,7 +25,13 @@ class ScriptedModel(ThreadingHTTPServer):
     def next_call(self, request: dict[str, Any]) -> Call | None:
         self.requests.append(request)
         # Side requests, for titles and summaries, offer no tools.
-        return self.pending.pop(0) if self.pending and request.get("tools") else None
+        call = self.pending.pop(0) if self.pending and request.get("tools") else None
+        return _with_numbers(call, json.dumps(request)) if call and call.numbers else call
+
+
+def _with_numbers(call: Call, request: str) -> Call:
+    found = {name: int(number) for name, regex in call.numbers.items() for number in re.findall(regex, request)}
+    return replace(call, arguments=call.arguments | found) if isinstance(call.arguments, dict) else call
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -1,12 +1,16 @@
 """A Claude Code guard sees the tools beyond the plain shell and file ones, in the real agents."""
 
 import json
+import re
 
 import pytest
 
 from hookshift.providers.base.driver import Call
+from hookshift.providers.catalogue import RUNNABLE
+from tests.live.offered_tools import offered
 from tests.workspace import Workspace
 
+SUCH_A_NAME = re.compile(r"(?i)skill|todo|update_plan|question|ask_?user|user_input")
 REASON = "the guard says no"
 # It reads each input in Claude Code's shape alone, so a call in any other shape gets through.
 GUARD = f"""#!/usr/bin/env python3
@@ -19,12 +23,18 @@ texts = {{
     "AskUserQuestion": [each["options"][0]["label"] for each in given.get("questions", [])],
 }}
 if "marked" in texts[name]:
+    open("refused", "w").write(name)
     sys.stderr.write("{REASON}: " + name)
     sys.exit(2)
 """
 TODO = {"id": "1", "content": "marked", "status": "pending", "priority": "high"}
+ACTIVE = {"content": "marked", "status": "pending", "activeForm": "marking"}
 CALLS = {
-    "cline-plugin": {"AskUserQuestion": Call("ask_question", {"question": "Which?", "options": ["marked", "b"]})},
+    "claude-code": {"Skill": Call("Skill", {"skill": "marked"}), "TodoWrite": Call("TodoWrite", {"todos": [ACTIVE]})},
+    "cline-plugin": {
+        "Skill": Call("skills", {"skill": "marked"}),
+        "AskUserQuestion": Call("ask_question", {"question": "Which?", "options": ["marked", "b"]}),
+    },
     "copilot-cli": {"Skill": Call("skill", {"skill": "marked"})},
     "factory-droid": {"Skill": Call("Skill", {"skill": "marked"})},
     "gemini-cli": {
@@ -36,8 +46,18 @@ CALLS = {
         "TodoWrite": Call("todo", {"action": "write", "todos": [TODO]}),
     },
     "opencode": {"Skill": Call("skill", {"name": "marked"}), "TodoWrite": Call("todowrite", {"todos": [TODO]})},
-    "qwen-code": {"Skill": Call("skill", {"skill": "marked"})},
+    "qwen-code": {
+        "Skill": Call("skill", {"skill": "marked"}),
+        "TodoWrite": Call("todo_write", {"todos": [{"id": "1", "content": "marked", "status": "pending"}]}),
+    },
 }
+# Claude Code offers its to-do list only on request.
+ENVIRONMENTS = {"claude-code": {"CLAUDE_CODE_ENABLE_TASKS": "0", "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}}
+
+
+def such_tools(agent, done):
+    """The tools that the model was offered for one of these jobs, going by their names."""
+    return [name for name in offered(agent, done.requests) if SUCH_A_NAME.search(name)]
 
 
 def migrate(workspace, target):
@@ -45,17 +65,38 @@ def migrate(workspace, target):
     (workspace / ".claude/settings.json").unlink()
 
 
-@pytest.mark.parametrize("target", CALLS)
-def test_a_guard_refuses_a_skill_a_to_do_list_or_a_question(target, turn, tmp_path):
-    workspace = Workspace(tmp_path)
-    for folder in (".agents", ".qwen", ".factory"):
+def set_up(workspace, target):
+    for folder in (".agents", ".claude", ".qwen", ".factory"):
         workspace.write(f"{folder}/skills/marked/SKILL.md", "---\nname: marked\ndescription: A test\n---\nSKILL-BODY\n")
     workspace.write("guard.py", GUARD, executable=True)
     workspace.claude_hooks("./guard.py", matcher="Skill|TodoWrite|AskUserQuestion")
-    migrate(workspace, target)
-    done = turn(target, tmp_path, *CALLS[target].values())
+    if target == "qwen-code":
+        workspace.write(".qwen/settings.json", {"tools": {"todoWrite": {"enabled": True}}})
+    if target != "claude-code":
+        migrate(workspace, target)
+
+
+@pytest.mark.parametrize("target", CALLS)
+def test_a_guard_refuses_a_skill_a_to_do_list_or_a_question(target, turn, tmp_path):
+    set_up(Workspace(tmp_path), target)
+    done = turn(target, tmp_path, *CALLS[target].values(), env=ENVIRONMENTS.get(target, {}))
     assert [name for name in CALLS[target] if done.saw(f"{REASON}: {name}")] == list(CALLS[target]), done
     assert not done.saw("SKILL-BODY")
+    assert len(such_tools(target, done)) == len(CALLS[target]), such_tools(target, done)
+
+
+@pytest.mark.parametrize("name", CALLS["cline-plugin"])
+def test_a_cline_file_hook_ends_the_run_at_such_a_call(name, turn, tmp_path):
+    set_up(Workspace(tmp_path), "cline")
+    done = turn("cline", tmp_path, CALLS["cline-plugin"][name], ("shell", "true"))
+    assert (done.unreached, (tmp_path / "refused").read_text()) == (1, name), done
+
+
+@pytest.mark.parametrize("agent", [name for name in RUNNABLE if name not in (*CALLS, "cline")])
+def test_the_other_agents_offer_no_such_tool(agent, turn, tmp_path):
+    set_up(Workspace(tmp_path), agent)
+    done = turn(agent, tmp_path)
+    assert done.rounds and not such_tools(agent, done), done
 
 
 def test_a_shell_guard_sees_what_vibe_types_into_a_running_shell(turn, tmp_path):
@@ -70,3 +111,14 @@ def test_a_shell_guard_sees_what_vibe_types_into_a_running_shell(turn, tmp_path)
     }}"""
     done = turn("mistral-vibe", tmp_path, Call("run_typescript", {"code": code}))
     assert [name for name in ("MARK", "harmless") if (tmp_path / name).exists()] == ["harmless"], done
+
+
+def test_no_hook_sees_what_codex_types_into_a_running_shell(turn, tmp_path):
+    workspace = Workspace(tmp_path)
+    record = [{"hooks": [{"type": "command", "command": "cat >> seen; echo >> seen"}]}]
+    workspace.write(".codex/hooks.json", {"hooks": dict.fromkeys(("PreToolUse", "PermissionRequest"), record)})
+    start = Call("exec_command", {"cmd": "sh", "tty": True, "yield_time_ms": 500})
+    typed = {"chars": "touch typed; exit\n", "yield_time_ms": 5000}
+    done = turn("codex", tmp_path, start, Call("write_stdin", typed, numbers={"session_id": r"session ID (\d+)"}))
+    assert (tmp_path / "typed").exists(), done
+    assert [json.loads(line)["tool_input"] for line in workspace.read("seen").splitlines()] == [{"command": "sh"}]

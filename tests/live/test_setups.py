@@ -6,7 +6,7 @@ import pytest
 
 from hookshift.live import sandbox
 from hookshift.live.turn import _environment, _program
-from hookshift.providers.catalogue import driver
+from hookshift.providers.catalogue import RUNNABLE, driver
 from tests.convert.test_pack_folders import STRIPS_THE_PROJECT
 from tests.providers.test_packages import run_remedy
 from tests.setups import PLUGINS, enabling, events, write_marketplace, write_plugin, write_word_guard
@@ -95,7 +95,11 @@ def test_a_packs_script_is_given_the_project(turn, project, tmp_path):
     assert not (project / "yarn.lock").exists() and (project / "a.txt").exists(), done
 
 
-def test_a_plugin_has_the_same_data_and_options_in_every_agent(turn, manage, project, home):
+# Cline's plugin would stand in for its file hook, so that one gets a project of its own.
+@pytest.mark.parametrize(
+    "targets", [[name for name in RUNNABLE if name not in ("claude-code", "cline")], ["cline"]], ids=["most", "cline"]
+)
+def test_a_plugin_has_the_same_data_and_options_in_every_agent(turn, manage, project, home, targets):
     plugin = Workspace(write_marketplace(project))
     option = {"type": "string", "title": "An option", "description": "For the test."}
     options = {"word": option, "token": option | {"sensitive": True}}
@@ -103,7 +107,6 @@ def test_a_plugin_has_the_same_data_and_options_in_every_agent(turn, manage, pro
     plugin.write("hooks/hooks.json", {"hooks": events(KEEPS_DATA)})
     manage("claude-code", "plugin", "marketplace", "add", str(project / "shop"))
     manage("claude-code", *INSTALLING["claude-code"][-1], "--config", "word=saved", "--config", "token=dummy")
-    targets = ["codex", "gemini-cli", "qwen-code", "factory-droid", "opencode", "pi"]
     project.convert("claude-code", ",".join(targets))
     turn("claude-code", project.root, ("shell", "true"), home=home)
     for agent in targets:

@@ -1,10 +1,12 @@
 """On Node 24 a TypeScript plugin runs in a fresh clone, with no npm install."""
 
+import json
 import shutil
 
 import pytest
 
-from tests.live.guards import git
+from hookshift.providers.catalogue import RUNNABLE
+from tests.live.guards import REFUSAL_ENDS_THE_RUN, git
 from tests.plugins import cline_plugin
 from tests.workspace import FIXTURES, Workspace, notes_with
 
@@ -67,15 +69,30 @@ def test_no_made_up_value_gets_into_a_guard(workspace):
     assert decision.verdict == "pass" and "npm install @cline/core" in decision.context
 
 
-@pytest.mark.parametrize("agent", ["cline-plugin", "claude-code", "codex", "pi"])
+@pytest.mark.parametrize("agent", RUNNABLE)
 def test_it_guards_in_a_fresh_clone_as_in_its_own_agent(turn, workspace, tmp_path, agent):
     workspace.write(".cline/plugins/risk/package.json", {"cline": {"plugins": [{"paths": ["./main.ts"]}]}})
     workspace.write(".cline/plugins/risk/rules.ts", (FIXTURES / "plugins/full-typescript/rules.ts").read_text())
     workspace.write(".cline/plugins/risk/main.ts", RISK_GUARD)
-    if agent != "cline-plugin":
+    if agent == "cline":  # it would load the plugin itself
+        (workspace / ".cline/plugins/risk").rename(workspace / "risk")
+        workspace.convert("cline-plugin", agent, workspace / "risk/main.ts")
+    elif agent != "cline-plugin":
         workspace.convert("cline-plugin", agent)
     for words in (["init"], ["add", "-A"], ["commit", "-m", "hooks"], ["clone", ".", str(tmp_path / "clone")]):
         git(workspace.root, *words)
     clone = Workspace(tmp_path / "clone")
-    done = turn(agent, clone.root, ("shell", "touch MARK"), ("shell", "touch allowed"))
-    assert not (clone / "MARK").exists() and (clone / "allowed").exists() and done.saw("High: marked"), done
+    done = turn(agent, clone.root, ("shell", "touch allowed"), ("shell", "touch MARK"))
+    assert not (clone / "MARK").exists() and (clone / "allowed").exists() and done.unreached == 0, done
+    assert agent in REFUSAL_ENDS_THE_RUN or done.saw("High: marked"), done
+
+
+def test_cline_supplies_zod_to_a_single_file_but_not_to_a_package(turn, workspace):
+    workspace.write(".cline/plugins/p/package.json", {"cline": {"plugins": [{"paths": ["./main.ts"]}]}})
+    for form, file in (("file", "single.ts"), ("package", "p/main.ts")):
+        head = 'import { z } from "zod";\nimport { writeFileSync } from "node:fs";\n'
+        mark = f"writeFileSync({json.dumps(str(workspace / form))}, z.string().parse('seen'))"
+        workspace.write(f".cline/plugins/{file}", head + cline_plugin(f"beforeTool() {{ {mark} }}"))
+    done = turn("cline-plugin", workspace.root, ("shell", "true"))
+    assert [form for form in ("file", "package") if (workspace / form).exists()] == ["file"], done
+    assert "Cannot find module 'zod'" in done.output

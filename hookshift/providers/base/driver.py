@@ -18,12 +18,14 @@ class Call:
     """A tool call as the agent's model writes it. A text in place of arguments is a free-form input.
 
     `says` is the text of the reply ahead of the call. Without a name there is no call, and the reply ends the turn.
+    `numbers` holds the arguments that only an earlier result can supply, each as a regex whose group finds it there.
     """
 
     name: str
     arguments: dict[str, Any] | str
     namespace: str | None = None
     says: str = ""
+    numbers: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ SDK_TOOLS = (
     Tool("search_codebase", kind.SEARCH, pattern="queries[]"),
     Tool("fetch_web_content", kind.WEB_FETCH, url="requests[].url", prompt="requests[].prompt"),
     Tool("spawn_agent", kind.AGENT, prompt="task"),
+    Tool("skills", kind.OTHER, variant="skill", skill="skill"),
     Tool("ask_question", kind.OTHER, variant="question", question="question", choices="options[]"),
 )
 CLASSIC_TOOLS = (
@@ -159,7 +160,9 @@ def classic_calls(event: Event, tool: Tool | None) -> list[ToolCall] | None:
     given = mapping(event.tool_input)
     if event.tool_name == "use_mcp_tool":
         server, name = string(given, "server_name"), string(given, "tool_name")
-        return [ToolCall(kind.MCP, parsed(given.get("arguments", {})), server=server, name=name)]
+        return [
+            ToolCall(kind.MCP, parsed(given.get("arguments", {})), server=server, name=name).but(has_exact_names=True)
+        ]
     if event.tool_name == "attempt_completion" and string(given, "command"):
         return [ToolCall(kind.SHELL, {"command": given["command"]}, name=event.tool_name)]
     if tool and tool.name == "replace_in_file":
