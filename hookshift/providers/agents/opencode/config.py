@@ -66,7 +66,10 @@ class OpenCode(PluginSource):
             "model": tuple(ev.EVENTS),
         },
         start_causes=("start", "resume"),
-        gaps=("A shell command that the user runs directly in OpenCode passes no tool hook.",),
+        gaps=(
+            "A shell command that the user runs directly in OpenCode passes no tool hook.",
+            "OpenCode 2 does not load this plugin, so no hook runs there. It is for OpenCode 1.",
+        ),
     )
     answer_patterns = (
         *THROWS,
