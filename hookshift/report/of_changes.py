@@ -62,7 +62,8 @@ def lines(command: str, result: Result, dry_run: bool, verbose: bool, first: Seq
     if verbose:
         files = [*_file_lines(result.files), *(_diff_lines(result.files) if dry_run else ())]
         return [*opening, *([""] if files else []), *files, *note_lines(result.notes)]
-    steps, ending = step_lines(result.notes), _ending(command, result, dry_run)
+    due = [note for note in result.notes if note.code != "target-step" or note.target in verdict.standings]
+    steps, ending = step_lines(due), _ending(command, result, dry_run)
     # One line is kept for the reason of a failing exit status.
     causes = cause_lines(result.notes, _SHORT_LINES - 1 - len(opening) - len(steps) - len(ending))
     diffs = _diff_lines(result.files) if dry_run else ()
@@ -116,7 +117,7 @@ def _ending(command: str, result: Result, dry_run: bool) -> list[str]:
     if dry_run:
         return ["", *wrapped(f"It would change {places}. To do that, leave out --dry-run.")]
     if command == "uninstall":
-        return wrapped(f"Changed {places}.")
+        return ["", *wrapped(f"Changed {places}.")]
     return ["", *wrapped(f"Changed {places}."), f"Every note is in {NOTES}, or add -v. Next: hookshift status"]
 
 
