@@ -59,7 +59,7 @@ def test_the_converted_policy_holds_without_its_source(workspace, file, content)
 
 def test_notes_name_what_cannot_be_carried(workspace):
     found = notes_with(notes(workspace, PROGRAM, file="agent.ts"), code="policy", status="not-portable")
-    unlisted = "apply_patch search_codebase fetch_web_content spawn_agent ask_question skills submit_and_exit"
+    unlisted = "apply_patch search_codebase fetch_web_content spawn_agent skills ask_question submit_and_exit"
     assert [note["field"] for note in found] == [*unlisted.split(), "lookup", "deploy", "requestToolApproval"]
 
 
