@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 
 import click
 
-from ..api import Result
 from ..canonical.note import APPROXIMATED, NOT_PORTABLE
 from ..report import of_changes
+from ..results import Result
 
 
 def print_json(value: Any) -> None:

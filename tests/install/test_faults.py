@@ -13,6 +13,7 @@ import pytest
 from hookshift import api
 from hookshift.convert.plan import bundle
 from hookshift.install import apply
+from hookshift.library import carrying_out
 from tests.workspace import Workspace
 
 USER_FILES = (".claude/settings.json", ".gemini/settings.json", ".clinerules/hooks/PreToolUse")
@@ -148,7 +149,7 @@ def test_a_folder_that_takes_no_more(project, monkeypatch, code):
 
 @pytest.mark.parametrize("moment", ["before the first write", "between writes"])
 def test_a_settings_file_that_changes_under_us_is_left_alone(project, monkeypatch, moment):
-    module, name = (api, "apply") if moment == "before the first write" else (apply, "_replace")
+    module, name = (carrying_out, "apply") if moment == "before the first write" else (apply, "_replace")
     do = getattr(module, name)
     with monkeypatch.context() as patch:
         patch.setattr(module, name, lambda *args, **kw: project.write(USER_FILES[1], {"new": 1}) and do(*args, **kw))

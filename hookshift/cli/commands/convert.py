@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from ... import api
 from ...canonical.errors import HookshiftError
+from ...library import converting, reading
 from ...providers.registry import FORMATS
 from ...report import of_changes
 from ...report.terminal import note_lines
@@ -39,14 +39,14 @@ def command(
     """
     names = ",".join(to).split(",")
     if not set(names) & set(FORMATS):
-        result = api.convert(to=to or None, bridge=not no_bridge, **given)
+        result = converting.convert(to=to or None, bridge=not no_bridge, **given)
         output.print_changes("convert", result, as_json, given["dry_run"], verbose)
     elif len(names) > 1:
         raise HookshiftError("a format is printed, not installed, so it goes alone after --to")
     else:
         _refuse_installing_flags(names[0], given | {"no_bridge": no_bridge})
-        reading = {key: given[key] for key in ("path", "source", "permissions", "folder", "scope")}
-        result = api.export(to=names[0], **reading)
+        what = {key: given[key] for key in ("path", "source", "permissions", "folder", "scope")}
+        result = reading.export(to=names[0], **what)
         if as_json:
             output.print_json(of_changes.data(result, dry_run=False) | {"text": result.text})
         else:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ... import api
+from ...library import packs
 from .. import options, output
 
 
@@ -30,6 +30,6 @@ def command(allow_loss: bool, strict: bool, as_json: bool, verbose: bool, **give
       hookshift install ~/team-hooks --to cline,claude-code,codex
       hookshift install https://example.com/team/guards.git --rev v1.0 --to all
     """
-    result = api.install(**given)
+    result = packs.install(**given)
     output.print_changes("install", result, as_json, given["dry_run"], verbose)
     output.exit_by_notes(result, allow_loss, strict)

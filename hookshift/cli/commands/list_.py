@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ... import api
+from ...library import reading
 from ...report import of_hooks
 from .. import options, output
 
@@ -20,7 +20,7 @@ def command(as_json: bool, verbose: bool, **given: Any) -> None:
     Example:
       hookshift list --scope user
     """
-    result = api.list_hooks(**given)
+    result = reading.list_hooks(**given)
     if as_json:
         output.print_json(of_hooks.data(result))
     else:

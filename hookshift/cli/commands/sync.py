@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ... import api
+from ...library import converting
 from ...report import of_changes
 from .. import options, output
 
@@ -26,7 +26,7 @@ def command(check: bool, allow_loss: bool, strict: bool, as_json: bool, verbose:
     Example:
       hookshift sync --check
     """
-    result = api.sync(check=check, **given)
+    result = converting.sync(check=check, **given)
     if not check:
         output.print_changes("sync", result, as_json, given["dry_run"], verbose)
         output.exit_by_notes(result, allow_loss, strict)

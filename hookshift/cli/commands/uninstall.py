@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ... import api
+from ...library import converting
 from .. import options, output
 
 
@@ -23,4 +23,4 @@ def command(as_json: bool, verbose: bool, **given: Any) -> None:
     Example:
       hookshift uninstall --agent codex
     """
-    output.print_changes("uninstall", api.uninstall(**given), as_json, given["dry_run"], verbose)
+    output.print_changes("uninstall", converting.uninstall(**given), as_json, given["dry_run"], verbose)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ... import api
+from ...library import packs
 from ...report import of_update
 from .. import options, output
 
@@ -26,7 +26,7 @@ def command(check: bool, allow_loss: bool, strict: bool, as_json: bool, verbose:
     Example:
       hookshift update team-guards --rev v2.0
     """
-    result = api.update(check=check, **given)
+    result = packs.update(check=check, **given)
     if as_json:
         output.print_json(of_update.data(result, given["dry_run"] or check))
     elif check:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from ...bridge.text.values import mapping
@@ -21,11 +22,16 @@ def glance(project: Project, file: str) -> str:
 
 
 def glance_at_data(project: Project, file: str) -> dict[str, Any]:
-    """What a JSON or TOML file holds; nothing where it is absent or broken."""
+    """What a JSON or TOML file holds; nothing where it is absent or broken. Callers share it, so none may change it."""
     try:
         text = project.text(file)
         if not text:
             return {}
-        return mapping(toml_text.load(text, file) if file.endswith(".toml") else Document(text, file).root.value)
+        return _parsed(text, file)
     except (HookshiftError, ValueError):
         return {}
+
+
+@lru_cache(maxsize=16)  # one run looks at the same settings many times
+def _parsed(text: str, file: str) -> dict[str, Any]:
+    return mapping(toml_text.load(text, file) if file.endswith(".toml") else Document(text, file).root.value)
