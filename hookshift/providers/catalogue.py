@@ -5,23 +5,27 @@ from __future__ import annotations
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..bridge.wire.lookup import ADDED_WIRES
 from ..canonical.errors import HookshiftError
 from .base.added import added_agents
-from .base.driver import Driver
-from .base.package import PackageFormat
 from .base.provider import Provider
 
+if TYPE_CHECKING:
+    from .base.driver import Driver
+    from .base.package import PackageFormat
 
-def _folders_with(pattern: str) -> tuple[str, ...]:
-    return tuple(sorted(file.parent.name.replace("_", "-") for file in Path(__file__).parent.glob(pattern)))
+
+def _folders_with(group: str, file: str) -> tuple[str, ...]:
+    folders = Path(__file__).with_name(group).iterdir()
+    return tuple(sorted(folder.name.replace("_", "-") for folder in folders if (folder / file).is_file()))
 
 
-_BUILT_IN = _folders_with("agents/*/config.py")
-RUNNABLE = _folders_with("agents/*/live.py")  # the built-in agents that have a live driver
-PACKAGED = _folders_with("agents/*/package.py")  # and those whose installable package can be written
-ADDED = added_agents(taken=(*_BUILT_IN, *_folders_with("interchange/*/config.py"), "all"))
+_BUILT_IN = _folders_with("agents", "config.py")
+RUNNABLE = _folders_with("agents", "live.py")  # the built-in agents that have a live driver
+PACKAGED = _folders_with("agents", "package.py")  # and those whose installable package can be written
+ADDED = added_agents(taken=(*_BUILT_IN, *_folders_with("interchange", "config.py"), "all"))
 AGENTS = tuple(sorted({*_BUILT_IN, *ADDED}))
 ADDED_WIRES.update({name: f"{added.package}.wire" for name, added in ADDED.items() if not added.fault})
 

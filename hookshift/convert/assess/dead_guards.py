@@ -13,12 +13,12 @@ from ...canonical import tool as kind
 from ...canonical.hook import Hook
 from ...canonical.note import APPROXIMATED, Note
 from ...formats.text import series
-from ...providers.base.provider import EXIT_2, fault, native_of
+from ...providers.base.provider import EXIT_2, AnswerPattern, fault, native_of
 from ...providers.catalogue import agents
 from ...providers.registry import provider
 from ..place.matched_tools import borrowed_tools, matched_tools, sample_event
 from ..scripts.hook_code import HookCode
-from .refusal_signs import attempts, exits_2_unheard, heeded
+from .refusal_signs import exits_2_unheard, first_attempt, heeded
 
 _EVERYTHING = (None, "", "*", ".*")
 _READS_EVENT_NAME = re.compile(r"(?i)hook_?(event_?)?name\\?[\"']?\s*[^:\s\"'\\]|argv\[|\$\{?1\b")
@@ -40,12 +40,13 @@ def is_wholly_dead(hook: Hook, hook_code: HookCode) -> bool:
 def why_dead(hook: Hook, hook_code: HookCode) -> Note | None:
     """The note is `approximated` where only one of the guard's checks is dead."""
     is_awake = hook.enabled and hook.blocking and hook.type in ("command", "plugin") and hook.event in ev.EVENTS
-    if not is_awake or hook_code.opaque or not attempts(hook, hook_code.uncommented):
+    tried = first_attempt(hook, hook_code.uncommented) if is_awake and not hook_code.opaque else None
+    if not tried:
         return None
     native = native_of(wire_for(hook.speaks), hook)
     found = _never_asked(hook, native) or _unset_variable(hook, hook_code)
     if not found and hook.type == "command":
-        found = _unheeded(hook, native, hook_code)
+        found = _unheeded(hook, native, hook_code, tried)
     if found or hook.event not in (ev.BEFORE_TOOL, ev.PERMISSION):
         return found
     return _unsent_tool(hook, hook_code.uncommented) or _unsent_key(hook, native, hook_code.uncommented)
@@ -81,22 +82,22 @@ def input_variables(hook: Hook) -> list[str]:
     return [name for name in unset if name not in hook.env and name not in wire_for(hook.speaks).event_variables]
 
 
-def _unheeded(hook: Hook, native: str, hook_code: HookCode) -> Note | None:
+def _unheeded(hook: Hook, native: str, hook_code: HookCode, tried: AnswerPattern) -> Note | None:
     code, is_gate = hook_code.uncommented, hook.event in ev.GUARD_EVENTS
-    tried, working = attempts(hook, code)[0], heeded(hook, native, code)
+    is_heeded = any(heeded(hook, native, code))
     if is_gate and hook.background and not _READS_EVENT_NAME.search(code):
         return _dead(hook, "nothing waits for the verdict of an async hook", "Remove `async`.", "async")
-    if is_gate and hook_code.hides_exit and working and all(each.code for each in working):
+    if is_gate and hook_code.hides_exit and is_heeded and all(each.code for each in heeded(hook, native, code)):
         cause = "the end of its command hides the exit status by which it refuses"
         return _dead(hook, cause, "Let the command end with the script.", "run")
     fails_closed = "block" in (hook.on_failure, hook.on_timeout)
     if is_gate and not fails_closed and exits_2_unheard(hook, native, hook_code):
         cause = "it exits 2 with nothing on standard error, which refuses nothing"
-        has_other_answers = any(each != EXIT_2 for each in working)
+        has_other_answers = any(each != EXIT_2 for each in heeded(hook, native, code))
         remedy = "Write the reason to standard error before it exits."
         return (_partly_dead if has_other_answers else _dead)(hook, cause, remedy, EXIT_2.field)
     # A script that serves several events may well refuse on another one.
-    if working or fails_closed or _READS_EVENT_NAME.search(code):
+    if is_heeded or fails_closed or _READS_EVENT_NAME.search(code):
         return None
     remedy = "Use an answer that refuses there, or an event that can refuse."
     return _dead(hook, f"it answers with {tried.field}, which refuses nothing on {native}", remedy, tried.field)
@@ -113,7 +114,7 @@ def _unsent_tool(hook: Hook, code: str) -> Note | None:
     meant = list(dict.fromkeys(tool.name for tool in wire_for(hook.speaks).tools if tool.kind in kinds))
     remedy = f"Test for {series(meant, 'or')}." if meant else "Test for a tool that the agent has."
     cause = f"it tests for {series(sorted(tested))}, and no tool has such a name"
-    refuses_any_tool = attempts(hook, re.split(_TOOL_NAME_IS, code)[0])  # before it has asked which it is
+    refuses_any_tool = first_attempt(hook, re.split(_TOOL_NAME_IS, code)[0])  # before it has asked which it is
     return (_partly_dead if refuses_any_tool else _dead)(hook, cause, remedy, min(tested))
 
 

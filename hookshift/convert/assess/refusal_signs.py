@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
 from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
@@ -26,23 +28,26 @@ _PLAIN_EXIT_2 = re.compile(r"[eE]xit\W{0,3}2\b")
 _VERDICT_WORDS = ("deny", "block")
 
 
-def attempts(hook: Hook, code: str) -> list[AnswerPattern]:
+def first_attempt(hook: Hook, code: str) -> AnswerPattern | None:
+    return next(_attempts(hook, code), None)
+
+
+def _attempts(hook: Hook, code: str) -> Iterator[AnswerPattern]:
     """The refusals that the text plainly gives. Before a tool or a prompt, those of other agents count too."""
-    if hook.event not in ev.GUARD_EVENTS:
-        # On other events, an exit status is also how a script reports its own failure.
-        return [each for each in _refusals_of(hook.speaks) if not each.code and _is_plain_in(each, code)]
-    known = (*_refusals_of(hook.speaks), *_command_refusals(), _EXIT_1)
-    return [each for each in dict.fromkeys(known) if _is_plain_in(each, code)]
+    is_gate = hook.event in ev.GUARD_EVENTS
+    # On other events, an exit status is also how a script reports its own failure.
+    yield from (each for each in _refusals_of(hook.speaks) if (is_gate or not each.code) and _is_plain_in(each, code))
+    if is_gate:  # these come last, as finding them asks every agent's wire
+        yield from (each for each in (*_command_refusals(), _EXIT_1) if _is_plain_in(each, code))
 
 
-def heeded(hook: Hook, native: str, code: str) -> list[AnswerPattern]:
+def heeded(hook: Hook, native: str, code: str) -> Iterator[AnswerPattern]:
     """The answers that the text may give, and by which it gets its way on this event of its own agent."""
     given = [each for each in provider(hook.agent).answer_patterns if each.occurs_in(code)]
-    tried = attempts(hook, code)
-    found = [each for each in given if _effects(hook.speaks, native, each) & {DENY, ASK, REWRITE, STOP}]
+    yield from (each for each in given if _effects(hook.speaks, native, each) & {DENY, ASK, REWRITE, STOP})
     # After a tool or at a stop, an agent makes something else of a refusal: text for the model, or another round.
-    refusals = [*tried, *(each for each in given if each in _refusals_of(hook.speaks))]
-    return found + [each for each in refusals if _effects(hook.speaks, native, each)]
+    refusals = chain((each for each in given if each in _refusals_of(hook.speaks)), _attempts(hook, code))
+    yield from (each for each in refusals if _effects(hook.speaks, native, each))
 
 
 def exits_2_unheard(hook: Hook, native: str, hook_code: HookCode) -> bool:
