@@ -12,8 +12,8 @@ from ..convert.operations import other_scope
 from ..convert.plan.planner import Plan, Planner
 from ..install.apply import apply
 from ..install.lock import only_writer
-from ..providers.base.project import PROJECT, USER, Project
-from ..providers.registry import open_project
+from ..providers.base.project import PROJECT, Project
+from ..providers.registry import open_home, open_project
 from ..results import FileChange, Result
 from .arguments import StrPath
 
@@ -33,7 +33,8 @@ def carry_out(
     with nullcontext() if dry_run else only_writer(project):
         planner = Planner(project, force)
         plan = make(planner)
-        twice = other_scope.firing_twice(planner, open_project(folder, USER if scope == PROJECT else PROJECT))
+        other = open_home(each.target for each in planner.targets) if scope == PROJECT else open_project(folder)
+        twice = other_scope.firing_twice(planner, other)
         plan.notes += [note for note in twice if note.hook in plan.routed.get(note.target or "", ())]
         if not dry_run:
             apply(plan)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from shutil import which
@@ -10,7 +11,7 @@ from shutil import which
 from ..canonical.errors import HookshiftError, near_miss
 from .base.project import PROJECT, USER, Project, git_root
 from .base.provider import Provider
-from .catalogue import AGENTS, agent, agents
+from .catalogue import ADDED, AGENTS, agent, agents
 
 # These are formats that hooks can be written in, and that no agent loads.
 FORMATS = ("canonical", "hif", "cline-policy")
@@ -28,15 +29,21 @@ def provider(name: str) -> Provider:
 
 def also_loaded_by(name: str) -> list[Provider]:
     """The agents that load this one's hook files too."""
-    return [each for each in agents() if name in each.also_loads]
+    candidates = agents() if provider(name).has_guests else map(agent, ADDED)
+    return [each for each in candidates if name in each.also_loads]
+
+
+def open_home(among: Iterable[Provider]) -> Project:
+    """The user's home, with the folders of these agents where their variables put them."""
+    moved = {name: place for each in among for name, place in each.moved_folders().items()}
+    inner_folders_first = dict(sorted(moved.items(), reverse=True))
+    return Project(Path.home(), USER, inner_folders_first)
 
 
 def open_project(folder: str | os.PathLike[str] | None = None, scope: str = PROJECT) -> Project:
     """Without a folder: the git root, else the current folder."""
     if scope == USER:
-        moved = {name: place for each in agents() for name, place in each.moved_folders().items()}
-        inner_folders_first = dict(sorted(moved.items(), reverse=True))
-        return Project(Path.home(), USER, inner_folders_first)
+        return open_home(agents())
     if scope != PROJECT:
         raise HookshiftError(f"unknown scope {scope!r}: use project or user")
     root = Path(folder).resolve() if folder else git_root(Path.cwd()) or Path.cwd()

@@ -54,9 +54,9 @@ def test_the_default_project_is_the_git_root(workspace):
 
 def crashing(**env):
     code = (
-        "from hookshift import __main__, api\n"
+        "from hookshift import __main__\nfrom hookshift.library import reading\n"
         "def broken(**given): raise KeyError('first\\nsecond')\n"
-        "api.list_hooks = broken\n"
+        "reading.list_hooks = broken\n"
         "__main__.run()"
     )
     done = subprocess.run([sys.executable, "-c", code, "list"], env=os.environ | env, capture_output=True, text=True)

@@ -119,7 +119,7 @@ def test_pi_continues_until_the_limit(turn, project):
 
 
 def test_a_hook_too_slow_for_cline_denies(turn, project):
-    install(project, ["cline-plugin"], {"name": "slow", "run": "sleep 5", **SHELL})
+    install(project, ["cline-plugin"], {"name": "slow", "run": "sleep 5; grep -q MARK && exit 2; exit 0", **SHELL})
     done = turn("cline-plugin", project.root, ("shell", "touch late"))
     assert not (project / "late").exists() and done.saw("time limit"), done
 

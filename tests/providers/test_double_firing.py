@@ -2,6 +2,7 @@
 
 import pytest
 
+from hookshift.providers import catalogue
 from hookshift.providers.registry import provider
 from tests.providers.recordings import recordings
 from tests.providers.simulated_agent import play, shell
@@ -77,3 +78,8 @@ def test_an_original_that_the_target_also_loads_gets_a_note(workspace, guest):
     assert notes_with(workspace.convert("claude-code", guest), code="fires-twice", target=guest)
     play(workspace, guest, shell("ls"))
     assert workspace.read("count") == "\n\n"
+
+
+def test_has_guests_says_whom_other_agents_load():
+    loaded = {name for each in catalogue.agents() for name in each.also_loads}
+    assert {each.name for each in catalogue.agents() if each.has_guests} == loaded

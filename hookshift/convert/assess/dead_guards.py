@@ -134,6 +134,8 @@ def _unsent_key(hook: Hook, native: str, code: str) -> Note | None:
     read = set(re.findall(rf"{_ARGUMENTS}{_INTO}(\w+)", code))
     # `input` is a key of some tools, but far more often the name of all the arguments.
     read |= {key for key in own - {"input"} if re.search(rf"""[."'{{,]\s*{re.escape(key)}\b""", code)}
+    if read <= own:
+        return None
     for argument, kinds in _JUDGED_ARGUMENTS.items():
         meant = [tool for tool in tools if tool.kind in kinds] or tools
         unsent = sorted(read & _spellings_of(argument) - own)

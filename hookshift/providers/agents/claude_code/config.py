@@ -36,6 +36,7 @@ _OPTION = re.compile(r"\bCLAUDE_PLUGIN_OPTION_(\w+)|\$\{user_config\.(\w+)")
 class ClaudeCode(PackageProvider):
     name = "claude-code"
     title = "Claude Code"
+    has_guests = True
     binary = "claude"
     detect_paths = (".claude",)
     places = {PROJECT: (".claude/settings.json",), USER: (".claude/settings.json",)}

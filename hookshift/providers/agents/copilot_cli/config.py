@@ -43,6 +43,7 @@ def _key(name: str, sample: str) -> AnswerPattern:
 class CopilotCli(PackageProvider):
     name = "copilot-cli"
     title = "Copilot CLI"
+    has_guests = True
     binary = "copilot"
     detect_paths = (".github/hooks", ".github/copilot", ".copilot")
     places = {

@@ -31,6 +31,7 @@ _PASCAL_KEY = re.compile(rf'"({"|".join(_EVENTS)})"\s*:')
 class VsCodeCopilot(SettingsProvider):
     name = "vs-code-copilot"
     title = "Copilot in VS Code"
+    has_guests = True
     binary = "code"
     detect_paths = (
         ".github/copilot-instructions.md",
