@@ -15,7 +15,7 @@ from ..convert.sources import discover, merge, packs, permissions
 from ..formats.text import split_names
 from ..providers.base.project import PROJECT, Project
 from ..providers.base.provider import Found
-from ..providers.catalogue import AGENTS
+from ..providers.catalogue import agent_names
 from ..providers.registry import provider
 
 
@@ -62,7 +62,7 @@ def _inventory(project: Project, name: str, source: discover.NamedAgents, target
         result.hooks += hooks
         result.notes += notes
     if name == ".":
-        sources = split_names(source or AGENTS)
+        sources = split_names(source or agent_names())
         result.notes += left_behind.notes(project, ledger, sources, result.hooks, list(targets))
         result.notes += left_behind.other_form(project, ledger, sources, [])
     result.notes += settings_notes.variable_notes(project, result.hooks)

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 
 import click
 
-from ..providers.registry import NAMES
+from ..providers.registry import provider_names
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def complete_agents(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
     earlier, comma, last = typed.rpartition(",")
-    return [earlier + comma + name for name in NAMES if name.startswith(last)]
+    return [earlier + comma + name for name in provider_names() if name.startswith(last)]
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:

@@ -14,7 +14,7 @@ from ..convert.operations.export import exported
 from ..convert.scripts.hook_code import code_of
 from ..convert.sources import discover
 from ..providers.base.project import PROJECT, Project
-from ..providers.catalogue import AGENTS
+from ..providers.catalogue import agent_names
 from ..providers.registry import open_project
 from ..results import Result
 from .arguments import StrPath, as_path
@@ -39,7 +39,7 @@ def list_hooks(path: StrPath | None = None, *, folder: StrPath | None = None, sc
         notes += [replace(note, target=agent) for note in own]
     hooks += _hooks_of_packs(project, ledger) if name == "." else []
     listed = [each.hook for reading in readings.values() for each in reading.found]
-    for agent in AGENTS if name == "." else ():
+    for agent in agent_names() if name == "." else ():
         outside = left_behind.notes(project, ledger, [agent], listed, [])
         notes += [replace(note, target=agent, guard_lost=False) for note in outside]  # nothing is being moved
     return Result(hooks, [], list(dict.fromkeys(notes)))

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from ..bridge.wire.lookup import ADDED_WIRES
 from ..canonical.errors import HookshiftError
-from .base.added import added_agents
 from .base.provider import Provider
 
 if TYPE_CHECKING:
+    from .base.added import AddedAgent
     from .base.driver import Driver
     from .base.package import PackageFormat
 
@@ -25,31 +25,62 @@ def _folders_with(group: str, file: str) -> tuple[str, ...]:
 _BUILT_IN = _folders_with("agents", "config.py")
 RUNNABLE = _folders_with("agents", "live.py")  # the built-in agents that have a live driver
 PACKAGED = _folders_with("agents", "package.py")  # and those whose installable package can be written
-ADDED = added_agents(taken=(*_BUILT_IN, *_folders_with("interchange", "config.py"), "all"))
-AGENTS = tuple(sorted({*_BUILT_IN, *ADDED}))
-ADDED_WIRES.update({name: f"{added.package}.wire" for name, added in ADDED.items() if not added.fault})
+_RESERVED = (*_BUILT_IN, *_folders_with("interchange", "config.py"), "all")
+
+
+@cache
+def _added() -> dict[str, AddedAgent]:
+    """Entry points are read on first use, as a command that names only built-in agents does not need them."""
+    from .base.added import added_agents
+
+    found = added_agents(taken=_RESERVED)
+    ADDED_WIRES.update({name: f"{added.package}.wire" for name, added in found.items() if not added.fault})
+    return found
+
+
+@cache
+def _added_providers() -> dict[str, Provider]:
+    providers = {name: added.provider() for name, added in _added().items()}
+    for name, provider in providers.items():
+        for host in provider.also_loads:
+            if host not in _BUILT_IN or not agent(host).has_guests:
+                raise _added()[name].error(f"its also_loads names {host}, whose files hookshift does not share")
+    return providers
+
+
+def added_agent(name: str) -> AddedAgent | None:
+    return None if name in _RESERVED else _added().get(name)
+
+
+def is_agent(name: str) -> bool:
+    return name in _BUILT_IN or added_agent(name) is not None
+
+
+def agent_names() -> list[str]:
+    return sorted({*_BUILT_IN, *_added()})
 
 
 @cache
 def agent(name: str) -> Provider:
     """Its modules load on first use."""
-    if name in ADDED:
-        return ADDED[name].provider()
+    if name not in _BUILT_IN:
+        return _added_providers()[name]
     found: Provider = import_module(f"{_package_of(name)}.config").PROVIDER
     return found
 
 
 def agents() -> list[Provider]:
-    return [agent(name) for name in AGENTS]
+    return sorted([*map(agent, _BUILT_IN), *_added_providers().values()], key=lambda each: each.name)
 
 
 def is_runnable(name: str) -> bool:
-    return ADDED[name].driver() is not None if name in ADDED else name in RUNNABLE
+    added = added_agent(name)
+    return added.driver() is not None if added else name in RUNNABLE
 
 
 def driver(name: str) -> Driver:
-    if name in ADDED and (added := ADDED[name].driver()):
-        return added
+    if (added := added_agent(name)) and (own := added.driver()):
+        return own
     if name not in RUNNABLE:
         raise HookshiftError(f"{name} cannot be run against a scripted model. These can: {', '.join(RUNNABLE)}.")
     found: Driver = import_module(f"{_package_of(name)}.live").DRIVER

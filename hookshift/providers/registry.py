@@ -11,26 +11,33 @@ from shutil import which
 from ..canonical.errors import HookshiftError, near_miss
 from .base.project import PROJECT, USER, Project, git_root
 from .base.provider import Provider
-from .catalogue import ADDED, AGENTS, agent, agents
+from .catalogue import agent, agent_names, agents, is_agent
 
 # These are formats that hooks can be written in, and that no agent loads.
 FORMATS = ("canonical", "hif", "cline-policy")
-NAMES = tuple(sorted((*AGENTS, *FORMATS)))
+
+
+def provider_names() -> list[str]:
+    return sorted((*agent_names(), *FORMATS))
+
+
+def is_provider(name: str) -> bool:
+    return name in FORMATS or is_agent(name)
 
 
 def provider(name: str) -> Provider:
-    if name in AGENTS:
+    if is_agent(name):
         return agent(name)
     if name not in FORMATS:
-        raise HookshiftError(f"unknown agent {name!r}.{near_miss(name, list(AGENTS))} Agents: {', '.join(AGENTS)}.")
+        known = agent_names()
+        raise HookshiftError(f"unknown agent {name!r}.{near_miss(name, known)} Agents: {', '.join(known)}.")
     found: Provider = import_module(f"{__package__}.interchange.{name.replace('-', '_')}.config").PROVIDER
     return found
 
 
 def also_loaded_by(name: str) -> list[Provider]:
     """The agents that load this one's hook files too."""
-    candidates = agents() if provider(name).has_guests else map(agent, ADDED)
-    return [each for each in candidates if name in each.also_loads]
+    return [each for each in agents() if name in each.also_loads] if provider(name).has_guests else []
 
 
 def open_home(among: Iterable[Provider]) -> Project:

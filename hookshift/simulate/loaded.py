@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..canonical.note import Note
 from ..providers.base.project import Project
 from ..providers.base.provider import Found, Provider, Reading
-from ..providers.catalogue import AGENTS
+from ..providers.catalogue import is_agent
 from ..providers.registry import provider
 
 _SWITCHED_OFF = "hooks-off"
@@ -18,7 +18,7 @@ _DROPS_THE_HOOK = ("bad-entry", "unknown-event", "dead-matcher")
 
 def loaded(project: Project, agent: Provider) -> Reading:
     """Its notes say why a hook is missing from it, or may be on some surface."""
-    others = [name for name, scopes in agent.also_loads.items() if project.scope in scopes and name in AGENTS]
+    others = [name for name, scopes in agent.also_loads.items() if project.scope in scopes and is_agent(name)]
     owners: dict[str, Provider] = {}
     for owner in (agent, *map(provider, others)):
         files = owner.simulated_files(project)

@@ -12,7 +12,7 @@ from ..convert.edit.layout import pack_folder
 from ..convert.manifest.model import Manifest
 from ..convert.sources import packs
 from ..providers.base.project import Project
-from ..providers.catalogue import AGENTS
+from ..providers.catalogue import is_agent
 from ..providers.registry import provider
 from .case import KINDS, Case
 from .expectation import Expectation
@@ -86,7 +86,7 @@ def check_cases(project: Project, manifest: Manifest, working_folder: Path) -> I
 
 def _sources(project: Project, manifest: Manifest) -> list[str]:
     """The agents that hooks were converted from, and that still have a registration of their own."""
-    origins = dict.fromkeys(hook.origin.agent for hook in manifest.hooks if hook.origin and hook.origin.agent in AGENTS)
+    origins = dict.fromkeys(hook.origin.agent for hook in manifest.hooks if hook.origin and is_agent(hook.origin.agent))
     return [name for name in origins if any(not each.is_bridge for each in loaded(project, provider(name)).found)]
 
 

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from hookshift.cli.main import main
-from hookshift.providers.catalogue import AGENTS
+from tests.names import AGENTS
 from tests.workspace import Workspace, notes_with
 
 ROOT = Path(__file__).parents[2]

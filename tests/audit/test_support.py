@@ -1,8 +1,8 @@
 import pytest
 
 from hookshift.canonical.tool import ToolCall
-from hookshift.providers.catalogue import AGENTS
 from hookshift.providers.registry import provider
+from tests.names import AGENTS
 
 ANSWERS = {
     "deny": '{"decision":"deny"}',

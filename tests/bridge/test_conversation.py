@@ -13,8 +13,9 @@ from hookshift.bridge.wire.lookup import wire_for
 from hookshift.canonical import event as ev
 from hookshift.canonical.decision import DENY, Decision
 from hookshift.canonical.event import Event
-from hookshift.providers.catalogue import AGENTS, RUNNABLE
+from hookshift.providers.catalogue import RUNNABLE
 from tests.conversations import RECORDS, SHELL_CALLS, commands, of_kind, steps_in
+from tests.names import AGENTS
 
 PASSING, FAILING = "echo out1; sleep 0.3", "echo bad; sleep 0.3; exit 3"
 

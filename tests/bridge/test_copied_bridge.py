@@ -10,8 +10,7 @@ import pytest
 
 from hookshift.bridge.main import MAX_PAYLOAD
 from hookshift.convert.plan.bundle import bridge_files, packed
-from hookshift.providers.catalogue import AGENTS
-from hookshift.providers.registry import NAMES
+from tests.names import AGENTS, NAMES
 
 CALL = {"tool_name": "run_shell_command", "tool_input": {"command": "touch MARK"}}
 # `make test-platforms` names 3.9 and 3.15 here.

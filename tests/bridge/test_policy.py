@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from hookshift.bridge import policy
 from hookshift.canonical.event import BEFORE_TOOL
 from hookshift.convert.manifest.built_in import policy_hook, route_settings
-from hookshift.providers.catalogue import AGENTS
 from hookshift.providers.registry import provider
 from tests.bridge.calls import EXAMPLE_POLICY, call, journal, send, start, tool_payload
+from tests.names import AGENTS
 
 
 def verdict(rules, tool, *, agent="claude-code", default="pass", root="/project", seconds=math.inf, **given):

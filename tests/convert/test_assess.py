@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hookshift.canonical.tool import ToolCall
-from hookshift.providers.catalogue import AGENTS
+from tests.names import AGENTS
 from tests.workspace import GUARD, notes_with
 
 CLINE_GUARD = """#!/usr/bin/env python3

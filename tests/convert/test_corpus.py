@@ -7,9 +7,9 @@ import pytest
 
 from hookshift import api
 from hookshift.canonical.event import EVENTS
-from hookshift.providers.catalogue import AGENTS
 from hookshift.providers.registry import open_project, provider
 from hookshift.status.check import status
+from tests.names import AGENTS
 
 CORPUS = Path(os.environ.get("HOOKSHIFT_CORPUS") or Path(__file__).parents[3] / "shared/corpus")
 CONFIGS = sorted(

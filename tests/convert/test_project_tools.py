@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hookshift.providers.catalogue import AGENTS
+from tests.names import AGENTS
 from tests.workspace import Workspace
 
 pytestmark = pytest.mark.linters

@@ -9,9 +9,10 @@ import pytest
 from hookshift.bridge.wire.lookup import wire_for
 from hookshift.canonical import event as ev
 from hookshift.canonical.event import Event
-from hookshift.providers.catalogue import AGENTS, RUNNABLE
+from hookshift.providers.catalogue import RUNNABLE
 from tests.bridge.calls import send, start
 from tests.conversations import HOOK, RECORDS, commands, of_kind, seen
+from tests.names import AGENTS
 from tests.providers import recordings
 from tests.workspace import notes_with
 

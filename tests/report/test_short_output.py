@@ -13,8 +13,8 @@ from click.testing import CliRunner
 from hookshift import api, results
 from hookshift.audit.projects import audit_one
 from hookshift.cli.main import main
-from hookshift.providers.catalogue import AGENTS
 from hookshift.providers.registry import open_project, provider
+from tests.names import AGENTS
 from tests.report.team import write_team_project
 
 ROOT = Path(__file__).parents[2]

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from hookshift.providers.catalogue import AGENTS
 from hookshift.providers.registry import provider
+from tests.names import AGENTS
 from tests.workspace import FIXTURES, notes_with
 
 TARGETS = [name for name in AGENTS if provider(name).is_source and provider(name).is_target and name != "claude-code"]

@@ -11,7 +11,7 @@ from ...canonical.decision import ALLOW, ASK, CONTEXT, CONTINUE, DENY, REPLACE, 
 from ...canonical.event import Event
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, SEVERITY, TRANSLATED
 from ...providers.base.provider import Provider
-from ...providers.catalogue import AGENTS
+from ...providers.catalogue import is_agent
 from ...providers.registry import provider
 from ..place.placement import Placement
 from .features import MESSAGE, Use
@@ -135,7 +135,7 @@ def _effect_remedy(target: Provider, event: str, effect: str) -> str | None:
 
 def _by_partner(target: Provider, event: str, effect: str | None) -> str | None:
     """Where the same agent's other hook mechanism can do it."""
-    events = provider(target.partner).wire.events.values() if target.partner in AGENTS else ()
+    events = provider(target.partner).wire.events.values() if target.partner and is_agent(target.partner) else ()
     can = any(on.entry and event in (*on.names, *on.also) and effect in (None, *on.can) for on in events)
     return f"Also convert --to {target.partner}." if can else None
 

@@ -12,7 +12,7 @@ from ...canonical.note import ACTION, Note
 from ...formats.text import series, split_names
 from ...providers.base.project import Project
 from ...providers.base.provider import Found, Provider, Reading
-from ...providers.catalogue import AGENTS
+from ...providers.catalogue import agent_names
 from ...providers.registry import agents_in_use, provider, target
 from ..assess import left_behind, settings_notes
 from ..edit import adoption
@@ -51,7 +51,7 @@ def read_sources(
         raise HookshiftError(f"there are hooks of {series(choices)}; choose one with --from, or several")
     if not choices:
         notes = [note for source in sources.values() for note in source.notes]
-        notes += left_behind.notes(project, ledger, list(AGENTS), [], targets) if name == "." else []
+        notes += left_behind.notes(project, ledger, agent_names(), [], targets) if name == "." else []
         raise nothing_to_convert(project, name, "hooks", notes)
     return [sources.get(each, Source(each, [], [], False)) for each in choices]
 

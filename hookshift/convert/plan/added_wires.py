@@ -5,9 +5,12 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from ...bridge.wire.lookup import built_in_module, wire_module
-from ...providers.base.added import AddedAgent
+
+if TYPE_CHECKING:
+    from ...providers.base.added import AddedAgent
 
 
 def forwarding_file(agent: AddedAgent) -> dict[str, str]:

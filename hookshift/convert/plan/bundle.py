@@ -14,7 +14,7 @@ from ...bridge.surroundings.conversation.formats import format_module
 from ...bridge.wire.lookup import wire_module
 from ...canonical.errors import HookshiftError
 from ...providers.base.registration import STARTER, OwnedFile
-from ...providers.catalogue import ADDED
+from ...providers.catalogue import added_agent
 from ...providers.registry import provider
 from ..edit.layout import BUNDLE
 from . import added_wires
@@ -45,10 +45,10 @@ def bridge_files(targets: Iterable[str], sources: Iterable[str]) -> dict[str, st
     paths |= {loader.COMPILER}
     paths |= {f"{_PACKAGE}/{asset}" for name in sources for asset in provider(name).assets}
     files = {path: _text(path) for path in (f"{_PACKAGE}/bridge/loader.py", *sorted(paths))}
-    for name in sorted(names & ADDED.keys()):
-        own = {path: files[path] for path in _import_closure([wire_module(name)])}
-        added_wires.refuse_foreign_imports(ADDED[name], own)
-        files |= added_wires.forwarding_file(ADDED[name])
+    for added in filter(None, map(added_agent, sorted(names))):
+        own = {path: files[path] for path in _import_closure([wire_module(added.name)])}
+        added_wires.refuse_foreign_imports(added, own)
+        files |= added_wires.forwarding_file(added)
     return files
 
 

@@ -7,7 +7,7 @@ from ...canonical.hook import Hook
 from ...canonical.note import ACTION, Note
 from ...formats.text import series
 from ...providers.base.project import Project
-from ...providers.registry import NAMES, provider
+from ...providers.registry import is_provider, provider
 from ..edit.layout import pack_folder
 from ..edit.ledger import Ledger
 from ..manifest.model import Manifest
@@ -39,7 +39,7 @@ def removed_hooks(project: Project, before: Ledger, targets: list[TargetPlan]) -
     # The routes answer for a ledger that is lost, or that an earlier release wrote. They lack the plain entries.
     for agent, names in (before.installed or routed_hooks(project)).items():
         for name in names:
-            if agent in NAMES and (agent, name) not in staying and name not in moving_back:
+            if is_provider(agent) and (agent, name) not in staying and name not in moving_back:
                 removed.setdefault(name, []).append(agent)
     return removed
 

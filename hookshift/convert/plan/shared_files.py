@@ -8,13 +8,13 @@ from pathlib import Path
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
 from ...providers.base.project import Project
-from ...providers.catalogue import AGENTS
+from ...providers.catalogue import is_agent
 from .target_plan import TargetPlan
 
 
 def refuse(project: Project, targets: list[TargetPlan], hooks: list[Hook]) -> None:
     written = [(plan.target.name, file) for plan in targets for file in plan.files]
-    read = {(hook.origin.agent, hook.origin.file) for hook in hooks if hook.origin and hook.origin.agent in AGENTS}
+    read = {(hook.origin.agent, hook.origin.file) for hook in hooks if hook.origin and is_agent(hook.origin.agent)}
     users: dict[Path, list[tuple[str, str]]] = {}
     for agent, file in [*written, *sorted(read)]:
         users.setdefault(_real(project, file), []).append((agent, file))

@@ -15,7 +15,7 @@ from ...formats import toml_text
 from ...formats.text import split_names
 from ...providers.base.project import PROJECT, Project
 from ...providers.base.provider import Found, Provider, Reading
-from ...providers.registry import NAMES, provider
+from ...providers.registry import provider, provider_names
 from ..edit import json_entries
 from ..edit.ledger import Ledger
 from ..edit.pending import PendingChanges
@@ -42,7 +42,7 @@ def name_of(project: Project, path: Path | None) -> str:
 def sources_at(project: Project, name: str = ".", agent: NamedAgents = None) -> Sources:
     """A file that several agents load goes to the likeliest."""
     named, is_folder = split_names(agent or ()), project.path(name).is_dir()
-    candidates = _likeliest_first(project, name, [provider(each) for each in named or NAMES])
+    candidates = _likeliest_first(project, name, [provider(each) for each in named or provider_names()])
     if unreadable := [each for each in named if not provider(each).is_source]:
         raise HookshiftError(f"hooks cannot be read from {unreadable[0]}")
     if len(set(named)) > 1 and not is_folder:

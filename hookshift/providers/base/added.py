@@ -12,14 +12,12 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from ...bridge.wire.base import Wire
 from ...canonical.errors import HookshiftError
+from .driver import Driver
 from .provider import Provider
-
-if TYPE_CHECKING:
-    from .driver import Driver
 
 GROUP = "hookshift.agents"
 _NAME = re.compile(r"[a-z][a-z0-9-]*")  # it goes into file names, module names and shell commands
@@ -46,8 +44,6 @@ class AddedAgent:
         return provider
 
     def driver(self) -> Driver | None:
-        from .driver import Driver
-
         self.provider()  # says what is wrong, if the package is broken
         return self._member("live", "DRIVER", Driver) if find_spec(f"{self.package}.live") else None
 

@@ -107,7 +107,7 @@ class Provider:
     local_places: tuple[str, ...] = ()
     home_variables: dict[str, tuple[str, str]] = {}  # user folder -> the variable that moves it, and the path below
     also_loads: dict[str, tuple[str, ...]] = {}  # other agent -> the scopes at which its files are loaded too
-    has_guests = False  # a built-in agent names this one in its `also_loads`
+    has_guests = False  # another agent names this one in its `also_loads`
     partner: str | None = None  # another hook mechanism of the same agent
     own_events: tuple[str, ...] = ()  # those that no other agent has
     unhooked_tools: dict[str, str] = {}  # those that run commands or change files, and fire no hook: what each does

@@ -13,7 +13,7 @@ from hookshift.providers import catalogue
 from tests.providers import recordings
 from tests.providers.recordings import FIXTURES, NO_WORD, dialects
 
-AGENTS = catalogue.AGENTS
+AGENTS = catalogue.agent_names()
 DIALECTS = [speaks for agent in AGENTS for speaks in dialects(agent)]
 
 

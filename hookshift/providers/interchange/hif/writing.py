@@ -14,7 +14,7 @@ from ....canonical import event as ev
 from ....canonical.hook import Hook
 from ....canonical.note import APPROXIMATED, NOT_PORTABLE, Note
 from ...base.provider import native_of
-from ...catalogue import AGENTS, agent
+from ...catalogue import agent, is_agent
 from . import matchers
 from .reading import HANDLER_EXTRAS, HANDLER_KEYS, OURS, RESTATED, STANDS_FOR, SYSTEMS, can_block, entry_of, part
 from .wire import HIF, HOOK_FOLDER, NON_BLOCKING
@@ -150,4 +150,4 @@ def _objects(matcher: Any) -> list[dict[str, Any]]:
 
 
 def _title_of(name: str) -> str:
-    return agent(name).title if name in AGENTS else "hookshift"
+    return agent(name).title if is_agent(name) else "hookshift"
