@@ -16,6 +16,6 @@ def commands(text: str) -> list[list[str]]:
     return [words for words in found if words and words[0] not in _SYNTAX]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)  # a parsed script is large, and is needed again only within its project
 def parsed(text: str) -> Script:
     return parse(text)
