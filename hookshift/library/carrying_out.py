@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import nullcontext
 
-from ..canonical.note import Note
-from ..convert.edit.ledger import Ledger
 from ..convert.edit.pending import Change
 from ..convert.operations import other_scope
 from ..convert.plan.planner import Plan, Planner
 from ..install.apply import apply
 from ..install.lock import only_writer
-from ..providers.base.project import PROJECT, Project
+from ..install.packs.shortfall import kept_from_a_clone
+from ..providers.base.project import PROJECT
 from ..providers.registry import open_home, open_project
 from ..results import FileChange, Result
 from .arguments import StrPath
 
-# Notes on the packs that a plan has copied, which can be given only once it is written.
-Afterwards = Callable[[Project, Ledger, list[str]], Iterable[Note]]
-
 
 def carry_out(
-    make: Callable[[Planner], Plan],
-    folder: StrPath | None,
-    scope: str,
-    force: bool,
-    dry_run: bool,
-    notes_afterwards: Afterwards | None = None,
+    make: Callable[[Planner], Plan], folder: StrPath | None, scope: str, force: bool, dry_run: bool
 ) -> Result:
     project = open_project(folder, scope)
     with nullcontext() if dry_run else only_writer(project):
@@ -38,7 +29,7 @@ def carry_out(
         plan.notes += [note for note in twice if note.hook in plan.routed.get(note.target or "", ())]
         if not dry_run:
             apply(plan)
-    plan.notes += notes_afterwards(project, planner.ledger, plan.copied) if notes_afterwards else []
+    plan.notes += kept_from_a_clone(project, planner.ledger, plan.copied)
     changes: dict[str, Change] = {}
     for change in plan.changes:  # the ledger is written twice
         changes[change.file] = change._replace(old=changes[change.file].old) if change.file in changes else change

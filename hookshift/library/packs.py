@@ -12,7 +12,6 @@ from ..convert.sources.packs import checked_name
 from ..formats.text import split_names
 from ..install.packs import commands as pack_commands
 from ..install.packs.locating import locator_for, upstream_of
-from ..install.packs.shortfall import kept_from_a_clone
 from ..providers.base.project import PROJECT
 from ..providers.registry import open_project
 from ..results import Result
@@ -50,7 +49,7 @@ def install(
         return pack_commands.plan_install(planner, locator, wanted, split_names(to), copy)
 
     with locator_for(open_project(folder, scope)) as locator:
-        return carry_out(plan, folder, scope, force, dry_run, kept_from_a_clone)
+        return carry_out(plan, folder, scope, force, dry_run)
 
 
 def update(
@@ -69,4 +68,4 @@ def update(
         return pack_commands.plan_update(planner, locator, pack, rev)
 
     with locator_for(open_project(folder, scope)) as locator:
-        return carry_out(plan, folder, scope, force or check, dry_run or check, kept_from_a_clone)
+        return carry_out(plan, folder, scope, force or check, dry_run or check)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ...canonical.errors import HookshiftError
-from ...library import converting
+from ...library import converting, reading
 from ...providers.registry import FORMATS
 from ...report import of_changes
 from ...report.terminal import note_lines
@@ -44,8 +44,6 @@ def command(
     elif len(names) > 1:
         raise HookshiftError("a format is printed, not installed, so it goes alone after --to")
     else:
-        from ...library import reading  # an ordinary conversion needs none of it
-
         _refuse_installing_flags(names[0], given | {"no_bridge": no_bridge})
         what = {key: given[key] for key in ("path", "source", "permissions", "folder", "scope")}
         result = reading.export(to=names[0], **what)
