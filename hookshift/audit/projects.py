@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from ..canonical.errors import HookshiftError
-from ..canonical.note import Note
+from ..canonical.note import Note, said
 from ..convert.assess.standing import HELD
 from ..convert.operations.conversion import named_targets
 from ..convert.sources.discover import NamedAgents
@@ -60,7 +60,7 @@ def targets_named(project: Project, names: list[str], source: NamedAgents) -> li
 def audit_one(home: Project, path: Path | None, source: NamedAgents, targets: list[Provider], named: bool) -> Audit:
     inventory = inventory_at(home, path, source, [each.name for each in targets if named])
     if not inventory.hooks:
-        detail = "\n".join(f"{note.message} {note.remedy or ''}".strip() for note in inventory.notes)
+        detail = "\n".join(said(note) for note in inventory.notes)
         raise HookshiftError("nothing to audit: no hooks found", str(path or home.root), detail=detail)
     found = survival(inventory, targets)
     return replace(_summed([_entry(str(path or "."), found, targets)], targets, named), detail=found)

@@ -105,3 +105,7 @@ class Note:
 
     def to_dict(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in dataclasses.fields(self) if not each.kw_only}
+
+
+def said(note: Note) -> str:
+    return " ".join(filter(None, (note.message, note.remedy)))

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..canonical.note import NOT_PORTABLE, Note
-from ..convert.plan.verdict_text import said
+from ..canonical.note import NOT_PORTABLE, Note, said
 from ..formats.text import one_line
 from ..providers.registry import provider
 from ..status.check import Status

@@ -6,9 +6,8 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from ..canonical.note import Note
+from ..canonical.note import Note, said
 from ..convert.assess.standing import GUARD_LOST
-from ..convert.plan.verdict_text import said
 from ..formats.text import markdown, one_line
 from .page import FEW, MARKS, WORDS, Page, Row, findings, standing_of, subject_of
 

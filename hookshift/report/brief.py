@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..canonical.note import Note
+from ..canonical.note import Note, said
 from ..convert.assess.standing import Verdict
-from ..convert.plan.verdict_text import TALLY_HEADS, guard_with_agents, said
+from ..convert.plan.verdict_text import TALLY_HEADS, guard_with_agents
 from ..providers.registry import provider
 from .terminal import heading, labelled
 

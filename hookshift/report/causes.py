@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from ..canonical.note import ACTION, NOT_PORTABLE, Note
+from ..canonical.note import ACTION, NOT_PORTABLE, Note, said
 from ..convert.assess.standing import is_difference
-from ..convert.plan.verdict_text import hooks_and_agents_of, said
+from ..convert.plan.verdict_text import hooks_and_agents_of
 from ..formats.text import counted
 from ..providers.registry import provider
 from .steps import TO_MIND

@@ -8,7 +8,7 @@ from typing import Any
 
 from click import style
 
-from ..canonical.note import ACTION
+from ..canonical.note import ACTION, said
 from ..formats.text import counted, one_line, series
 from ..providers.registry import provider
 from ..status.check import Row, Status
@@ -97,7 +97,7 @@ def _row_lines(row: Row) -> Iterator[str]:
     origin = " (hookshift)" if row.managed else ""
     yield f"  {standing}  " + one_line(f"{row.hook.name}  {row.hook.event}  {row.file}{origin}")
     for note in row.problems:
-        yield labelled("", "red", f"{note.message} {note.remedy or ''}")
+        yield labelled("", "red", said(note))
 
 
 def _standing(row: Row) -> str:

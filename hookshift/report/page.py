@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ..canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, SEVERITY, TRANSLATED, Note
+from ..canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, SEVERITY, TRANSLATED, Note, said
 from ..convert.assess.standing import GUARD_LOST, HELD, STANDINGS, WEAKENED, Verdict
-from ..convert.plan.verdict_text import said
 
 MARKS = {TRANSLATED: "+", APPROXIMATED: "~", NOT_PORTABLE: "x", WEAKENED: "w", GUARD_LOST: "!", HELD: "="}
 WORDS = {

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from ..canonical.note import ACTION, Note
-from ..convert.plan.verdict_text import hooks_and_agents_of, said
+from ..canonical.note import ACTION, Note, said
+from ..convert.plan.verdict_text import hooks_and_agents_of
 from .terminal import heading, item
 
 TO_MIND = ("target-gap", "handler-field")  # with the status `action` these ask for care, and not for a step

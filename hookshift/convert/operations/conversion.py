@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
-from ...canonical.note import ACTION, Note
+from ...canonical.note import ACTION, Note, said
 from ...formats.text import series, split_names
 from ...providers.base.project import Project
 from ...providers.base.provider import Found, Provider, Reading
@@ -72,7 +72,7 @@ def _source(project: Project, agent: str, reading: Reading, is_named: bool) -> S
 
 
 def nothing_to_convert(project: Project, name: str, what: str, notes: list[Note]) -> HookshiftError:
-    detail = "\n".join(f"{note.message} {note.remedy or ''}".strip() for note in notes)
+    detail = "\n".join(said(note) for note in notes)
     return HookshiftError(f"nothing to convert: no {what} found", str(project.path(name)), detail=detail)
 
 

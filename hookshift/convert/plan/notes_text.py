@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...canonical.note import Note
+from ...canonical.note import Note, said
 from ...formats.text import counted, markdown, one_line
 from ...providers.registry import provider
 from ..assess.standing import Verdict, verdict_of
@@ -27,7 +27,7 @@ def standing(note: Note) -> str:
 
 
 def sentence(note: Note) -> str:
-    text = " ".join(filter(None, (note.message, note.remedy)))
+    text = said(note)
     return f"{note.subject}: {text}" if note.subject else text
 
 

@@ -22,10 +22,6 @@ def about_guards(verdict: Verdict, *, is_forecast: bool = False) -> str:
     return " ".join(sentences) or f"No guard {'would be' if is_forecast else 'is'} lost."
 
 
-def said(note: Note) -> str:
-    return " ".join(filter(None, (note.message, note.remedy)))
-
-
 def agents_of(notes: list[Note]) -> str:
     """Their names, or how many they are. Empty for notes that hold in every agent."""
     titles = list(dict.fromkeys(provider(note.target).title for note in notes if note.target))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...canonical import event as ev
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
-from ...canonical.note import ACTION, Note
+from ...canonical.note import ACTION, Note, said
 from ...providers.base.project import Project
 from ..scripts.hook_code import code_of
 from .discover import Names
@@ -53,7 +53,7 @@ def _text_of_origin(project: Project, hook: Hook) -> str | None:
 
 def _refuse_damage(project: Project, hook: Hook, notes: list[Note]) -> None:
     text = _text_of_origin(project, hook)
-    faults = [f"{note.message} {note.remedy or ''}".strip() for note in notes if note.code in _SIGNS_OF_DAMAGE]
+    faults = [said(note) for note in notes if note.code in _SIGNS_OF_DAMAGE]
     if hook.origin and text is not None and not text.strip("\ufeff \t\r\n"):
         faults.insert(0, f"{project.shown(hook.origin.file)} is empty.")
     if faults:
