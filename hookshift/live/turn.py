@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from ..providers.base.driver import Call, Driver, Stage
@@ -35,7 +36,7 @@ def run_turn(
     seconds: float = 120,
 ) -> Turn:
     """`home` is a throw-away folder that already holds something, such as user-scope hooks."""
-    own = driver(agent)
+    own = installed_driver(agent, search_path)
     program = _program(own, search_path)
     wants_mcp = any(isinstance(step, tuple) and step[0] == "mcp" for step in steps)
     server = [sys.executable, "-I", str(Path(__file__).with_name("notes_server.py")), str(project / NOTES_FILE)]
@@ -54,6 +55,15 @@ def run_command(command: str, folder: Path, *, home: Path, search_path: str, env
     return sandbox.run(Job(["/bin/sh", "-c", command], str(folder), variables, [], 120))
 
 
+def installed_driver(agent: str, search_path: str) -> Driver:
+    usual = driver(agent)
+    if not usual.other_majors:
+        return usual
+    major = version(agent, search_path).partition(".")[0]
+    return usual.other_majors.get(major, usual)
+
+
+@cache
 def version(agent: str, search_path: str) -> str:
     """As the installed agent states it; empty when it does not."""
     argv = [_program(driver(agent), search_path), "--version"]

@@ -4,7 +4,7 @@
         done = turn("codex", tmp_path, ("shell", "touch marked"), ("write", "a.txt", "text"))
         assert not (tmp_path / "marked").exists() and done.saw("the reason"), done
 
-Its steps and options are those of `hookshift.audit.live.turn.run_turn`.
+Its steps and options are those of `hookshift.live.turn.run_turn`. The agent can be one of `OTHER_RELEASES` too.
 """
 
 import os
@@ -23,6 +23,19 @@ HERE = Path(__file__).parent
 AGENTS = Path(os.environ.get("HOOKSHIFT_AGENTS") or HERE.parents[1] / ".cache/agents").expanduser().absolute()
 # Its python3 is the one behind the virtual environment, in which hookshift is not installed.
 SEARCH_PATH = f"{AGENTS}/bin:{AGENTS}/node/bin:{sys.base_prefix}/bin:/usr/local/bin:/usr/bin:/bin"
+# Each has the same command as the usual release of its agent, so its folder goes first on the PATH.
+OTHER_RELEASES = {
+    "cline/classic": AGENTS / "cline-classic/node_modules/.bin",
+    "opencode/2": AGENTS / "opencode-2/node_modules/@opencode/cli-linux-x64/bin",
+}
+
+
+def agent_of(release):
+    return release.partition("/")[0]
+
+
+def search_path_of(release):
+    return f"{OTHER_RELEASES[release]}:{SEARCH_PATH}" if release in OTHER_RELEASES else SEARCH_PATH
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -43,7 +56,7 @@ def search_path():
 @pytest.fixture(scope="session")
 def turn(search_path):
     def run(agent, project, *steps, **options):
-        return run_turn(agent, project, steps, **{"search_path": search_path, **options})
+        return run_turn(agent_of(agent), project, steps, **{"search_path": search_path_of(agent), **options})
 
     return run
 

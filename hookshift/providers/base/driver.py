@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,7 @@ class Driver:
 
     binary = ""
     linger = 0.0  # seconds for the hooks that it starts detached, on its way out
+    other_majors: Mapping[str, Driver] = {}  # by major version, the releases that start or spell calls in another way
 
     def launch(self, stage: Stage) -> Launch:
         """Sets the throw-away home up, trusting the stage's project and nothing else."""
