@@ -139,9 +139,21 @@ def test_a_users_hook_takes_no_variables_from_the_project_that_it_runs_in(worksp
     assert refuses(workspace, "codex", scope="user")
 
 
-def test_without_the_bridge_the_guard_is_lost(workspace):
-    write_word_guard(workspace, env={"WORD": "MARK"})
-    assert notes_with(workspace.convert("claude-code", "codex", "--no-bridge", expect=1), field="WORD", guard_lost=True)
+@pytest.mark.parametrize("file", [SHARED, LOCAL])
+def test_without_the_bridge_the_guard_is_lost(workspace, file):
+    write_word_guard(workspace, file, env={"WORD": "MARK"})
+    notes = workspace.convert("claude-code", "codex", "--no-bridge", workspace / file, expect=1)
+    assert len(notes_with(notes, field="WORD", guard_lost=True)) == 1
+
+
+@pytest.mark.parametrize("target", ["codex", "claude-code"])
+def test_without_the_bridge_a_guard_from_another_folder_is_lost_too(workspace, target):
+    settings = {"hooks": events('grep -q "${WORD:-none}" && exit 2'), "env": {"WORD": "MARK", "UNNAMED": "1"}}
+    given = workspace.write(f"given/{SHARED}", settings)
+    notes = workspace.convert("claude-code", target, "--no-bridge", given, expect=1)
+    assert notes_with(notes, code="settings-env", field="WORD", guard_lost=True)
+    (rest,) = notes_with(notes, code="settings-env", field="settings_env", guard_lost=False)
+    assert "UNNAMED" in rest["message"]
 
 
 @pytest.mark.parametrize(

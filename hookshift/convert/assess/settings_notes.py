@@ -17,10 +17,9 @@ def variable_notes(project: Project, hooks: Iterable[Hook]) -> Iterator[Note]:
     """These depend on the machine, so none is stored."""
     known: dict[str, dict[str, str]] = {}  # most hooks have the same source
     for hook in hooks:
-        kept = hook.settings_env if hook.bridge else {}
-        key = f"{hook.speaks} {kept}"
+        key = f"{hook.speaks} {hook.settings_env}"
         if key not in known:
-            known[key] = settings_env.private(project, wire_for(hook.speaks), kept)
+            known[key] = settings_env.private(project, wire_for(hook.speaks), hook.settings_env)
         code = code_of(project, hook).uncommented if known[key] else ""
         for name, file in known[key].items():
             if name not in hook.env and features.mentions(code, name):

@@ -26,6 +26,8 @@ _SETTINGS = ("condition", "args", "cwd", "env", "once", "background", "shell", *
 
 
 def differences(of: HookInTarget) -> Iterator[Note]:
+    if of.hook.type == "command":
+        yield from _settings_variables(of)
     if of.source is of.target or not of.placement.native:
         if of.hook.type not in NATIVE_TYPES:
             yield from _ignored_settings(of, _FOLDERS)
@@ -38,6 +40,19 @@ def differences(of: HookInTarget) -> Iterator[Note]:
         yield from _input(of)
         yield from _optional_fields(of)
     yield from _ignored_settings(of, _SETTINGS)
+
+
+def _settings_variables(of: HookInTarget) -> Iterator[Note]:
+    """A program that the hook starts may read those that its own text does not name."""
+    missing = [name for name in of.hook.settings_env if name not in of.hook.env]
+    named = [name for name in missing if features.mentions(of.traits.code, name)]
+    origin = f"which came from {of.source.title}'s settings"
+    for name in named:
+        message = f"It reads {name}, {origin}, and which a plain entry does not set."
+        yield of.note("settings-env", NOT_PORTABLE, message, name, REMEDY, lost=True)
+    if others := [name for name in missing if name not in named]:
+        message = f"A plain entry does not set {series(others, 'or')}, {origin}."
+        yield of.note("settings-env", NOT_PORTABLE, message, "settings_env", REMEDY)
 
 
 def _ignored_settings(of: HookInTarget, names: tuple[str, ...]) -> Iterator[Note]:
