@@ -1,132 +1,18 @@
-from __future__ import annotations
-
-import posixpath
-import re
-
-from ....bridge.text.values import listed
-from ....canonical import event as ev
-from ....canonical.capability import COMMANDS_AND_MCP, FIRES, Capabilities, Caveat
-from ....canonical.decision import ALLOW, CONTINUE, DENY
-from ....canonical.note import APPROXIMATED
-from ....formats.jsonc import Document
-from ....formats.typescript import FUNCTIONS, Module
-from ...base.project import PROJECT, USER, Project
-from ...base.provider import AnswerPattern, fault
-from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature
-from .throws import THROWS
-
-_HOMES = {PROJECT: (".opencode",), USER: (".config/opencode", ".opencode")}
-_SETTINGS = {PROJECT: ("opencode", ".opencode/opencode"), USER: (".config/opencode/opencode",)}
-_BUS_EVENT = r"(session|message|file|permission|todo|command|lsp|tui|server|installation)\.[a-z.]+"
-_CONSTANTS = ("string", "template_string", "number", "array", "regex", "true", "false")
-_ADDITIONS = {
-    "tool": "tools",
-    "auth": "sign-in methods",
-    "provider": "model providers",
-    "config": "changes to settings",
-}
-_ASSIGNED = r"[\w.\[\]\"']*\s*(?:\+?=(?![=>])|\.(?:push|splice|unshift)\()"
+from ...base.project import PROJECT, USER
+from .family import OpenCodeLike, plugin_places, shared_capabilities
 
 
-class OpenCode(PluginSource):
+class OpenCode(OpenCodeLike):
     name = "opencode"
     title = "OpenCode"
     binary = "opencode"
     detect_paths = (".opencode", "opencode.json", "opencode.jsonc", ".config/opencode")
-    folders = {scope: f"{homes[0]}/plugins" for scope, homes in _HOMES.items()}
-    places = {
-        scope: tuple(f"{home}/{name}/*{end}" for home in homes for name in ("plugins", "plugin") for end in SUFFIXES)
-        for scope, homes in _HOMES.items()
-    }
-    home_variables = {".config": ("XDG_CONFIG_HOME", "")}
-    assets = ("providers/agents/opencode/shell.mjs",)
-    sign = r"""["']@opencode-ai/plugin|["'](tool\.execute\.(before|after)|chat\.message|session\.idle)["']"""
-    supplied = ("@opencode-ai/plugin", "@opencode-ai/sdk", "bun")
-    stubbed = ("tool", "$")
-    redacting = ("experimental.chat.messages.transform", "command.execute.before")
-    capabilities = Capabilities(
-        "1.19.5",
-        caveats=(
-            Caveat((ev.BEFORE_PROMPT,), DENY, "OpenCode shows a generic server error; the reason goes to stderr"),
-            Caveat((ev.TOOL_FAILURE,), FIRES, "it fires for a command that exits non-zero, not for other tool errors"),
-            Caveat((ev.SESSION_START,), FIRES, "it fires with the session's first prompt"),
-            Caveat((ev.SESSION_END,), FIRES, "it fires when OpenCode exits"),
-            Caveat(
-                (ev.AGENT_STOP,), CONTINUE, "`opencode run` exits without continuing; an interactive session continues"
-            ),
-            Caveat((ev.PERMISSION,), ALLOW, "under `opencode run` the approval races OpenCode's own refusal"),
-            Caveat((ev.PERMISSION,), DENY, "the request is rejected without the reason"),
-        ),
-        plain_results=COMMANDS_AND_MCP,
-        general_variables=("npm_config_user_agent",),
-        supplies={
-            "result": ev.RESULT_EVENTS,
-            "reply": ev.STOP_EVENTS,
-            "call_id": ev.TOOL_EVENTS,
-            "model": tuple(ev.EVENTS),
-        },
-        start_causes=("start", "resume"),
-        gaps=(
-            "A shell command that the user runs directly in OpenCode passes no tool hook.",
-            "OpenCode 2 does not load this plugin, so no hook runs there. It is for OpenCode 1.",
-        ),
+    folders = {PROJECT: ".opencode/plugins", USER: ".config/opencode/plugins"}
+    places = plugin_places({PROJECT: (".opencode",), USER: (".config/opencode", ".opencode")})
+    settings = {PROJECT: ("opencode", ".opencode/opencode"), USER: (".config/opencode/opencode",)}
+    capabilities = shared_capabilities(
+        title, binary, "1.19.5", "OpenCode 2 does not load this plugin, so no hook runs there. It is for OpenCode 1."
     )
-    answer_patterns = (
-        *THROWS,
-        AnswerPattern(
-            "output.args", (rf"\bargs[.\[]{_ASSIGNED}|Object\.assign\([\w.]*args\b",), '{"args":{"command":"x"}}'
-        ),
-        AnswerPattern("output.output", (r"\.output\s*=(?![=>])",), '{"output":{"output":"text"}}'),
-        AnswerPattern("output.output +=", (r"\.output\s*\+=|\.content\.push\(",), '{"output":{"output":"\\ntext"}}'),
-        AnswerPattern(
-            "output.parts", (r"\.text\s*\+?=(?![=>])", r"\bparts\b"), '{"parts":[{"type":"text","text":"x"}]}'
-        ),
-        AnswerPattern("parts.push", (r"\bparts\.push\(",), '{"parts":[{"type":"text","text":"x","synthetic":true}]}'),
-        AnswerPattern("session.prompt", (r"\bsession\.prompt",), '{"send":{"parts":[{"type":"text","text":"x"}]}}'),
-        AnswerPattern("session.abort", (r"\bsession\.abort\b",), '{"abort":true}'),
-    )
-
-    def files(self, project: Project) -> list[str]:
-        found = super().files(project)
-        for settings in (stem + suffix for stem in _SETTINGS[project.scope] for suffix in (".json", ".jsonc")):
-            text = project.text(settings)
-            named = listed(Document(text, project.shown(settings)).root.value, "plugin") if text else []
-            paths = [each for each in named if isinstance(each, str) and each.startswith(".")]
-            files = [posixpath.normpath(posixpath.join(posixpath.dirname(settings), path)) for path in paths]
-            found += [file for file in files if project.path(file).is_file() and file not in found]
-        return found
-
-    def survey(self, module: Module) -> Survey | None:
-        exported = [module.resolve(node) for node in module.exports().values()]
-        plugins = [module.resolve(module.members(node).nodes.get("server", node)) for node in exported]
-        functions = [node for node in plugins if node.type in FUNCTIONS]
-        constants = [node for node in plugins if node.type in (*_CONSTANTS, "object")]
-        if len(constants) == len(plugins):
-            return None
-        tables = [module.members(value) for function in functions for value in module.returned(function)]
-        names, keys = [name for table in tables for name in table.nodes], module.keys()
-        settled = len(functions) + len(constants) == len(plugins) and all(table.complete for table in tables)
-        found = Survey([*names, *(key for key in keys if "." in key)], settled)
-        if "event" in names:
-            heard = sorted(f"event.{key}" for key in keys if re.fullmatch(_BUS_EVENT, key))
-            found.events += heard or [native for native in self.wire.events if native.startswith("event.")]
-            found.notes += self.uncarried(heard)
-            if not heard:
-                message = "Outside OpenCode, `event` hears only of sessions, permission requests and edited files."
-                found.notes.append(feature("event", message, APPROXIMATED))
-        found.notes += self.uncarried([name for name in names if name != "event" and name not in _ADDITIONS])
-        found.notes += [
-            feature(key, f"Its {what} exist only in OpenCode.") for key, what in _ADDITIONS.items() if key in names
-        ]
-        if constants:
-            message = "The file exports something other than plugins, so OpenCode drops all of it without a word."
-            found.notes.append(fault("file-dropped", message, "Export only the plugin.", "export"))
-        if module.uses("Bun"):
-            found.notes.append(feature("Bun", "It runs on Node outside OpenCode, so a hook that uses Bun throws."))
-        if any(owner.startswith("client") for owner, _, _ in module.method_calls()):
-            message = "Outside OpenCode, its client can send a prompt, abort and answer a permission request; no more."
-            found.notes.append(feature("client", message, APPROXIMATED))
-        return found
 
 
 PROVIDER = OpenCode()

@@ -7,6 +7,7 @@ from ...base.driver import MCP_SERVER, SCRIPTED, Call, Driver, Launch, Stage
 
 class OpenCode(Driver):
     binary = "opencode"
+    prefix = "OPENCODE"  # of its variables
 
     def launch(self, stage: Stage) -> Launch:
         endpoint = {
@@ -22,10 +23,10 @@ class OpenCode(Driver):
             "permission": {} if stage.approved else {"bash": "ask"},
         }
         env = {
-            "OPENCODE_CONFIG_CONTENT": json.dumps(config),
-            "OPENCODE_DISABLE_AUTOUPDATE": "1",
-            "OPENCODE_DISABLE_MODELS_FETCH": "1",
-            "OPENCODE_DISABLE_LSP_DOWNLOAD": "1",
+            f"{self.prefix}_CONFIG_CONTENT": json.dumps(config),
+            f"{self.prefix}_DISABLE_AUTOUPDATE": "1",
+            f"{self.prefix}_DISABLE_MODELS_FETCH": "1",
+            f"{self.prefix}_DISABLE_LSP_DOWNLOAD": "1",
             "npm_config_offline": "true",  # else it waits to install its plugin SDK into each config folder
         }
         return Launch(["run", stage.prompt], env)

@@ -22,6 +22,7 @@ _AGENTS = Path(__file__).parents[2] / "agents"
 
 class PluginTarget(Provider):
     folders: dict[str, str] = {}  # scope -> where the generated plugin goes
+    fork_of = ""  # the agent whose plugin template it shares
 
     @property
     def package(self) -> str:
@@ -34,9 +35,10 @@ class PluginTarget(Provider):
         events = {entry.native: json.dumps(self.table_row(entry)) for entry in request.entries}
         values = {"scope": scope, "agent": self.name, "starter": STARTER, "broken": BROKEN, "events": events}
         remembers = any(entry.remembers for entry in request.entries)
+        template = _AGENTS / (self.fork_of or self.package) / "plugin.js.j2"
         parts = [
             render(Path(__file__).with_name("bridge.js.j2"), marker=request.marker, package=package, **values),
-            render(_AGENTS / self.package / "plugin.js.j2", remembers=remembers, label=request.label, **values),
+            render(template, remembers=remembers, label=request.label, **values),
             "".join(f"// {comment}".rstrip() + "\n" for comment in request.comments if not package),
         ]
         return [OwnedFile(f"{self.folders[scope]}/hookshift-{scope}.js", _kept_from_prettier(parts))]
