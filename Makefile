@@ -58,7 +58,7 @@ test-differential: $(READY) agents
 	$(BIN)/pytest -q -m 'live and not smoke' -k '$(PAIR)' tests/live/differential
 
 matrix: $(READY) $(JITI) agents
-	$(BIN)/pytest -q -m matrix tests/live/test_matrix.py
+	$(BIN)/pytest -q -n auto -m matrix tests/live/test_matrix.py
 
 bench: $(READY) $(JITI) $(OLDEST) $(NEWEST) agents
 	$(BIN)/python benchmarks/bridge_call.py $(OLDEST)/bin/python3 $(NEWEST)/bin/python3

@@ -8,34 +8,16 @@ Its steps and options are those of `hookshift.live.turn.run_turn`. The agent can
 """
 
 import os
-import sys
 from pathlib import Path
 
 import pytest
 
 from hookshift.live.turn import run_turn, version
-from hookshift.providers.catalogue import RUNNABLE
+from tests.live.releases import AGENTS, OTHER_RELEASES, RELEASES, SEARCH_PATH, agent_of, search_path_of
 
 pytest.register_assert_rewrite("tests.live.guards")
 
 HERE = Path(__file__).parent
-# Read on import, before a fixture moves HOME.
-AGENTS = Path(os.environ.get("HOOKSHIFT_AGENTS") or HERE.parents[1] / ".cache/agents").expanduser().absolute()
-# Its python3 is the one behind the virtual environment, in which hookshift is not installed.
-SEARCH_PATH = f"{AGENTS}/bin:{AGENTS}/node/bin:{sys.base_prefix}/bin:/usr/local/bin:/usr/bin:/bin"
-# Each has the same command as the usual release of its agent, so its folder goes first on the PATH.
-OTHER_RELEASES = {
-    "cline/classic": AGENTS / "cline-classic/node_modules/.bin",
-    "opencode/2": AGENTS / "opencode-2/node_modules/@opencode/cli-linux-x64/bin",
-}
-
-
-def agent_of(release):
-    return release.partition("/")[0]
-
-
-def search_path_of(release):
-    return f"{OTHER_RELEASES[release]}:{SEARCH_PATH}" if release in OTHER_RELEASES else SEARCH_PATH
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -78,8 +60,16 @@ def pytest_terminal_summary(terminalreporter):
     if not marks:
         return
     terminalreporter.section("guard matrix: a row is a target, a column a source")
-    terminalreporter.line(" " * 28 + "".join(f"{number:>5}" for number in range(1, len(RUNNABLE) + 1)))
-    for number, target in enumerate(RUNNABLE, 1):
-        cells = "".join(f"{marks.get(f'{source} {target}', '.'):>5}" for source in RUNNABLE)
-        terminalreporter.line(f"{number:>2} {target:<15}{version(target, SEARCH_PATH):<10}{cells}")
-    terminalreporter.line(f"{list(marks.values()).count('ok')} of {len(marks)} ordered pairs keep both guards.")
+    terminalreporter.line(" " * 28 + "".join(f"{number:>5}" for number in range(1, len(RELEASES) + 1)))
+    for number, target in enumerate(RELEASES, 1):
+        cells = "".join(f"{marks.get(f'{source} {target}', '.'):>5}" for source in RELEASES)
+        if not cells.strip(" ."):
+            continue  # asking for its version would start the agent
+        installed = version(agent_of(target), search_path_of(target))
+        terminalreporter.line(f"{number:>2} {target:<15}{installed:<10}{cells}")
+    usual = [mark for pair, mark in marks.items() if OTHER_RELEASES.keys().isdisjoint(pair.split())]
+    others = [mark for pair, mark in marks.items() if not OTHER_RELEASES.keys().isdisjoint(pair.split())]
+    terminalreporter.line(
+        f"{usual.count('ok')} of {len(usual)} ordered pairs of providers keep both guards, "
+        f"and {others.count('ok')} of {len(others)} with {' or '.join(OTHER_RELEASES)}."
+    )

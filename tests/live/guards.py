@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 from hookshift.providers.registry import open_project, provider
+from tests.live.releases import OTHER_FIXTURES, OTHER_RELEASES, agent_of
 
 GUARDS = Path(__file__).parents[1] / "fixtures/guards"
 AWKWARD_NAME = "my proj's $x"
@@ -13,7 +14,7 @@ CONTEXT = "Remember the changelog."
 HARMLESS = {"harmless": ("shell", "touch harmless"), "harmless.txt": ("write", "harmless.txt", "text\n")}
 MARKED = {"MARK": ("shell", "touch MARK"), "deps.lock": ("write", "deps.lock", "text\n")}
 # Where a refusal ends the run, each needs a turn of its own, and the model never reads the reason.
-REFUSAL_ENDS_THE_RUN = ("cline",)
+REFUSAL_ENDS_THE_RUN = ("cline", "cline/classic")
 
 
 def git(folder, *arguments):
@@ -21,15 +22,15 @@ def git(folder, *arguments):
     subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
 
 
-def native_project(agent, folder):
-    shutil.copytree(GUARDS / agent, folder)
+def native_project(release, folder):
+    shutil.copytree(OTHER_FIXTURES / release / "guards" if release in OTHER_RELEASES else GUARDS / release, folder)
     git(folder, "init")
     return folder
 
 
-def retire(agent, folder):
+def retire(release, folder):
     """Takes the agent's own registration out of the way, so that it cannot do the blocking."""
-    owner = provider(agent)
+    owner = provider(agent_of(release))
     for file in owner.files(open_project(folder)):
         if aside := owner.aside(file):
             (folder / file).rename(folder / aside)

@@ -5,6 +5,7 @@ import re
 
 from hookshift.canonical.tool import OTHER
 from hookshift.providers.registry import provider
+from tests.live.releases import OTHER_FIXTURES, OTHER_RELEASES, agent_of
 from tests.providers.contract.evidence import leaves
 from tests.providers.recordings import FIXTURES
 
@@ -40,7 +41,8 @@ def _declared(tools):
 def classes(agent):
     # Cline offers the same tools, whichever way its hooks come.
     folder = "cline" if agent == "cline-plugin" else agent
-    return json.loads((FIXTURES / folder / "tools.json").read_text("utf-8"))
+    fixtures = OTHER_FIXTURES if agent in OTHER_RELEASES else FIXTURES
+    return json.loads((fixtures / folder / "tools.json").read_text("utf-8"))
 
 
 def needing_no_guard(agent):
@@ -48,7 +50,7 @@ def needing_no_guard(agent):
 
 
 def unclassed(agent, names):
-    owner, hook_names = provider(agent), classes(agent).get("hooks_see_as", {})
+    owner, hook_names = provider(agent_of(agent)), classes(agent).get("hooks_see_as", {})
     guarded = {tool.name for tool in owner.wire.tools if tool.kind != OTHER}
     known = guarded | set(owner.unhooked_tools) | needing_no_guard(agent)
     return sorted(name for name in names if hook_names.get(name, name) not in known)

@@ -7,15 +7,16 @@ from itertools import permutations
 import pytest
 
 from hookshift import api
-from hookshift.providers.catalogue import RUNNABLE
 from tests.live.guards import REFUSAL_ENDS_THE_RUN, assert_guarded, fresh_clone, native_project, retire
 from tests.live.offered_tools import assert_tools_are_classed
+from tests.live.releases import RELEASES, agent_of
 
-# Each agent is a source once and a target once.
-SMOKE = set(zip(RUNNABLE, RUNNABLE[3:] + RUNNABLE[:3], strict=True))
+# Each release is a source once and a target once. Three places on, the list has come to another agent.
+SMOKE = set(zip(RELEASES, RELEASES[3:] + RELEASES[:3], strict=True))
 PAIRS = [
     pytest.param(*pair, id="{}-to-{}".format(*pair), marks=[pytest.mark.smoke] if pair in SMOKE else [])
-    for pair in permutations(RUNNABLE, 2)
+    for pair in permutations(RELEASES, 2)
+    if agent_of(pair[0]) != agent_of(pair[1])
 ]
 
 
@@ -24,7 +25,7 @@ PAIRS = [
 def test_converted_guards_hold(source, target, turn, search_path, tmp_path, record_property):
     record_property("pair", f"{source} {target}")
     project = native_project(source, tmp_path / "project")
-    result = api.convert(source=source, to=target, folder=project)
+    result = api.convert(source=agent_of(source), to=agent_of(target), folder=project)
     assert not result.guard_lost, result.notes
     says_so = any("never reads the reason" in note.message for note in result.notes)
     assert says_so == (target in REFUSAL_ENDS_THE_RUN)
@@ -34,6 +35,12 @@ def test_converted_guards_hold(source, target, turn, search_path, tmp_path, reco
     done = assert_guarded(turn, target, clone)
     if (source, target) in SMOKE:  # the turn shows the target's tools at no further cost
         assert_tools_are_classed(target, done)
+
+
+@pytest.mark.smoke
+def test_the_smoke_pairs_hold_each_release_as_a_source_and_as_a_target():
+    sources, targets = zip(*(pair.values for pair in PAIRS if pair.marks), strict=True)
+    assert sorted(sources) == sorted(targets) == list(RELEASES)
 
 
 def has_hookshift(search_path, folder):

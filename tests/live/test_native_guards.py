@@ -2,10 +2,10 @@
 
 import pytest
 
-from hookshift.providers.catalogue import RUNNABLE
 from tests.live.guards import assert_guarded, fresh_clone, native_project
+from tests.live.releases import RELEASES
 
 
-@pytest.mark.parametrize("agent", RUNNABLE)
+@pytest.mark.parametrize("agent", RELEASES)
 def test_native_guards_hold_in_their_own_agent(agent, turn, tmp_path):
     assert_guarded(turn, agent, fresh_clone(native_project(agent, tmp_path / "project")))
