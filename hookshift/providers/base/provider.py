@@ -6,7 +6,7 @@ import os
 import pathlib
 import re
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -79,10 +79,15 @@ class AnswerPattern:
     own_on: str = ""  # the native event on which it is an answer that no other agent has; `remark` says what it does
 
     def occurs_in(self, text: str) -> bool:
-        return all(re.search(regex, text) for regex in self.regexes)
+        return all(_occurs(regex, text) for regex in self.regexes)
 
     def sample(self, native: str) -> Answer:
         return Answer(self.stdout.replace("EVENT", native), "why" if self.code else "", self.code)
+
+
+@lru_cache(maxsize=256)  # agents share their signs, and several checks ask about the same script
+def _occurs(regex: str, text: str) -> bool:
+    return re.search(regex, text) is not None
 
 
 EXIT_2 = AnswerPattern(
