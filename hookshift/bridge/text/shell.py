@@ -9,6 +9,7 @@ from __future__ import annotations
 KEYWORDS = ("!", "{", "}", "if", "then", "elif", "else", "fi", "while", "until", "do", "done", "coproc")
 _BLANKS = " \t\r"
 _WORD_ENDS = _BLANKS + "\n;&|()<>"
+_ENDS_PLAIN_TEXT = _WORD_ENDS + "$`'\"\\"
 _REDIRECTIONS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")  # longest first
 _CASE_BRANCH_ENDS = (";;&", ";;", ";&")
 _ENDINGS = ("&&", "||", "|&", "|", "&", ";", "\n")  # longest first
@@ -112,11 +113,11 @@ class _Reader:
 
     def take(self, *marks: str) -> str:
         """Passes the first of the marks that stands here, and returns it."""
-        for mark in marks:
-            if self.sees(mark):
-                self.at += len(mark)
-                return mark
-        return ""
+        if not self.text.startswith(marks, self.at):
+            return ""
+        mark = next(filter(self.sees, marks))
+        self.at += len(mark)
+        return mark
 
     def expect(self, mark: str) -> None:
         if not self.take(mark):
@@ -125,6 +126,12 @@ class _Reader:
     def take_until(self, mark: str) -> str:
         start, end = self.at, self.text.find(mark, self.at)
         self.at = end if end >= 0 else len(self.text)
+        return self.text[start : self.at]
+
+    def take_until_any(self, chars: str) -> str:
+        start = self.at
+        while self.text[self.at : self.at + 1] not in chars:  # the empty text at the end is in any
+            self.at += 1
         return self.text[start : self.at]
 
     def skip_blanks(self) -> None:
@@ -325,7 +332,7 @@ class _Reader:
             elif char in _WORD_ENDS:
                 break
             else:
-                pieces.append(self.read_piece())
+                pieces.append(self.take_until_any(_ENDS_PLAIN_TEXT) or self.read_piece())
         word = Word("".join(pieces))
         word.written, word.expands = self.text[start : self.at], self.expansions > expansions
         if word.expands and not word.written.startswith(">("):
