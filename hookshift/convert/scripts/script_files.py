@@ -18,9 +18,6 @@ _LANGUAGES = {
 _HASH_COMMENT = re.compile(r"(?m)^[ \t]*#.*$|[ \t]#[ \t][^\"'\n]*$")
 _SLASH_COMMENT = re.compile(r"(?ms)^[ \t]*//[^\n]*$|^[ \t]*/\*.*?\*/|[ \t]//[ \t][^\"'`\n]*$")
 _DOCSTRING = re.compile(r'(?s)(\A\s*|\)(?: -> [^\n:]+)?:\n\s*)""".*?"""')
-_RELAYS = re.compile(r'exec +[\w"$.]|exit +"?\$')
-_SHELL_WORDS = ("break", "continue", "shift", "shopt", "wait", "exec", "type", "mapfile", "disown")
-_OWN_FOLDER = re.compile(r"dirname|\$\{(0|BASH_SOURCE)\b")
 # It starts another program, and may hand on what that one says.
 _RELAYS = re.compile(
     r"runpy|importlib|os\.exec|exit\([^)\n]*(\.returncode|\.status|subprocess|os\.system)|stdio\W{0,4}inherit"
