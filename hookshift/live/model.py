@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 from ..providers.base.driver import Call
-from .replies import BY_PATH
+from .replies import BY_PATH, chat, whole_chat
 
 _DONE = Call("", {}, says="done")
 
@@ -44,11 +44,17 @@ class _Handler(BaseHTTPRequestHandler):
         if reply is None:
             self.send_error(404)
             return
-        step = self.server.next_call(json.loads(body)) or _DONE
+        request = json.loads(body)
+        step = self.server.next_call(request) or _DONE
+        call, number = step if step.name else None, len(self.server.requests)
+        is_whole = reply is chat and not request.get("stream")
         self.send_response(200)
-        self.send_header("content-type", "text/event-stream")
+        self.send_header("content-type", "application/json" if is_whole else "text/event-stream")
         self.end_headers()
-        for kind, data in reply(step.says, step if step.name else None, len(self.server.requests)):
+        if is_whole:
+            self.wfile.write(json.dumps(whole_chat(step.says, call, number)).encode())
+            return
+        for kind, data in reply(step.says, call, number):
             head = f"event: {kind}\n" if kind else ""
             self.wfile.write(f"{head}data: {data if isinstance(data, str) else json.dumps(data)}\n\n".encode())
 

@@ -1,4 +1,4 @@
-"""One streamed reply, with a text, a tool call or both, in each of the four model APIs that the agents speak."""
+"""One reply, with a text, a tool call or both, in each of the four model APIs that the agents speak."""
 
 from __future__ import annotations
 
@@ -62,6 +62,13 @@ def chat(text: str, call: Call | None, number: int) -> Iterator[Event]:
         },
     )
     yield None, "[DONE]"
+
+
+def whole_chat(text: str, call: Call | None, number: int) -> Json:
+    """The same reply in one piece, for an agent that asks for no stream."""
+    first, last, _ = (data for _, data in chat(text, call, number))
+    message, reason = first["choices"][0]["delta"], last["choices"][0]["finish_reason"]
+    return {**last, "object": "chat.completion", "choices": [{"index": 0, "message": message, "finish_reason": reason}]}
 
 
 def responses(text: str, call: Call | None, number: int) -> Iterator[Event]:
