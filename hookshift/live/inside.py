@@ -12,7 +12,9 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 
 from ..providers.base.driver import Call
 from .model import ScriptedModel
@@ -29,7 +31,14 @@ def _raise_loopback() -> None:
 def _play(job: Job) -> Turn:
     model = ScriptedModel(MODEL_ADDRESS, job.script)
     threading.Thread(target=model.serve_forever, daemon=True).start()
-    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as output:
+    with tempfile.NamedTemporaryFile() as output:
+
+        def printed() -> str:
+            return Path(output.name).read_text("utf-8", errors="replace")
+
+        def is_waiting() -> bool:
+            return bool(job.waiting_sign) and job.waiting_sign in printed()
+
         try:
             agent = subprocess.Popen(
                 job.argv,
@@ -42,18 +51,19 @@ def _play(job: Job) -> Turn:
             )
         except OSError as error:
             return Turn(127, str(error), [], len(job.script))
-        code = _wait(agent.pid, time.monotonic() + job.seconds)
+        code = _wait(agent.pid, time.monotonic() + job.seconds, is_waiting)
         time.sleep(job.linger)
-        output.seek(0)
-        return Turn(code, output.read(), list(model.requests), len(model.pending))
+        return Turn(code, printed(), list(model.requests), len(model.pending))
 
 
-def _wait(agent: int, deadline: float) -> int | None:
+def _wait(agent: int, deadline: float, is_waiting: Callable[[], bool]) -> int | None:
     """Reaps orphans too, as a first process must: else a dead daemon would seem alive."""
     while time.monotonic() < deadline:
         ended, status = os.waitpid(-1, os.WNOHANG)
         if ended == agent:
             return os.waitstatus_to_exitcode(status)
+        if is_waiting():
+            return 0
         time.sleep(0 if ended else 0.02)
     return None
 

@@ -28,11 +28,12 @@ class Job:
     script: list[Call | None]
     seconds: float
     linger: float = 0
+    waiting_sign: str = ""
 
 
 @dataclass(frozen=True)
 class Turn:
-    exit: int | None  # None when it ran out of time
+    exit: int | None  # None when it ran out of time, and 0 when it showed that it waits for a user
     output: str
     requests: list[dict[str, Any]]
     unreached: int  # steps of the script that the agent never asked for

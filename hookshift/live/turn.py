@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -45,8 +46,11 @@ def run_turn(
         launch = own.launch(stage)
         folder = str(cwd or project)
         variables = {**_environment(stage.home, search_path), "PWD": folder, **launch.env, **env}
-        script = [_call(own, project, step) for step in steps]
-        return sandbox.run(Job([program, *launch.arguments], folder, variables, script, seconds, own.linger))
+        closing = [own.finish] if own.finish else []
+        script = [*(_call(own, project, step) or own.finish for step in steps), *closing]
+        argv = [program, *launch.arguments]
+        turn = sandbox.run(Job(argv, folder, variables, script, seconds, own.linger, own.waiting_sign))
+    return replace(turn, unreached=max(0, turn.unreached - len(closing)))
 
 
 def run_command(command: str, folder: Path, *, home: Path, search_path: str, env: Mapping[str, str] = {}) -> Turn:

@@ -66,6 +66,8 @@ class Driver:
 
     binary = ""
     linger = 0.0  # seconds for the hooks that it starts detached, on its way out
+    finish: Call | None = None  # the call that ends a turn, where a reply in plain text does not
+    waiting_sign = ""  # what it prints when a turn is over and it waits for a user instead of exiting
     other_majors: Mapping[str, Driver] = {}  # by major version, the releases that start or spell calls in another way
 
     def launch(self, stage: Stage) -> Launch:

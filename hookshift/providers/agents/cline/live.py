@@ -1,13 +1,61 @@
 from __future__ import annotations
 
-from ...base.driver import SCRIPTED, Call, Driver, Launch, Stage
+import json
+
+from ...base.driver import MCP_SERVER, SCRIPTED, Call, Driver, Launch, Stage
+from .diff import render
 
 _SETTINGS = ".cline/data/settings"
+
+
+class ClassicCline(Driver):
+    """The CLI up to 2.x, which has the engine of the Legacy extension."""
+
+    binary = "cline"
+    linger = 1.5
+    finish = Call("attempt_completion", {"result": "done"})
+    waiting_sign = '"ask":"resume_task"'  # after a hook's cancel
+
+    def launch(self, stage: Stage) -> Launch:
+        model = "claude-sonnet-4-5"  # one that it does not know has to write its calls as XML
+        state = {
+            "actModeApiProvider": "openai",
+            "actModeOpenAiModelId": model,
+            "planModeApiProvider": "openai",
+            "planModeOpenAiModelId": model,
+            "openAiBaseUrl": f"{stage.url}/v1",
+            "welcomeViewCompleted": True,
+            "telemetrySetting": "disabled",
+            "enableCheckpointsSetting": False,
+        }
+        stage.configure(".cline/data/globalState.json", state)
+        stage.configure(".cline/data/secrets.json", {"openAiApiKey": SCRIPTED})
+        stage.configure(f"{_SETTINGS}/cline_mcp_settings.json", stage.servers())
+        approval = ["--yolo"] if stage.approved else []
+        arguments = ["--act", "--json", *approval, "--max-consecutive-mistakes", "500", stage.prompt]
+        return Launch(arguments, {"CLINE_NO_AUTO_UPDATE": "1"})
+
+    def shell(self, command: str) -> Call:
+        return Call("execute_command", {"command": command, "requires_approval": False})
+
+    def read(self, path: str) -> Call:
+        return Call("read_file", {"path": path})
+
+    def write(self, path: str, content: str) -> Call:
+        return Call("write_to_file", {"absolutePath": path, "content": content})
+
+    def edit(self, path: str, old: str, new: str) -> Call:
+        return Call("replace_in_file", {"absolutePath": path, "diff": render(old, new)})
+
+    def mcp(self, text: str) -> Call:
+        arguments = json.dumps({"text": text})
+        return Call("use_mcp_tool", {"server_name": MCP_SERVER, "tool_name": "add_note", "arguments": arguments})
 
 
 class Cline(Driver):
     binary = "cline"
     linger = 1.5
+    other_majors = {"2": ClassicCline()}
 
     def launch(self, stage: Stage) -> Launch:
         name = "openai-compatible"
