@@ -44,7 +44,7 @@ def moment(text: str) -> datetime:
 class Reader:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.damaged = 0  # lines that were cut short, as by a full disk
+        self.damaged = 0  # lines that were cut short, as by a full disk, or that the bridge cannot have written
 
     @property
     def files(self) -> list[Path]:
@@ -55,12 +55,12 @@ class Reader:
 
     def entries(self, agent: str | None, session: str | None, since: datetime | None) -> Iterator[Entry]:
         """`session` may be the start of one."""
-        earliest = since.isoformat(timespec="milliseconds").replace("+00:00", "Z") if since else ""
         for path in self.files:
             with path.open("rb") as file:
                 for entry in filter(None, (self._entry(line, path) for line in file if line.strip())):
                     in_session = str(entry.get("session") or "").startswith(session or "")
-                    if agent in (None, entry["agent"]) and in_session and entry["time"] >= earliest:
+                    is_recent = since is None or time_of(entry["time"]) >= since
+                    if agent in (None, entry["agent"]) and in_session and is_recent:
                         yield entry
 
     def _entry(self, line: bytes, path: Path) -> Entry | None:
@@ -75,12 +75,38 @@ class Reader:
 def _decoded(line: bytes) -> Entry:
     try:
         return mapping(json.loads(line))
-    except ValueError:
+    except (ValueError, RecursionError):
         return {}
 
 
 def _is_whole(entry: Entry) -> bool:
-    return all(isinstance(entry.get(key), str) for key in _TEXT_KEYS)
+    """Whether each value that `log` works with is of the kind that the bridge writes."""
+    content = entry.get("content", {})
+    return (
+        all(isinstance(entry.get(key), str) for key in _TEXT_KEYS)
+        and _is_time(entry["time"])
+        and isinstance(entry.get("session"), str | None)
+        and _is_list_of(str, entry.get("paths", []))
+        and isinstance(content, dict)
+        and _is_list_of(dict, content.get("calls", []))
+    )
+
+
+def _is_list_of(kind: type, value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, kind) for each in value)
+
+
+def _is_time(text: str) -> bool:
+    try:
+        time_of(text)
+    except (ValueError, OverflowError, OSError):
+        return False
+    return True
+
+
+def time_of(text: str) -> datetime:
+    """A line's time, in the local zone."""
+    return datetime.fromisoformat(text).astimezone()
 
 
 @dataclass
@@ -100,7 +126,7 @@ class Run:
         self.tool_calls += entry["event"] == ev.BEFORE_TOOL
         self.denied += entry["decision"] == DENY
         total = Counter(self.usage)
-        total.update(mapping(entry, "usage"))
+        total.update({name: count for name, count in mapping(entry, "usage").items() if isinstance(count, int | float)})
         self.usage = dict(total)
         if entry.get("outcome") in _SUREST_LAST:
             self.ended = entry["time"]

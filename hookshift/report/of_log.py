@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from datetime import datetime
 from typing import Any
 
 from click import style
 
-from ..audit.log import Entry, Run
+from ..audit.log import Entry, Run, time_of
 from ..bridge.text.values import string
 from ..canonical.decision import ALLOW, ASK, DENY, PASS
 from ..formats.text import counted, one_line
@@ -57,7 +56,7 @@ def _entry_lines(entry: Entry, width: int) -> Iterator[str]:
 
 def _subject(entry: Entry) -> str:
     content = entry.get("content", {})
-    inputs = [call["input"] for call in content.get("calls", ())]
+    inputs = [call.get("input") for call in content.get("calls", ())]
     said = [string(each, key) for each in inputs for key in ("command", "pattern", "url", "query")]
     paths = [path.removeprefix(f"{entry['root']}/") if "root" in entry else path for path in entry.get("paths", ())]
     choices = (
@@ -80,4 +79,4 @@ def _summary(run: Run) -> str:
 
 
 def _local(time: str) -> str:
-    return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M:%S}"
+    return f"{time_of(time):%Y-%m-%d %H:%M:%S}"

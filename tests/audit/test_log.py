@@ -87,3 +87,26 @@ def test_a_message_of_the_bridges_own_is_not_signed_twice(workspace):
     )
     said = workspace.cli("log").stdout.splitlines()
     assert said[0] == "1 event in 1 run, 0 denied." and said[2].strip() == failure
+
+
+@pytest.mark.parametrize("time", ["yesterday", "", "2025-13-01T10:00:00.000Z", "0001-01-01T00:00:00+23:00"])
+def test_a_line_whose_time_is_no_date_is_left_out_and_counted(project, time):
+    project.write(FILE, line(time, "codex", "s", "agent_stop") + project.read(FILE))
+    done = project.cli("log")
+    assert done.stdout.startswith("8 events") and done.stderr == "Left out 1 damaged line.\n"
+
+
+@pytest.mark.parametrize("odd", [None, 7, "text", [], [7], [{}], {"cost": "x"}, {"calls": 7}, {"calls": [{}]}], ids=str)
+def test_no_value_under_any_key_stops_it(project, odd):
+    keys = "time agent session event decision tool hook reason failure mcp native_tool paths root outcome usage content"
+    whole = json.loads(line("2025-01-01T10:00:00.000Z", "pi", "s", "agent_stop", "deny", reason="No.", paths=["a"]))
+    lines = [json.dumps(whole | {key: odd}) + "\n" for key in keys.split()]
+    project.write(FILE, "".join(lines) + "[" * 100_000 + "\n" + project.read(FILE))
+    for flags in ([], ["--since", "2025-01-01"], ["--json"]):
+        assert "git push" in project.cli("log", *flags).stdout
+
+
+def test_since_compares_times_and_not_their_text(workspace):
+    workspace.write(FILE, line("2025-01-01T12:00:00+05:00", "codex", "s", "agent_stop"))
+    assert workspace.cli_json("log", "--since", "2025-01-01T08:00Z")["events"] == []
+    assert workspace.cli_json("log", "--since", "2025-01-01T06:00Z")["events"]
