@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
-from ...canonical.note import ACTION, Note
+from ...canonical.note import ACTION, Note, said
 from ...formats.text import series
 from ...providers.base.project import Project
 from ...providers.registry import is_provider, provider
@@ -60,7 +60,7 @@ def refuse_newly_dead_matchers(before: Ledger, hooks: list[Hook], notes: list[No
     for note in notes:
         if note.code == "dead-matcher" and (hook := changed.get(note.hook or "")):
             cause = f"the hook {hook.name} would no longer fire, so nothing was changed"
-            detail = f"{note.message} {note.remedy}\n{ACCEPT}"
+            detail = f"{said(note)}\n{ACCEPT}"
             raise HookshiftError(cause, hook.origin.file if hook.origin else None, detail=detail)
 
 
