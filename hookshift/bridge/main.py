@@ -11,7 +11,7 @@ from ..canonical.event import GUARD_EVENTS, SESSION_END, STOP_EVENTS, Event
 from .dispatch import Dispatch
 from .fit import fit
 from .handler import Runner
-from .routes import EXIT_CODE_TOO, KEEPS_STOP, KEEPS_TEXTS, load_routes
+from .routes import EXIT_CODE_TOO, KEEPS_STOP, KEEPS_TEXTS, load_routes, mark_call
 from .selection import concerns
 from .text.values import json_object
 from .wire.lookup import wire_for
@@ -40,6 +40,7 @@ def main(folder: str) -> None:
     if os.environ.get("HOOKSHIFT_TRACE") or os.environ.get("HOOKSHIFT_DEBUG", "") not in ("", "0"):
         from .trace import traced
 
+        sys.tracebacklimit = 1000  # Python's usual limit, which the starter took away
         answer = traced(respond, folder, agent, native, given)
     else:
         answer = respond(folder, agent, native, given)
@@ -86,6 +87,8 @@ def respond(folder: str, agent: str, native: str, given: bytes, trace: Trace | N
             end(runner.base, events[-1].session)
     except Exception as error:  # whatever went wrong, a guard must not pass for lack of an answer
         answer, outcomes = _refusal(target, native, entry, error, runner)
+    if not os.environ.get("HOOKSHIFT_TRACE"):  # `try` and `verify` only play the agent
+        mark_call(folder, target.agent, agent)
     if journal := next((hook for hook in hooks if hook.get("type") == "journal"), None):
         try:
             from .journal.record import Journal

@@ -12,6 +12,7 @@ from _imp import source_hash
 
 if __name__ == "__main__":
     gc.disable()  # a call is over before its garbage matters
+    sys.tracebacklimit = 0  # an error, such as a missing bundle, takes one line
     folder = __file__[:-6]  # without "run.py"
     bundle = folder + "bridge.bundle"
     cache = folder + "__pycache__/" + hex(sys.hexversion)

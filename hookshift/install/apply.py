@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ..bridge.routes import CALLS
 from ..canonical.errors import HookshiftError
-from ..convert.edit.layout import FOLDER
+from ..convert.edit.layout import FOLDER, routes_file
 from ..convert.edit.pending import Change, Content, Step, on_disk
 from ..convert.plan.planner import Plan
 from ..providers.base.project import PROJECT, Project
@@ -55,6 +56,7 @@ def _write_all(plan: Plan) -> None:
         except OSError as error:
             cause = f"cannot be written: {error.strerror}. Every file is whole; run the command again to finish."
             raise HookshiftError(cause, plan.project.shown(change.file)) from None
+    _forget_calls(plan)
     if had_scratch_files or any(change.new is None or change.step == Step.LEDGER for change in plan.changes):
         _remove_empty_folders(plan)
 
@@ -108,6 +110,17 @@ def _replace(path: Path, content: Content) -> None:
     except OSError:
         scratch.unlink(missing_ok=True)
         raise
+
+
+def _forget_calls(plan: Plan) -> None:
+    """Those through the entries that have gone."""
+    marks = plan.project.path(FOLDER) / CALLS
+    removed = [change.file for change in plan.changes if change.new is None]
+    for file in removed if not marks.is_symlink() else ():
+        agent = Path(file).stem
+        for mark in marks.glob(f"called.*.{agent}.*") if file == routes_file(agent) else ():
+            with suppress(OSError):
+                mark.unlink()
 
 
 def _remove_empty_folders(plan: Plan) -> None:

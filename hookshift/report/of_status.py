@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from click import style
 
+from ..bridge.clock import iso_at
 from ..canonical.note import ACTION, said
 from ..formats.text import counted, one_line, series
 from ..providers.registry import provider
 from ..status.check import Row, Status
+from ..status.last_calls import LastCalls
 from .steps import step_lines
 from .terminal import heading, labelled, note_lines, wrapped
 
@@ -19,13 +22,9 @@ _MOST_ROWS = 12  # any more are summed up by agent
 
 
 def data(status: Status) -> dict[str, Any]:
-    agents = [
-        {"name": name, "on_path": on_path, "evidence": provider(name).capabilities.evidence}
-        for name, on_path in status.agents.items()
-    ]
     return {
         "ok": status.is_ok,
-        "agents": agents,
+        "agents": [_agent_data(status, name) for name in status.agents],
         "hooks": [_row_data(row) for row in status.rows],
         "notes": [note.to_dict() for note in status.faults + status.hints],
     }
@@ -41,6 +40,7 @@ def lines(status: Status, verbose: bool) -> Iterator[str]:
         rows = [row for row in status.rows if row.agent == name]
         working = sum(not row.problems for row in rows)
         yield f"  {provider(name).label}: {f'{working} of {len(rows)} ok' if rows else 'no hooks'}"
+        yield from (f"    {line}" for line in _call_lines(name, status.calls[name]))
     problems = [replace(note, hook=row.hook.name, target=row.agent) for row in status.rows for note in row.problems]
     notes = problems + status.faults + status.hints
     yield from step_lines([replace(note, status=ACTION, guard_lost=False) for note in notes])
@@ -76,8 +76,37 @@ def _every_row(status: Status) -> Iterator[str]:
     for name in status.agents:
         rows, label = [row for row in status.rows if row.agent == name], provider(name).label
         yield heading(label if rows else f"{label}: no hooks")
+        yield from (f"  {line}" for line in _call_lines(name, status.calls[name]))
         for row in rows:
             yield from _row_lines(row)
+
+
+def _call_lines(agent: str, calls: LastCalls) -> Iterator[str]:
+    """A call through another agent's entry does not show that it loads its own."""
+    if calls.has_entry:
+        no_time = "never" if calls.is_recorded else "not known, as the bridge cannot write to its cache"
+        yield f"Last called the bridge: {_local(calls.through[agent]) if agent in calls.through else no_time}"
+    for owner, time in calls.through.items():
+        if owner != agent:
+            yield f"Last called the bridge through {provider(owner).title}'s entry: {_local(time)}"
+
+
+def _local(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M:%S}"
+
+
+def _agent_data(status: Status, name: str) -> dict[str, Any]:
+    calls = status.calls[name]
+    through = {owner: iso_at(time.timestamp() * 1000) for owner, time in calls.through.items()}
+    return {
+        "name": name,
+        "on_path": status.agents[name],
+        "evidence": provider(name).capabilities.evidence,
+        "bridged": calls.has_entry,
+        "calls_recorded": calls.is_recorded,
+        "last_called": max(through.values(), default=None),
+        "last_called_through": through,
+    }
 
 
 def _row_data(row: Row) -> dict[str, Any]:

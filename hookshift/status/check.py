@@ -22,6 +22,7 @@ from ..providers.base.provider import Found, Provider, Reading, fault
 from ..providers.registry import agents_in_use, open_project, provider
 from .installation import Installation
 from .interpreters import missing_interpreters, slow_python
+from .last_calls import LastCalls, last_calls
 from .starting import start_problems
 
 # What a hook's text can show that keeps it from doing its job in its own agent.
@@ -43,6 +44,7 @@ class Status:
     rows: list[Row] = field(default_factory=list)
     faults: list[Note] = field(default_factory=list)  # of files and entries that yield no hook
     hints: list[Note] = field(default_factory=list)
+    calls: dict[str, LastCalls] = field(default_factory=dict)  # of each agent
 
     @property
     def is_ok(self) -> bool:
@@ -71,6 +73,8 @@ def status(project: Project) -> Status:
     for check in checks:
         owner = check.owner
         result.agents[owner.name] = bool(owner.binary and which(owner.binary))
+        has_entry = owner.name in {each.name for each in bridged} or any(each.is_bridge for each in check.reading.found)
+        result.calls[owner.name] = last_calls(project, owner, has_entry)
         rows = [*check.own_rows(checks), *check.managed_rows(plan, planned.get(owner.name), unstartable)]
         said = {note for row in rows for note in row.problems}
         result.rows += rows

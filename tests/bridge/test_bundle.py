@@ -104,6 +104,26 @@ def test_a_cut_bundle_says_so(project):
     assert (done.returncode, done.stdout) == (1, "") and "is cut short" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (None, "No such file or directory"),
+        (lambda text: "", "Error"),
+        (lambda text: text[:3000], "Error"),
+        (lambda text: text.replace("\nMAX_PAYLOAD", "\n<<<<<<< ours\nMAX_PAYLOAD"), "<<<<<<< ours"),
+        (lambda text: text.replace("/bridge/fit.py\n", "/bridge/other.py\n"), "hookshift.bridge.fit"),
+    ],
+    ids=["missing", "empty", "cut in the loader", "in conflict", "without a module"],
+)
+def test_a_bundle_that_cannot_run_gives_no_traceback(project, damage, cause):
+    if damage:
+        project.write(BUNDLE, damage(project.read(BUNDLE)))
+    else:
+        (project / BUNDLE).unlink()
+    done = call(project)
+    assert (done.returncode, done.stdout) == (1, "") and cause in done.stderr and "Traceback" not in done.stderr
+
+
 @pytest.mark.skipif(not TOO_OLD, reason="needs a Python older than 3.9")
 def test_an_older_python_says_so_in_one_line(project):
     done = call(project, python=TOO_OLD)
