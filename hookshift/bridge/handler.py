@@ -35,8 +35,12 @@ class Runner:
         self.deadline = time.monotonic() + seconds
         self.trace = trace or (lambda step, detail: None)
         self.answers: list[Answer] = []
+        self._linked: dict[str, str] = {}  # the packs whose link is a plain file, with their folders
 
     def locate(self, path: str, start: str = "") -> str:
+        for pack, folder in self._linked.copy().items():  # another hook's thread may add to it
+            if f"{path}/".startswith(f"{pack}/"):
+                path = folder + path[len(pack) :]
         return os.path.normpath(os.path.join(start or self.base, os.path.expanduser(path)))
 
     def run(self, route: Route, source: Wire, event: Event, payload: Json) -> Decision:
@@ -64,7 +68,7 @@ class Runner:
         return decision.but(hook=route["name"], exports=answer.exports)
 
     def _answer(self, route: Route, source: Wire, event: Event, payload: Json, seconds: float) -> Answer:
-        if "pack" in route and not _has_files(self.locate(route["pack"])):
+        if "pack" in route and not _has_files(self.locate(route["pack"])) and not self._follow_link(route["pack"]):
             name = os.path.basename(route["pack"])
             raise FileNotFoundError(f"pack-missing: the pack {name} is not on this machine; run hookshift install")
         if route.get("type") == "plugin":
@@ -85,6 +89,8 @@ class Runner:
             from .surroundings.folder import folder_of_the_call
 
             cwd = folder_of_the_call(event)
+        if SYSTEM == "windows":
+            argv, env = self.on_windows(route, source, argv, cwd, env)
         if route.get("background"):
             from .portable_process import start
 
@@ -95,6 +101,21 @@ class Runner:
 
             return run_with_env_file(source, argv, stdin, cwd, env, seconds)
         return process.run(argv, stdin, cwd, env, seconds, source.output_wait)
+
+    def _follow_link(self, pack: str) -> bool:
+        from .link_files import linked_folder
+
+        folder = linked_folder(os.path.join(self.base, pack), self.base)
+        if folder:
+            self._linked[pack] = folder
+        return bool(folder and _has_files(folder))
+
+    def on_windows(
+        self, route: Route, source: Wire, argv: list[str], cwd: str, env: dict[str, str]
+    ) -> tuple[list[str], dict[str, str]]:
+        from .windows.launch import adapted
+
+        return adapted(argv, route["run"] if argv[:-1] == [source.shell, "-c"] else "", source, cwd, env)
 
     def _plugin_answer(self, route: Route, source: Wire, event: Event, payload: Json, seconds: float) -> Answer:
         from .plugin_host.client import call
@@ -136,7 +157,7 @@ class Runner:
             if twin := twin_of(route["script"], own):
                 return source.argv(own, self.locate(twin))
         if route.get("shell") == "powershell" or (own and SYSTEM == "windows"):
-            from .portable_process import powershell_argv
+            from .windows.programs import powershell_argv
 
             return powershell_argv(run)
         return source.argv(run, self.locate(route["script"]) if "script" in route and not own else None)

@@ -20,7 +20,7 @@ def locked(path: str, deadline: float) -> BinaryIO:
     """For a `with` statement: the lock ends when the file is closed, or when its holder dies."""
     file = open(path, "ab")  # noqa: SIM115 - contextlib takes longer to import than a call may
     try:
-        while not _try_lock(file.fileno()):
+        while not try_lock(file.fileno()):
             pause(deadline)
     except BaseException:
         file.close()
@@ -28,16 +28,19 @@ def locked(path: str, deadline: float) -> BinaryIO:
     return file
 
 
-def _try_lock(descriptor: int) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
+def try_lock(descriptor: int) -> bool:
+    if sys.platform == "win32":
+        import msvcrt
 
+        try:
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
+        except OSError:  # not every C library says why
+            return False
+    else:
+        import fcntl
 
+        try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
+        except (BlockingIOError, PermissionError):
+            return False
     return True

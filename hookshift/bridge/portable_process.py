@@ -18,7 +18,6 @@ from .limits import MAX_OUTPUT, TooMuchOutput
 from .process_rules import lingered, program
 
 _TICK = 0.02
-_STOOD_IN_FOR = ("sh", "bash", "python3")  # on Windows, whatever a PATH holds under these names
 
 
 def start(
@@ -69,13 +68,15 @@ def run(argv: list[str], stdin: bytes, cwd: str, env: dict[str, str], seconds: f
 def _popen(
     argv: list[str], cwd: str, env: dict[str, str], stdin: IO[bytes] | int, stdout: int, stderr: IO[bytes] | int
 ) -> subprocess.Popen[bytes]:
-    file = program(argv[0], cwd, env)
     if sys.platform == "win32":
-        file = windows_program(argv[0] if argv[0] in _STOOD_IN_FOR else file)
+        from .windows.programs import command_for
+
+        command = command_for(argv, cwd, env)
     else:
-        file = file if os.path.dirname(file) else shutil.which(file) or file
+        file = program(argv[0], cwd, env)
+        command = [file if os.path.dirname(file) else shutil.which(file) or file, *argv[1:]]
     return subprocess.Popen(
-        [file, *argv[1:]], 0, stdin=stdin, stdout=stdout, stderr=stderr, cwd=cwd, env=env, start_new_session=True
+        command, 0, stdin=stdin, stdout=stdout, stderr=stderr, cwd=cwd, env=env, start_new_session=True
     )
 
 
@@ -90,26 +91,6 @@ def _collect(pipe: IO[bytes], printed: bytearray) -> None:
     with pipe:
         while len(printed) <= MAX_OUTPUT and (chunk := pipe.read(1 << 16)):
             printed += chunk
-
-
-def windows_program(name: str) -> str:
-    """What stands in on Windows for the interpreters that hooks name."""
-    bare = name.removeprefix("/usr").removeprefix("/bin/")
-    if bare == "python3":  # often only a stub that opens the Microsoft Store
-        return sys.executable
-    if bare in ("sh", "bash") and (git := shutil.which("git")):
-        # Git for Windows keeps its shell off PATH, and the bash that is on it starts another system, WSL.
-        shell = os.path.join(os.path.dirname(os.path.dirname(git)), "bin", f"{bare}.exe")
-        if os.path.isfile(shell):
-            return shell
-    return shutil.which(bare) or name
-
-
-def powershell_argv(command: str) -> list[str]:
-    # Left to itself, -Command turns every failure into exit 1, and with that a refusal into a crash.
-    relay = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }"
-    program = "pwsh" if sys.platform != "win32" or shutil.which("pwsh") else "powershell"
-    return [program, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command", command + relay]
 
 
 def _kill_with_children(child: subprocess.Popen[bytes]) -> None:

@@ -87,10 +87,13 @@ class Subject:
 
         if self._runs is None:
             line = self.call.args["command"]
-            script = parse(line)
-            self._runs = runs_in(script, {"HOME": os.path.expanduser("~"), "PWD": self._folder()})
-            if not script.is_sure:
-                self._runs += rough_runs(line)
+            self._runs = []
+            # In the shells of Windows, a backslash is part of a path.
+            for reading in dict.fromkeys([line, line.replace(os.sep, "/")]):
+                script = parse(reading)
+                self._runs += runs_in(script, {"HOME": os.path.expanduser("~"), "PWD": self._folder()})
+                if not script.is_sure:
+                    self._runs += rough_runs(reading)
         return self._runs
 
     def _folder(self) -> str:

@@ -40,6 +40,10 @@ class SessionStore:
 
     def append(self, name: str, text: str) -> None:
         with open(self.path(name), "ab", buffering=0) as file:
+            if os.name == "nt":
+                from .windows.appending import await_turn
+
+                await_turn(file.fileno())
             file.write(text.encode(errors="backslashreplace"))
 
     def take(self, name: str) -> str:

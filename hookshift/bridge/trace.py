@@ -45,6 +45,6 @@ def _to_debug_file(folder: str) -> Trace:
 def to_file(path: str) -> Trace:
     def record(step: str, detail: Any) -> None:
         with open(path, "ab") as file:
-            file.write(log_file.line_of({"step": step, **detail}))
+            log_file.write_whole(file.fileno(), log_file.line_of({"step": step, **detail}))
 
     return record

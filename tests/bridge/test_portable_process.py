@@ -1,10 +1,9 @@
 import os
-import sys
 import time
 
 import pytest
 
-from hookshift.bridge import portable_process, process
+from hookshift.bridge import process
 
 
 @pytest.fixture
@@ -34,11 +33,3 @@ def test_a_timeout_ends_the_hooks_children_too(run, tmp_path):
     assert run("(sleep 0.6; touch late) & wait", seconds=0.1).code is None
     time.sleep(0.8)
     assert not (tmp_path / "late").exists()
-
-
-def test_on_windows_the_shell_is_gits_and_python3_is_this_python(workspace, monkeypatch):
-    for name in ("Git/cmd/git", "Git/bin/bash.exe", "Git/bin/sh.exe", "System32/bash"):
-        workspace.write(name, "", executable=True)
-    monkeypatch.setenv("PATH", os.pathsep.join(str(workspace / name) for name in ("System32", "Git/cmd")))
-    found = [portable_process.windows_program(name) for name in ("bash", "/bin/sh", "python3")]
-    assert found == [str(workspace / "Git/bin/bash.exe"), str(workspace / "Git/bin/sh.exe"), sys.executable]

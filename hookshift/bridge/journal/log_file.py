@@ -1,4 +1,4 @@
-"""Appends to a private file of JSON lines, without locks and without ever waiting."""
+"""Appends to a private file of JSON lines. Only Windows needs a lock for that."""
 
 from __future__ import annotations
 
@@ -21,18 +21,29 @@ def line_of(record: Json) -> bytes:
 
 
 def append(folder: str, name: str, line: bytes, most_bytes: float) -> None:
-    """One write to a file in append mode, which the system keeps whole among concurrent ones."""
     path = os.path.join(folder, name + SUFFIX)
     file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | _WHERE_KNOWN, 0o600)
     try:
         found = os.fstat(file)
         if found.st_mode & 0o077 and os.name != "nt":
             os.fchmod(file, 0o600)
-        os.write(file, line)
+        write_whole(file, line)
     finally:
         os.close(file)
     if found.st_size + len(line) >= most_bytes:
-        _rotate(folder, name, most_bytes)
+        try:
+            _rotate(folder, name, most_bytes)
+        except PermissionError:
+            pass  # Windows renames no file that is open, so a later call does it
+
+
+def write_whole(file: int, line: bytes) -> None:
+    """One write to a file in append mode, which a POSIX system keeps whole among concurrent ones."""
+    if os.name == "nt":
+        from ..windows.appending import await_turn
+
+        await_turn(file)
+    os.write(file, line)
 
 
 def _rotate(folder: str, name: str, most_bytes: float) -> None:

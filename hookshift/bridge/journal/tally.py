@@ -19,7 +19,7 @@ def add(folder: str, event: Event) -> None:
     usage = event.usage or {}
     request = [len(event.messages), usage.get("input_tokens")] if event.messages else None
     with open(state.path_of("tokens", folder, event.session), "ab") as file:
-        file.write(log_file.line_of({"request": request, "usage": usage}))
+        log_file.write_whole(file.fileno(), log_file.line_of({"request": request, "usage": usage}))
 
 
 def take(folder: str, event: Event) -> dict[str, int]:

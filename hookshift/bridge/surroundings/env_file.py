@@ -65,8 +65,16 @@ def delivered(target: Wire, script: str, answer: Answer, folder: str, seconds: f
 
 
 def exported_by(script: str, folder: str, seconds: float) -> dict[str, str]:
-    argv = [shutil.which("bash") or "sh", "-c", _SHOW_CHANGES]
+    argv = [_bash() or "sh", "-c", _SHOW_CHANGES]
     printed = process.run(argv, f"{script}\n".encode(), folder, dict(os.environ), seconds, 0).stdout
     before, _, after = printed.partition("\0\0")
     changed = (entry.partition("=") for entry in after.split("\0") if entry not in before.split("\0"))
     return {name: value for name, _, value in changed if name.isidentifier() and name not in _THE_SHELLS_OWN}
+
+
+def _bash() -> str | None:
+    if os.name != "nt":
+        return shutil.which("bash")
+    from ..windows.programs import git_shell
+
+    return git_shell()

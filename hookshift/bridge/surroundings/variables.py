@@ -25,5 +25,6 @@ def variables_for(source: Wire, event: Event, base: str, kept: dict[str, str]) -
         from .settings_env import with_settings
 
         # A user's hook runs in any project, trusted or not, so it takes no variables from there.
-        variables = with_settings(variables, source, base if base == event.root else None, kept)
+        is_projects_own = os.path.normcase(base) == os.path.normcase(event.root)
+        variables = with_settings(variables, source, base if is_projects_own else None, kept)
     return {**variables, **source.environment(event), "HOOKSHIFT_TARGET": target}

@@ -72,6 +72,7 @@ class Wire(Answers):
     modes: dict[str, str] = {}  # native -> canonical; of several for one, the first is written
 
     shell = "/bin/sh"
+    windows_shell = ""  # "powershell", "cmd", or "git" for Git's shell and else PowerShell; empty where it is not known
     project_variables: tuple[str, ...] = ()
     session_variables: tuple[str, ...] = ()
     event_variables: dict[str, str] = {}  # variable -> the Event field that it holds
@@ -129,6 +130,11 @@ class Wire(Answers):
             if value is not None and (blank is None or isinstance(value, type(blank))):
                 setattr(event, field, value)
         event.cwd = event.cwd or (self.roots_key and self.stated_root(payload)) or root
+        if root[1:2] == ":" or root.startswith("\\"):
+            from ..text.paths import absolute
+
+            # On Windows, a hook has to find the folders spelt as the files in them are.
+            event.root, event.cwd = absolute(root, root), absolute(event.cwd, root)
         event.cause = self.causes.get(event.cause, event.cause)
         event.mode = self.modes.get(event.mode, event.mode)
         if event.name == SESSION_START and "cause" not in self._keys(event):

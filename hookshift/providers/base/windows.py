@@ -27,6 +27,11 @@ def effect_of(fallback: str) -> Answer:
     return Answer(code=int(word)) if verb == "exit" else Answer(word)
 
 
+def _relay(ours: int, theirs: int) -> str:
+    """For cmd, whose `errorlevel N` means N or more."""
+    return f"(if errorlevel {ours} if not errorlevel {ours + 1} exit {theirs})"
+
+
 class Start(NamedTuple):
     """One start of the bridge."""
 
@@ -63,21 +68,20 @@ class Start(NamedTuple):
         return f"{first}; while ($at -and -not {is_root}) {{ $at = [IO.Path]::GetDirectoryName($at) }}"
 
     def cmd(self) -> str:
+        start = f"python -I -S {STARTER} {self.arguments}"
         if self.request.project.scope == USER and not self.may_quote:
-            start = f"cd /d %USERPROFILE% && python -I -S {STARTER} {self.arguments}"  # cd takes spaces as they are
+            # cd takes spaces as they are.
+            start = f"(cd /d %USERPROFILE%) & if not errorlevel 1 ({start} & {_relay(0, 0)})"
         elif self.request.project.scope == USER:
-            start = f'python -I -S "%USERPROFILE%/{STARTER}" {self.arguments}'
+            start = f'python -I -S "%USERPROFILE%/{STARTER}" {self.arguments} & {_relay(0, 0)}'
         else:
             marker = self.request.marker.replace("/", "\\")
             climb = f"(for /l %i in (1,1,64) do @if not exist {marker} cd ..)"
-            start = f"{climb} & if exist {marker} python -I -S {STARTER} {self.arguments}"
+            start = f"{climb} & if exist {marker} ({start} & {_relay(0, 0)})"
         out, error, code = self.failure.stdout, self.failure.stderr, self.failure.code
         steps = [
-            f"({start} && exit 0)",
-            *(
-                f"(if errorlevel {ours} if not errorlevel {ours + 1} exit {theirs})"
-                for ours, theirs in self.relayed_codes.items()
-            ),
+            f"({start})",
+            *(_relay(ours, theirs) for ours, theirs in self.relayed_codes.items()),
             out and f"(echo {out})",
             error and f"(echo {error})>&2",
             f"exit {code}",

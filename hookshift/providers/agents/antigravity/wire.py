@@ -87,6 +87,7 @@ class Antigravity(Wire):
     result_key = "error"
     session_variables = ("ANTIGRAVITY_CONVERSATION_ID",)
     default_timeout = 30.0
+    windows_shell = "cmd"
     merges_rewrites = True
     shows_messages = False
 

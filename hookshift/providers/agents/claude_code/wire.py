@@ -121,6 +121,7 @@ class ClaudeCode(ClaudeFamily):
         "prompt_id": (ev.SESSION_START,),
     }
     project_variables = ("CLAUDE_PROJECT_DIR",)
+    windows_shell = "git"
     session_variables = ("CLAUDE_CODE_SESSION_ID",)
     plugin_variables = ("CLAUDE_PLUGIN_ROOT",)
     plugin_data_variables = ("CLAUDE_PLUGIN_DATA",)

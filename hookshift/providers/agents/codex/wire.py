@@ -95,6 +95,7 @@ class Codex(ClaudeFamily):
     runs_side_by_side = True
     matcher = NamesElseRegex("|", flavour="rust", tries_aliases=True)
     shell = "bash"
+    windows_shell = "powershell"
     plugin_variables = ("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
     plugin_placeholders = plugin_variables
     plugin_data_variables = ("PLUGIN_DATA", "CLAUDE_PLUGIN_DATA")

@@ -136,6 +136,7 @@ class CopilotCli(Wire):
     mcp_prefix = ""
     mcp_separator = "-"
     shell = "bash"
+    windows_shell = "powershell"
     project_variables = ("COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
     plugin_variables = ("PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")
     plugin_data_variables = ("COPILOT_PLUGIN_DATA", "CLAUDE_PLUGIN_DATA")

@@ -114,6 +114,7 @@ class Cursor(Wire):
     runs_side_by_side = True
     mcp_prefix = MCP_PREFIX
     shell = "bash"
+    windows_shell = "powershell"
     project_variables = ("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
     marker_variables = ("CURSOR_VERSION", "CURSOR_USER_EMAIL", "CURSOR_TRANSCRIPT_PATH", "CURSOR_CODE_REMOTE")
     plugin_variables = ("CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT")

@@ -112,6 +112,7 @@ class GeminiCli(ClaudeFamily):
     mcp_prefix = "mcp_"
     mcp_separator = "_"
     shell = "bash"
+    windows_shell = "powershell"
     project_variables = ("GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR")
     session_variables = ("GEMINI_SESSION_ID",)
     variable_files = (f".gemini/.env|.env|{_USERS_FOLDER}/.env|~/.env", INHERITED)

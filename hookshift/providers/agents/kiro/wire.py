@@ -180,6 +180,7 @@ class KiroCli2(Kiro):
     mcp_prefix = "@"
     mcp_separator = "/"
     shell = "bash"
+    windows_shell = "cmd"
     default_timeout = 30.0
     failure_denies = ()
 

@@ -107,6 +107,7 @@ class QwenCode(ClaudeFamily):
     modes = {"auto_edit": ev.EDIT_MODE, "yolo": ev.UNRESTRICTED_MODE, **ClaudeFamily.modes}
     time_key = "timestamp"
     shell = "bash"
+    windows_shell = "cmd"
     project_variables = ("QWEN_PROJECT_DIR", "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR")
     session_variables = ("QWEN_CODE_SESSION_ID",)
     plugin_variables = ("CLAUDE_PLUGIN_ROOT",)

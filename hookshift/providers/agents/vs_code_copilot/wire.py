@@ -88,6 +88,7 @@ class VsCodeCopilot(ClaudeFamily):
     mcp_prefix = "mcp_"
     mcp_separator = "_"
     default_timeout = 30.0
+    windows_shell = "powershell"
     exit_is_success = True
     reads_json_after_failure = False
 

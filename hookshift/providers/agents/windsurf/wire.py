@@ -52,6 +52,7 @@ class Windsurf(Wire):
     name_key = "agent_action_name"
     result_key = "tool_info.mcp_result"
     shell = "bash"
+    windows_shell = "powershell"
     default_timeout = 600.0  # none is documented
     exit_is_success = True
     shows_messages = False
