@@ -92,7 +92,7 @@ def survival(inventory: Inventory, targets: list[Provider]) -> Survival:
         holder = inventory.holders.get(hook.name)
         file = hook.origin.file if hook.origin and holder else ""
         if holder and file not in twice:
-            guests = [each for each in targets if holder in each.also_loads or holder == each.partner]
+            guests = [each for each in targets if holder in (*each.also_loads, each.partner, each.fork_of)]
             twice[file] = {each.name: [*firing_twice(inventory.project, hook, holder, each)] for each in guests}
         hooks.append(_audited(inventory, hook, tuple(targets), twice.get(file, {})))
     return Survival(hooks, list(dict.fromkeys(note for note in inventory.notes if note.hook not in names)))

@@ -129,7 +129,8 @@ class Runner:
             file = aside(file)
         place = {"session": event.session, "root": event.root, "cwd": event.cwd or event.root}
         request = {"agent": source.agent, "file": file, "event": event.native, "payload": payload, **place}
-        return call(self.base, event.session, {**request, "env": route.get("env", {})}, seconds)
+        env = {**source.fixed_variables, **route.get("env", {})}
+        return call(self.base, event.session, {**request, "env": env}, seconds)
 
     def _environment(self, route: Route, source: Wire, event: Event) -> dict[str, str]:
         env = variables_for(source, event, self.base, route.get("settings_env", {}))

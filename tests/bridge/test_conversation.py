@@ -36,7 +36,7 @@ class Session:
 
     def write(self, data):
         self.file.write_bytes(data)
-        if self.target.agent == "opencode":
+        if self.target.agent in ("opencode", "kilo"):
             self.payload = {"conversation": [json.loads(line) for line in data.split(b"\n")[:-1]]}
 
     def up_to(self, text):

@@ -147,7 +147,7 @@ class Planner:
     def _held(self) -> set[str]:
         """The hooks that their own agent will run by itself. A source that concerns no target is not read."""
         targets = [provider(name) for name in self.manifest.own_targets]
-        loaded = {name for each in targets for name in (each.name, each.partner, *each.also_loads)}
+        loaded = {name for each in targets for name in (each.name, each.partner, each.fork_of, *each.also_loads)}
         origins = {hook.name: hook.origin for hook in self.manifest.hooks if hook.origin}
         concerned = {name for name, at in origins.items() if loaded & {at.agent, *provider(at.agent).also_loads}}
         # A file that was converted by name may lie where its agent never looks.

@@ -146,7 +146,8 @@ def firing_twice(project: Project, hook: Hook, holder: str, target: Provider) ->
     source = provider(holder)
     file = hook.origin.file if hook.origin else ""
     is_loaded = file in source.files(project) and source.shares_file(project, file, target.name)
-    if is_loaded and (project.scope in target.also_loads.get(holder, ()) or target.partner == holder):
+    is_guest = project.scope in target.also_loads.get(holder, ()) or target.partner == holder
+    if is_loaded and (is_guest or (target.fork_of == holder and target.also_runs(project, file))):
         message = f"It fires twice: {target.title} also runs the original in {file}."
         # The manifest holds a copy of an entry, but not of a hook that is a whole file.
         remedy = (

@@ -114,6 +114,7 @@ class Provider:
     also_loads: dict[str, tuple[str, ...]] = {}  # other agent -> the scopes at which its files are loaded too
     has_guests = False  # another agent names this one in its `also_loads`
     partner: str | None = None  # another hook mechanism of the same agent
+    fork_of: str | None = None  # the agent whose plugin template it shares, and some of whose files it may load
     own_events: tuple[str, ...] = ()  # those that no other agent has
     unhooked_tools: dict[str, str] = {}  # those that run commands or change files, and fire no hook: what each does
     answer_patterns: tuple[AnswerPattern, ...] = ()
@@ -207,6 +208,10 @@ class Provider:
     def shares_file(self, project: Project, file: str, guest: str) -> bool:
         """Whether an agent that also loads this one's settings loads this file too. None loads a skill's hooks."""
         return not file.endswith(".md")
+
+    def also_runs(self, project: Project, file: str) -> bool:
+        """Whether it loads this one file of the agent that it is a fork of."""
+        return False
 
     def read(self, project: Project, file: str, text: str | None = None) -> Reading:
         """`text` stands in for the file's content."""

@@ -66,7 +66,7 @@ class OpenCodeLike(PluginSource):
     settings: dict[str, tuple[str, ...]] = {}  # scope -> the files that can name more plugins, without their suffix
     loads_only_plugins = True  # it drops a file that exports anything else
     home_variables = {".config": ("XDG_CONFIG_HOME", "")}
-    assets = ("providers/agents/opencode/shell.mjs",)
+    assets: tuple[str, ...] = ("providers/agents/opencode/shell.mjs",)
     sign = r"""["']@opencode-ai/plugin|["'](tool\.execute\.(before|after)|chat\.message|session\.idle)["']"""
     supplied = ("@opencode-ai/plugin", "@opencode-ai/sdk", "bun")
     stubbed = ("tool", "$")
@@ -87,13 +87,17 @@ class OpenCodeLike(PluginSource):
     )
 
     def files(self, project: Project) -> list[str]:
-        found = super().files(project)
-        for settings in (stem + suffix for stem in self.settings[project.scope] for suffix in (".json", ".jsonc")):
+        return list(dict.fromkeys([*super().files(project), *self.named_in(project, *self.settings[project.scope])]))
+
+    def named_in(self, project: Project, *stems: str) -> list[str]:
+        """The plugins that these settings files name by a relative path."""
+        found = []
+        for settings in (stem + suffix for stem in stems for suffix in (".json", ".jsonc")):
             text = project.text(settings)
             named = listed(Document(text, project.shown(settings)).root.value, "plugin") if text else []
             paths = [each for each in named if isinstance(each, str) and each.startswith(".")]
             files = [posixpath.normpath(posixpath.join(posixpath.dirname(settings), path)) for path in paths]
-            found += [file for file in files if project.path(file).is_file() and file not in found]
+            found += [file for file in files if project.path(file).is_file()]
         return found
 
     def survey(self, module: Module) -> Survey | None:

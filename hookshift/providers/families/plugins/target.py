@@ -22,7 +22,6 @@ _AGENTS = Path(__file__).parents[2] / "agents"
 
 class PluginTarget(Provider):
     folders: dict[str, str] = {}  # scope -> where the generated plugin goes
-    fork_of = ""  # the agent whose plugin template it shares
 
     @property
     def package(self) -> str:

@@ -1,0 +1,3 @@
+from ..opencode.conversation import OpenCodeReader
+
+READER = OpenCodeReader

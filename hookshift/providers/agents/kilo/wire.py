@@ -1,0 +1,80 @@
+"""Kilo is a fork of OpenCode 1, with the same callbacks and more tools."""
+
+from __future__ import annotations
+
+from ....bridge.text.values import put, string
+from ....bridge.wire.options import Option
+from ....bridge.wire.tools import Tool, other_tools
+from ....canonical import event as ev
+from ....canonical import tool as kind
+from ..opencode.wire import OpenCode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ....bridge.wire.base import Json
+    from ....canonical.event import Event
+
+_BACKGROUND = "background_process"
+_WITHOUT_COMMAND = ("list", "status", "logs", "stop", "restart")  # a restart repeats what the guards saw at the start
+_MARKERS = ("KILO_PID", "KILO_RUN_ID", "KILO_PROCESS_ROLE", "KILOCODE_VERSION", "KILOCODE_FEATURE")
+_FOLDER = Option(kind.FOLDER, "workdir")
+_CHANGED = {
+    "bash": Tool(
+        "bash",
+        kind.SHELL,
+        command="command",
+        description="description",
+        options=(_FOLDER, Option(kind.TIMEOUT, "timeout")),
+    ),
+    "grep": Tool(
+        "grep",
+        kind.SEARCH,
+        pattern="pattern",
+        path="path",
+        options=(Option(kind.FILE_FILTER, "include"), Option(kind.IGNORE_CASE, "ignoreCase")),
+    ),
+}
+
+
+class Kilo(OpenCode):
+    agent = "kilo"
+    tools = (
+        *(_CHANGED.get(tool.name, tool) for tool in OpenCode.tools),
+        # No other agent has this variant, so a guard on another agent's usual shell tool sees these commands too.
+        Tool(
+            _BACKGROUND,
+            kind.SHELL,
+            variant="tracked",
+            command="command",
+            description="description",
+            fixed={"action": "start"},
+            options=(_FOLDER,),
+        ),
+        # Kilo offers these only with some settings, or in the editor.
+        Tool("notebook_read", kind.READ, variant="notebook", path="path"),
+        Tool("notebook_edit", kind.EDIT, variant="notebook", path="path", new="source"),
+        Tool("generate_image", kind.WRITE, variant="image", path="path"),
+        Tool("websearch", kind.WEB_SEARCH, query="query"),
+        # Unless it is listed, a name with an underscore is taken for an MCP tool's.
+        *other_tools("board_post board_read schedule_wakeup cancel_wakeup goal_report notify_user send_file"),
+        *other_tools("kilo_local_recall kilo_memory_recall kilo_memory_save semantic_search repo_clone repo_overview"),
+        *other_tools("open_plan plan_exit agent_manager browser_open notebook_execute"),
+    )
+    fixed_variables = {**OpenCode.fixed_variables, "KILO": "1"}
+    marker_variables = _MARKERS  # type: ignore[assignment]
+
+    def parse_calls(self, event: Event) -> list[kind.ToolCall]:
+        if event.tool_name != _BACKGROUND:
+            return super().parse_calls(event)
+        if string(event.tool_input, "action") in _WITHOUT_COMMAND:
+            return [kind.ToolCall(kind.OTHER, event.tool_input, name=_BACKGROUND)]
+        return [call.with_options({kind.BACKGROUND: True}) for call in super().parse_calls(event)]
+
+    def write_event(self, event: Event) -> Json:
+        payload = super().write_event(event)
+        if event.name == ev.BEFORE_PROMPT:
+            payload = put(payload, ("output", "message", "agent"), "code")
+        return payload
+
+
+WIRES = {"": Kilo()}
