@@ -77,6 +77,7 @@ export default {
         },
     ),
 }
+_PLUGINS["kilo"] = (".kilo/plugins/decide.js", *_PLUGINS["opencode"][1:])
 
 
 def marker(agent):

@@ -30,6 +30,8 @@ NOT_HEADLESS = {
     ("cline", ev.BEFORE_PROMPT),
     ("cline-plugin", ev.AGENT_STOP),
     ("factory-droid", ev.BEFORE_PROMPT),
+    ("kilo", ev.AGENT_STOP),
+    ("kilo", ev.PERMISSION),
     ("opencode", ev.AGENT_STOP),
     ("opencode", ev.PERMISSION),
     ("qwen-code", ev.PERMISSION),

@@ -14,6 +14,7 @@ from tests.workspace import notes_with
 
 # These take an interactive session. test_plugins.py plays those of the plugins on a terminal.
 NEEDS_A_USER = {"cline-plugin": {"continue"}, "opencode": {"allow", "continue"}, "qwen-code": {"allow"}}
+NEEDS_A_USER["kilo"] = NEEDS_A_USER["opencode"]
 REWRITES = {
     ev.BEFORE_PROMPT: {"prompt": TEXT},
     ev.BEFORE_MODEL: {"messages": [{"role": "user", "content": TEXT}] * 2},

@@ -16,7 +16,7 @@ def repository(workspace):
     git(workspace.root, "init")
 
 
-@pytest.mark.parametrize("target", ["opencode", "pi", "cline-plugin", "cline"])
+@pytest.mark.parametrize("target", ["kilo", "opencode", "pi", "cline-plugin", "cline"])
 def test_an_agents_folder_is_a_link_to_a_deeper_one(turn, workspace, target):
     convert_through_a_link(workspace, target)
     assert made_by(turn, target, workspace, "harmless", "MARK") == ["harmless"]

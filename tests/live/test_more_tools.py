@@ -41,6 +41,7 @@ CALLS = {
         "Skill": Call("activate_skill", {"name": "marked"}),
         "TodoWrite": Call("write_todos", {"todos": [{"description": "marked", "status": "pending"}]}),
     },
+    "kilo": {"Skill": Call("skill", {"name": "marked"}), "TodoWrite": Call("todowrite", {"todos": [TODO]})},
     "mistral-vibe": {
         "Skill": Call("skill", {"name": "marked"}),
         "TodoWrite": Call("todo", {"action": "write", "todos": [TODO]}),
@@ -111,6 +112,16 @@ def test_a_shell_guard_sees_what_vibe_types_into_a_running_shell(turn, tmp_path)
     }}"""
     done = turn("mistral-vibe", tmp_path, Call("run_typescript", {"code": code}))
     assert [name for name in ("MARK", "harmless") if (tmp_path / name).exists()] == ["harmless"], done
+
+
+def test_a_shell_guard_sees_what_kilo_starts_in_the_background(turn, tmp_path):
+    workspace = Workspace(tmp_path)
+    workspace.claude_guard("Bash")
+    migrate(workspace, "kilo")
+    starts = [Call("background_process", {"action": "start", "command": f"touch {name}"}) for name in ("MARK", "fine")]
+    done = turn("kilo", tmp_path, *starts, ("shell", "sleep 1"), Call("background_process", {"action": "list"}))
+    assert [name for name in ("MARK", "fine") if (tmp_path / name).exists()] == ["fine"], done
+    assert done.saw(REASON) and done.saw("status: exited"), done
 
 
 def test_no_hook_sees_what_codex_types_into_a_running_shell(turn, tmp_path):

@@ -15,7 +15,7 @@ from tests.live.guards import git
 from tests.plugins import EXAMPLES, ROOT, scripted_hook, seen_events
 from tests.workspace import FIXTURES
 
-HOSTS = ("cline-plugin", "opencode", "pi")
+HOSTS = ("cline-plugin", "kilo", "opencode", "pi")
 SHELL = {"event": "before_tool_execute", "tools": ["shell"]}
 
 
@@ -73,7 +73,7 @@ def test_a_blocked_prompt_never_reaches_the_model(turn, project, host):
     assert done.rounds == 0 and list(seen_events(project)) == ["block"], done
 
 
-@pytest.mark.parametrize("host", ["opencode", "pi"])
+@pytest.mark.parametrize("host", ["kilo", "opencode", "pi"])
 def test_a_prompt_is_rewritten(turn, project, host):
     install(project, [host], scripted_hook(project, "swap", {"prompt": "another-prompt"}, event="before_prompt"))
     done = turn(host, project.root, prompt="first-prompt")
@@ -204,14 +204,14 @@ def on_a_terminal(agent, project, home, search_path, *commands, until, approved=
     """An interactive session. A command of None ends a turn."""
     own = driver(agent)
     launch = own.launch(Stage(home, project.root, sandbox.MODEL_URL, "do the task", approved=approved))
-    arguments = ["--prompt", "do the task"] if agent == "opencode" else ["--tui", *launch.arguments]
+    arguments = ["--prompt", "do the task"] if agent in ("kilo", "opencode") else ["--tui", *launch.arguments]
     argv = [sys.executable, str(FIXTURES / "plugins/until.py"), until, own.binary, *arguments]
     env = {"HOME": str(home), "PATH": search_path, "TERM": "xterm", "SHELL": "/bin/bash", **launch.env}
     script = [command and own.shell(command) for command in commands]
     return sandbox.run(sandbox.Job(argv, str(project.root), env, script, 60))
 
 
-@pytest.mark.parametrize("host", ["cline-plugin", "opencode"])
+@pytest.mark.parametrize("host", ["cline-plugin", "kilo", "opencode"])
 def test_an_interactive_session_continues(project, home, search_path, host):
     install(project, [host], scripted_hook(project, "more", {"continue": "go-on"}, event="agent_stop", loop_limit=1))
     done = on_a_terminal(host, project, home, search_path, None, "touch continued", until="continued")
@@ -219,10 +219,11 @@ def test_an_interactive_session_continues(project, home, search_path, host):
 
 
 @pytest.mark.parametrize("decision", ["allow", "deny"])
-def test_opencodes_permission_request_is_answered(project, home, search_path, decision):
+@pytest.mark.parametrize("host", ["kilo", "opencode"])
+def test_a_permission_request_is_answered(project, home, search_path, host, decision):
     answer = scripted_hook(project, "answer", {"decision": decision}, event="permission_request", tools=["shell"])
-    install(project, ["opencode"], answer, {"name": "end", "event": "agent_stop", "run": "touch ended"})
-    done = on_a_terminal("opencode", project, home, search_path, "touch asked", until="ended", approved=False)
+    install(project, [host], answer, {"name": "end", "event": "agent_stop", "run": "touch ended"})
+    done = on_a_terminal(host, project, home, search_path, "touch asked", until="ended", approved=False)
     assert (project / "ended").exists() and (project / "asked").exists() == (decision == "allow"), done
     assert seen_events(project)["answer"][0]["tool"]["input"] == {"command": "touch asked"}
 
@@ -231,6 +232,7 @@ def test_opencodes_permission_request_is_answered(project, home, search_path, de
     ("host", "call"),
     [
         ("cline-plugin", Call("spawn_agent", {"systemPrompt": "Help.", "task": "subtask"})),
+        ("kilo", Call("task", {"description": "d", "prompt": "subtask", "subagent_type": "general"})),
         ("opencode", Call("task", {"description": "d", "prompt": "subtask", "subagent_type": "general"})),
     ],
 )

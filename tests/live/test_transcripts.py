@@ -29,7 +29,7 @@ SETTINGS = {
     "copilot-cli": ".github/hooks/hooks.json",
 }
 # Without a terminal, these end with their first turn.
-CONTINUES_ON_A_TERMINAL = ("cline-plugin", "opencode")
+CONTINUES_ON_A_TERMINAL = ("cline-plugin", "kilo", "opencode")
 PAIRS = [(source, target) for source in ("claude-code", "codex", "gemini-cli") for target in RUNNABLE]
 PAIRS += [(source, target) for source in ("qwen-code", "factory-droid", "copilot-cli") for target in (source, "pi")]
 
@@ -55,7 +55,7 @@ def run_job(agent, workspace, home, search_path, script, more_arguments=(), unti
     launch = own.launch(Stage(home, workspace.root, sandbox.MODEL_URL, PROMPT))
     argv = [own.binary, *launch.arguments, *more_arguments]
     if until:
-        arguments = ["--prompt", PROMPT] if agent == "opencode" else ["--tui", *launch.arguments]
+        arguments = ["--prompt", PROMPT] if agent in ("kilo", "opencode") else ["--tui", *launch.arguments]
         argv = [sys.executable, str(FIXTURES / "plugins/until.py"), until, own.binary, *arguments]
     env = {"HOME": str(home), "TMPDIR": str(home), "PATH": search_path, "TERM": "xterm", "SHELL": "/bin/bash"}
     return sandbox.run(sandbox.Job(argv, str(workspace.root), env | launch.env, script, 90, own.linger))
@@ -109,6 +109,7 @@ def test_a_hook_finds_the_conversation_and_its_keys(source, target, turn, worksp
         ("claude-code", ["--permission-mode", "plan"], "plan"),
         ("cline", ["--plan"], "plan"),
         ("cline-plugin", ["--plan"], "plan"),
+        ("kilo", ["--agent", "plan"], "plan"),
         ("opencode", ["--agent", "plan"], "plan"),
         ("codex", [], "bypassPermissions"),
         ("qwen-code", [], "bypassPermissions"),
@@ -132,7 +133,7 @@ def test_a_transcript_is_private_and_goes_with_its_session(turn, workspace, home
     assert not list((private / "sessions").iterdir())
 
 
-@pytest.mark.parametrize("target", ["gemini-cli", "mistral-vibe", "opencode", "pi", "qwen-code"])
+@pytest.mark.parametrize("target", ["gemini-cli", "kilo", "mistral-vibe", "opencode", "pi", "qwen-code"])
 def test_a_resumed_session_has_its_earlier_turns_once(target, workspace, home, search_path):
     set_up(workspace, "claude-code", target, [ev.AGENT_STOP])
     resume = ["--resume", "latest"] if target == "gemini-cli" else ["--continue"]

@@ -17,10 +17,10 @@ FILES |= {"step-edit.txt": "old\n", "step-every.txt": "old\n", "vendor/kept.txt"
 PAUSE = "sleep 0.3"
 PURPOSE = "Run a command"
 
-DESCRIPTION = dict.fromkeys(("claude-code", "copilot-cli", "gemini-cli", "qwen-code"), "description")
+DESCRIPTION = dict.fromkeys(("claude-code", "copilot-cli", "gemini-cli", "kilo", "qwen-code"), "description")
 DESCRIPTION["factory-droid"] = "summary"
 TIMEOUT = {
-    **{agent: {"timeout": 90_000} for agent in ("claude-code", "opencode", "qwen-code")},
+    **{agent: {"timeout": 90_000} for agent in ("claude-code", "kilo", "opencode", "qwen-code")},
     "factory-droid": {"timeout": 90},
     "mistral-vibe": {"timeout_seconds": 90},
     "pi": {"timeout": 90},
@@ -33,9 +33,10 @@ BACKGROUND = {
     "qwen-code": {"is_background": True},
 }
 FOLDER = {"codex": "workdir", "gemini-cli": "dir_path", "opencode": "workdir", "qwen-code": "directory"}
+FOLDER["kilo"] = "workdir"
 # Lines 2 to 4.
 LINES = {
-    **{agent: {"offset": 2, "limit": 3} for agent in ("claude-code", "factory-droid", "opencode", "pi")},
+    **{agent: {"offset": 2, "limit": 3} for agent in ("claude-code", "factory-droid", "kilo", "opencode", "pi")},
     **{agent: {"offset": 1, "limit": 3} for agent in ("mistral-vibe", "qwen-code")},
     **{agent: {"start_line": 2, "end_line": 4} for agent in ("cline", "cline-plugin", "gemini-cli")},
     "copilot-cli": {"view_range": [2, 4]},
@@ -44,13 +45,14 @@ EVERY_MATCH = {
     **{agent: {"replace_all": True} for agent in ("claude-code", "mistral-vibe", "qwen-code")},
     "factory-droid": {"change_all": True},
     "gemini-cli": {"allow_multiple": True},
+    "kilo": {"replaceAll": True},
     "opencode": {"replaceAll": True},
 }
 
 
 def prompt(agent):
-    """`opencode run` puts quotes around several words, and Cline takes a single one for a subcommand."""
-    return ONE_WORD_PROMPT if agent == "opencode" else PROMPT
+    """`opencode run` and `kilo run` put quotes around several words, and Cline takes a single one for a subcommand."""
+    return ONE_WORD_PROMPT if agent in ("kilo", "opencode") else PROMPT
 
 
 def shell(agent, command, more=None):
