@@ -8,7 +8,7 @@ NEWEST := .cache/python-3.15
 TOO_OLD := .cache/python-3.8
 CONDA_FORGE := micromamba create -q -y --override-channels -c conda-forge
 
-.PHONY: demo test lint docs test-browser test-linters downloads test-platforms test-shipping agents test-smoke test-live test-differential matrix bench
+.PHONY: demo test lint docs test-browser test-linters downloads windows test-platforms test-shipping agents test-smoke test-live test-differential matrix bench
 
 demo: $(READY)
 	@PATH="$$PWD/$(BIN):$$PATH" sh examples/demo.sh
@@ -31,11 +31,15 @@ test-browser: $(READY)
 test-linters: $(READY) $(LINTERS)
 	$(BIN)/pytest -q -m linters tests/convert/test_project_tools.py
 
-downloads: agents $(LINTERS) .cache/powershell $(OLDEST) $(NEWEST) $(TOO_OLD)
+downloads: agents windows $(LINTERS) .cache/powershell $(OLDEST) $(NEWEST) $(TOO_OLD)
 
-# PowerShell, and the copied bridge on the oldest and the newest Python.
-test-platforms: $(READY) .cache/powershell $(OLDEST) $(NEWEST) $(TOO_OLD)
+windows:
+	tests/windows/install
+
+# PowerShell, Windows Python under Wine, and the copied bridge on the oldest and the newest Python.
+test-platforms: $(READY) windows .cache/powershell $(OLDEST) $(NEWEST) $(TOO_OLD)
 	$(BIN)/pytest -q -n auto -m powershell
+	$(BIN)/pytest -q -m wine tests/windows
 	HOOKSHIFT_PYTHONS="$$PWD/$(OLDEST)/bin/python3:$$PWD/$(NEWEST)/bin/python3" \
 		HOOKSHIFT_OLD_PYTHON="$$PWD/$(TOO_OLD)/bin/python3" \
 		$(BIN)/pytest -q tests/bridge/test_copied_bridge.py tests/bridge/test_bundle.py tests/bridge/test_lazy_os.py
