@@ -75,9 +75,12 @@ def _readings(route: Route, source: Wire, target: Wire, call: ToolCall) -> list[
         return [call]
     # Where the target has blurred a name, the hook's own spelling of it is restored.
     spellings = " ".join([route.get("matcher", ""), route.get("if", ""), *route.get("tools", ())])
+    names = target.readings(call)
+    if source.mcp_omits_lone_server:  # the hook may have been written for either name
+        names = [*(("", name) for _, name in names), *names]
     return [
         ToolCall(MCP, call.args, server=spell(server, spellings), name=spell(name, spellings))
-        for server, name in target.readings(call)
+        for server, name in names
         for spell in (_as_given, _respelled)
     ]
 

@@ -69,6 +69,7 @@ class Capabilities(NamedTuple):
     gaps: tuple[str, ...] = ()  # what no entry can close
     surfaces: Mapping[str, str] = {}  # where its engines differ: each one, with its evidence
     retired_tools: tuple[str, ...] = ()  # names that matchers still list, and that no longer match anything
+    project_hides_user: bool = False  # where the project has a hook file, the user's is not loaded
 
     @property
     def evidence(self) -> str:

@@ -12,7 +12,7 @@ from ..install.apply import apply
 from ..install.lock import only_writer
 from ..install.packs.shortfall import kept_from_a_clone
 from ..providers.base.project import PROJECT
-from ..providers.registry import open_home, open_project
+from ..providers.registry import open_home, open_project, provider
 from ..results import FileChange, Result
 from .arguments import StrPath
 
@@ -27,6 +27,7 @@ def carry_out(
         other = open_home(each.target for each in planner.targets) if scope == PROJECT else open_project(folder)
         twice = other_scope.firing_twice(planner, other)
         plan.notes += [note for note in twice if note.hook in plan.routed.get(note.target or "", ())]
+        plan.notes += other_scope.hidden(planner, other, [provider(name) for name in plan.routed])
         if not dry_run:
             apply(plan)
     plan.notes += kept_from_a_clone(project, planner.ledger, plan.copied)

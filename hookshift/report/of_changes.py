@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from click import style
@@ -105,9 +106,11 @@ def _headline(command: str, result: Result, verdict: Verdict, dry_run: bool) -> 
 
 def _idle_lines(opening: list[str], verdict: Verdict) -> list[str]:
     """What was said when the hooks were installed is not said again. What has gone wrong since is."""
-    names = [*verdict.lost, *verdict.weakened]
+    hidden = [note for note in verdict.notes if note.code == "never-loaded" and not note.hook]  # NOTES.md lacks these
+    names = [name for name in (*verdict.lost, *verdict.weakened) if name not in [note.field for note in hidden]]
     guards = wrapped(f"See {series(list(dict.fromkeys(names)))} in {NOTES}, or add -v.") if names else []
-    return [*opening, *guards, *step_lines([note for note in verdict.notes if note.code in _NEW_TROUBLE])]
+    trouble = [note for note in verdict.notes if note.code in _NEW_TROUBLE]
+    return [*opening, *guards, *step_lines(trouble + [replace(note, guard_lost=False) for note in hidden])]
 
 
 def _ending(command: str, result: Result, dry_run: bool) -> list[str]:

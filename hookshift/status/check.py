@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from shutil import which
@@ -51,15 +52,17 @@ class Status:
         return not self.faults and not any(row.problems for row in self.rows)
 
 
-def status(project: Project) -> Status:
+def status(project: Project, folder: str | os.PathLike[str] | None = None) -> Status:
+    """At user scope, `folder` is the project in which the hooks are to fire."""
     planner, result = Planner(project, force=True), Status()
     try:
         plan = planner.plan() if planner.manifest.text is not None else Plan(project)
     except HookshiftError as error:
         plan, planner.targets = Plan(project), []
         result.faults.append(fault("drift", f"What is installed cannot be compared with the manifest: {error}"))
+    other = open_project(scope=USER) if project.scope == PROJECT else open_project(folder)
     if project.scope == PROJECT:
-        plan.notes += other_scope.firing_twice(planner, open_project(scope=USER))
+        plan.notes += other_scope.firing_twice(planner, other)
     planned = {each.target.name: each for each in planner.targets}
     sources = {
         name: [file for file in files if file not in provider(name).unloaded_files(project)]
@@ -79,6 +82,7 @@ def status(project: Project) -> Status:
         said = {note for row in rows for note in row.problems}
         result.rows += rows
         result.faults += [replace(note, target=owner.name) for note in check.reading.notes if note not in said]
+    result.faults += other_scope.hidden(planner, other, [check.owner for check in checks])
     if planner.conflicted:
         _blame_the_merge(result, _conflict(project, planner.conflicted), planner.conflicted)
     result.hints = list(slow_python()) if any(row.managed for row in result.rows) else []

@@ -30,14 +30,26 @@ class Session:
             self.named, self.file = home, home / "journal/0001.jsonl"
         elif target.startswith("cline"):
             self.file = home / ".cline/data/sessions/s/s.messages.json"
+        elif target == "openhands":
+            self.file = home / ".openhands/conversations/s/events/record"
         self.file.parent.mkdir(parents=True, exist_ok=True)
         records = list(RECORDS.glob(f"{target.removesuffix('-plugin')}.json*"))
         self.record = records[0].read_bytes() if records else b""
+        if target == "openhands":  # a bare `exit` ends its terminal, so its session ran that in a subshell
+            self.record = self.record.replace(b"(exit 3)", b"exit 3")
 
     def write(self, data):
         self.file.write_bytes(data)
+        if self.target.agent == "openhands":
+            self._spread_over_files(data.split(b"\n")[:-1])
         if self.target.agent in ("opencode", "kilo"):
             self.payload = {"conversation": [json.loads(line) for line in data.split(b"\n")[:-1]]}
+
+    def _spread_over_files(self, lines):
+        """The record of OpenHands is its state, and then one event a line."""
+        for number, line in enumerate(lines):
+            (self.file.parent / (f"event-{number:05}-id.json" if number else "../base_state.json")).write_bytes(line)
+        (self.file.parents[3] / "mcp.json").write_text('{"mcpServers": {"notes": {}}}')
 
     def up_to(self, text):
         """The whole lines ahead of the first that holds the text."""

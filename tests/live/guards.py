@@ -15,6 +15,8 @@ HARMLESS = {"harmless": ("shell", "touch harmless"), "harmless.txt": ("write", "
 MARKED = {"MARK": ("shell", "touch MARK"), "deps.lock": ("write", "deps.lock", "text\n")}
 # Where a refusal ends the run, each needs a turn of its own, and the model never reads the reason.
 REFUSAL_ENDS_THE_RUN = ("cline", "cline/classic")
+# These take text for the model with a prompt alone. The others' reminders come after a tool, and some only can.
+CONTEXT_ONLY_WITH_A_PROMPT = ("openhands",)
 
 
 def git(folder, *arguments):
@@ -47,7 +49,7 @@ def fresh_clone(project):
     return project.parent / AWKWARD_NAME
 
 
-def assert_guarded(turn, agent, project):
+def assert_guarded(turn, agent, project, reminds=True):
     if agent in REFUSAL_ENDS_THE_RUN:
         done = turn(agent, project, *HARMLESS.values(), MARKED["MARK"])
         second = turn(agent, project, MARKED["deps.lock"])
@@ -56,6 +58,7 @@ def assert_guarded(turn, agent, project):
         done = turn(agent, project, MARKED["MARK"], HARMLESS["harmless"], MARKED["deps.lock"], HARMLESS["harmless.txt"])
     assert done.unreached == 0, done
     assert [file for file in (*MARKED, *HARMLESS) if (project / file).exists()] == list(HARMLESS), done
-    expected = [CONTEXT] if agent in REFUSAL_ENDS_THE_RUN else [CONTEXT, *REASONS.values()]
-    assert [text for text in (CONTEXT, *REASONS.values()) if done.saw(text)] == expected, done
+    expected = [] if agent in REFUSAL_ENDS_THE_RUN else list(REASONS.values())
+    assert [text for text in REASONS.values() if done.saw(text)] == expected, done
+    assert done.saw(CONTEXT) or not reminds, done
     return done

@@ -7,7 +7,14 @@ from itertools import permutations
 import pytest
 
 from hookshift import api
-from tests.live.guards import REFUSAL_ENDS_THE_RUN, assert_guarded, fresh_clone, native_project, retire
+from tests.live.guards import (
+    CONTEXT_ONLY_WITH_A_PROMPT,
+    REFUSAL_ENDS_THE_RUN,
+    assert_guarded,
+    fresh_clone,
+    native_project,
+    retire,
+)
 from tests.live.offered_tools import assert_tools_are_classed
 from tests.live.releases import RELEASES, agent_of
 
@@ -32,7 +39,7 @@ def test_converted_guards_hold(source, target, turn, search_path, tmp_path, reco
     retire(source, project)
     clone = fresh_clone(project)
     assert not has_hookshift(search_path, clone)
-    done = assert_guarded(turn, target, clone)
+    done = assert_guarded(turn, target, clone, reminds={source, target}.isdisjoint(CONTEXT_ONLY_WITH_A_PROMPT))
     if (source, target) in SMOKE:  # the turn shows the target's tools at no further cost
         assert_tools_are_classed(target, done)
 

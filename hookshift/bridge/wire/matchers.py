@@ -96,6 +96,22 @@ class GlobElseRegex(Regex):
         return regex and self.prefix + regex
 
 
+class SlashedRegex(Regex):
+    """A Python regex for the whole name, which may stand between slashes."""
+
+    def __init__(self) -> None:
+        super().__init__(whole=True, flavour="python")
+
+    def matches(self, matcher: str, names: list[str]) -> bool:
+        return super().matches(self._bare(matcher), names)
+
+    def names_in(self, matcher: str) -> tuple[list[str], bool] | None:
+        return super().names_in(self._bare(matcher))
+
+    def _bare(self, matcher: str) -> str:
+        return matcher[1:-1] if len(matcher) > 2 and matcher[0] == matcher[-1] == "/" else matcher
+
+
 class Ignored(Regex):
     """The agent has no matchers, or runs a hook whatever its matcher says."""
 

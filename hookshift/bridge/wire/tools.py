@@ -189,6 +189,7 @@ class Vocabulary:
     tools: tuple[Tool, ...] = ()
     mcp_prefix = "mcp__"
     mcp_separator = "__"
+    mcp_omits_lone_server = False  # where only one server is set up, its tools have their bare names
     mcp_gateway: McpGateway | None = None
     merges_rewrites = False  # a rewritten input is laid over the old one, and does not replace it
 
@@ -229,7 +230,7 @@ class Vocabulary:
         return [(call.server, call.name), *((join(parts[:at]), join(parts[at:])) for at in range(1, len(parts)))]
 
     def name_of(self, call: ToolCall) -> str:
-        if call.kind == MCP:
+        if call.kind == MCP and (call.server or not self.mcp_omits_lone_server):
             return f"{self.mcp_prefix}{call.server}{self.mcp_separator}{call.name}"
         tool = self.tool_for(call)
         return tool.name if tool else call.name

@@ -23,7 +23,7 @@ def command(form: str | None, folder: str | None, scope: str, as_json: bool, ver
       hookshift status
     """
     form = reports.chosen_format(form, as_json, None)
-    found = status(open_project(folder, scope))
+    found = status(open_project(folder, scope), folder)
     if form == "json":
         output.print_json(of_status.data(found))
     elif form == GITHUB:

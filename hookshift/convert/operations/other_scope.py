@@ -1,8 +1,8 @@
-"""Finds hooks that an agent runs both from the user's files and from the project's. That differs by machine."""
+"""Finds the hooks that run at both scopes, or that the other scope switches off. That differs by machine."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +11,11 @@ from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, Note
 from ...formats import shell
-from ...providers.base.project import USER, Project
+from ...formats.text import series
+from ...providers.base.project import PROJECT, USER, Project
+from ...providers.base.provider import Provider
 from ...providers.registry import provider
+from ..assess.left_behind import is_guard
 from ..edit.layout import MANIFEST
 from ..edit.ledger import Ledger
 from ..manifest.model import Manifest
@@ -33,7 +36,7 @@ def firing_twice(planner: Planner, other: Project) -> list[Note]:
         return []
     managed = _managed(other) if planner.targets else {}
     notes = []
-    for plan in planner.targets:
+    for plan in (each for each in planner.targets if not each.target.capabilities.project_hides_user):
         agent = plan.target.name
         there = [*managed.get(agent, ()), *_native(other, agent)]
         for hook in (each.hook for each in plan.placements if each.is_placed):
@@ -43,6 +46,38 @@ def firing_twice(planner: Planner, other: Project) -> list[Note]:
                 remedy = "Keep it at one scope."
                 notes.append(Note("fires-twice", ACTION, message, hook=hook.name, target=agent, remedy=remedy))
     return notes
+
+
+def hidden(planner: Planner, other: Project, owners: Iterable[Provider]) -> Iterator[Note]:
+    """The user's hooks that these agents do not run in the project, as it has or will have a hook file of its own."""
+    if other.root.resolve() == planner.project.root.resolve():
+        return
+    project, home = (other, planner.view) if planner.project.scope == USER else (planner.view, other)
+    for owner in (each for each in owners if each.capabilities.project_hides_user):
+        in_project, in_home = (_after_planning(planner, each, owner.name) for each in (project, home))
+        file = owner.places[PROJECT][0]
+        is_there = planner.pending.text(file) is not None if project is planner.view else project.path(file).exists()
+        lost = [hook for hook in in_home if not any(_is_same(project, twin, home, hook) for twin in in_project)]
+        if is_there and lost:
+            yield _hidden_note(owner, project.path(file), home, lost)
+
+
+def _after_planning(planner: Planner, project: Project, agent: str) -> list[Hook]:
+    if project is planner.view:
+        plans = [plan for plan in planner.targets if plan.target.name == agent]
+        managed = [each.hook for plan in plans for each in plan.placements if each.is_placed]
+    else:
+        managed = [each.hook for each in _managed(project).get(agent, ())]
+    return [*managed, *(each.hook for each in _native(project, agent))]
+
+
+def _hidden_note(owner: Provider, file: Path, home: Project, hooks: list[Hook]) -> Note:
+    users_file = home.shown(owner.places[USER][0])
+    names = series(list(dict.fromkeys(hook.name for hook in hooks)))
+    message = f"{file} switches off {users_file}, so {owner.title} does not run {names} in this project."
+    remedy = "Keep all of its hooks at one scope, or add these to the project too."
+    has_guards = any(is_guard(home, hook) for hook in hooks)
+    return Note("never-loaded", ACTION, message, users_file, target=owner.name, remedy=remedy, guard_lost=has_guards)
 
 
 def _managed(project: Project) -> dict[str, list[_Running]]:

@@ -48,6 +48,7 @@ def test_a_payload_fills_the_fields_that_every_hook_counts_on(payload):
         if call.kind == kind.MCP:
             assert (call.server, call.name) in (
                 ("notes", "add_note"),
+                (server_on(payload.agent, payload.native), "add_note"),
                 (server_on(payload.agent, payload.native), "greet"),
             )
             assert call.args.keys() in ({"text"}, {"name"})
@@ -138,8 +139,8 @@ def test_a_call_survives_being_written_and_read(speaks, native, of):
     expected = {"path": samples.ARGS[of]["path"]} if blurred else samples.ARGS[of]
     assert {key: call.args.get(key) for key in expected} == expected
     if of == kind.MCP:
-        assert call.name == "greet"
         assert call.server in ("demo", server_on(agent, native))
+        assert call.name == "greet" or (not call.server and ("demo", "greet") in hearer.readings(call))
 
 
 @pytest.mark.parametrize(
