@@ -31,4 +31,6 @@ def split_names(given: str | Sequence[str]) -> list[str]:
 
 
 def difference(old: str, new: str, file: str) -> str:
-    return "\n".join(unified_diff(old.splitlines(), new.splitlines(), f"a/{file}", f"b/{file}", lineterm=""))
+    """In a TOML file our lines are one block, and the user's lines around it, which may hold keys, are not shown."""
+    around = 0 if file.endswith(".toml") else 3
+    return "\n".join(unified_diff(old.splitlines(), new.splitlines(), f"a/{file}", f"b/{file}", n=around, lineterm=""))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from ..canonical.errors import HookshiftError
@@ -61,6 +62,15 @@ def with_block(text: str, block: str, file: str) -> str:
 
 def comment_out(text: str, paths: list[Path], file: str) -> str:
     """Disables the array items at these paths, in a way that `uncomment` undoes."""
+    return _with_items_changed(text, paths, file, lambda line: _ADOPTED + line)
+
+
+def without_items(text: str, paths: list[Path], file: str) -> str:
+    """Their comments and blank lines stay."""
+    return _with_items_changed(text, paths, file, lambda line: "")
+
+
+def _with_items_changed(text: str, paths: list[Path], file: str, changed: Callable[[str], str]) -> str:
     wanted, seen = set(paths), set()
     counts: dict[Path, int] = {}
     lines, inside = [], False
@@ -70,7 +80,7 @@ def comment_out(text: str, paths: list[Path], file: str) -> str:
             hit = {path[:length] for length in range(len(path) + 1)} & wanted
             inside = bool(hit)
             seen |= hit
-        lines.append(_ADOPTED + line if inside and line.strip() and not line.lstrip().startswith("#") else line)
+        lines.append(changed(line) if inside and line.strip() and not line.lstrip().startswith("#") else line)
     if seen != wanted:
         raise HookshiftError("hooks written inline cannot be adopted; rewrite them as [[...]] tables first", file)
     result = "".join(lines)

@@ -11,12 +11,11 @@ from pathlib import Path, PurePosixPath
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook, Origin
 from ...canonical.note import ACTION, Note
-from ...formats import toml_text
 from ...formats.text import split_names
 from ...providers.base.project import PROJECT, Project
 from ...providers.base.provider import Found, Provider, Reading
 from ...providers.registry import provider, provider_names
-from ..edit import json_entries
+from ..edit import json_entries, toml_entries
 from ..edit.ledger import Ledger
 from ..edit.pending import PendingChanges
 from ..scripts.hook_code import code_of
@@ -155,7 +154,7 @@ def _with_ours_marked(project: Project, source: Provider, file: str, ledger: Led
         json_entries.reconcile(pending, copy.deepcopy(ledger), file, [])
         text = pending.text(file) or ""
     elif file in ledger.blocks:
-        text = toml_text.with_block(project.text(file) or "", "", file)
+        text = toml_entries.without_ours(project.text(file) or "", ledger.blocks[file], file)
     else:
         return found
     theirs = Counter(each.hook.fingerprint() for each in source.read(project, file, text).found)
