@@ -14,6 +14,7 @@ from hookshift.canonical.tool import ToolCall
 from hookshift.cli.main import main
 from hookshift.providers.base.provider import native_event
 from hookshift.providers.registry import open_project, provider
+from tests.scopes import STAND_IN, USER_SCOPE_ONLY, in_projects, scope_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -31,6 +32,7 @@ class Workspace:
     def __init__(self, root):
         self.root = Path(root)
         self.root.mkdir(parents=True, exist_ok=True)
+        self.to_link = []  # the agents that were asked of its manifest, and that have user scope only
 
     def __truediv__(self, name):
         return self.root / name
@@ -69,18 +71,40 @@ class Workspace:
         self.claude_hooks('"$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.py', matcher=matcher, **fields)
 
     def manifest(self, targets, *hooks, **more):
+        self.to_link = [name for name in targets if name in USER_SCOPE_ONLY]
+        targets = (in_projects(targets) or [STAND_IN]) if self.to_link else targets
         self.write(".hookshift/hooks.yaml", {"version": 1, "targets": targets, "hooks": list(hooks), **more})
 
     def cli(self, command, *args, expect=0):
         result = CliRunner().invoke(main, [command, "-C", str(self.root), *map(str, args)], catch_exceptions=False)
+        if command == "sync" and self.to_link:
+            linked = self.link(self.to_link, *args, expect=None)
+            result = linked if self.json(".hookshift/hooks.yaml")["targets"] == [STAND_IN] else result
         assert expect is None or result.exit_code == expect, result.output
         return result
+
+    def link(self, agents, *flags, expect=0):
+        """Installs the project's hooks for the user, to run in this project alone."""
+        where = ("--only-inside", "--to", ",".join(agents), "--scope", "user", "--name", "project", "--force")
+        return self.cli("install", self.root, *where, *flags, expect=expect)
 
     def cli_json(self, command, *args, expect=0):
         return json.loads(self.cli(command, "--json", *args, expect=expect).stdout)
 
     def convert(self, source, to, *flags, expect=0):
         """Returns the notes."""
+        to_link = [name for name in to.split(",") if name in USER_SCOPE_ONLY and "--scope" not in flags]
+        others = [name for name in to.split(",") if name not in to_link]
+        if not others:
+            self.cli("convert", "--from", source, "--to", STAND_IN, *flags, "--allow-loss")
+        notes = self._converted(source, ",".join(others), flags, expect) if others else []
+        if to_link:
+            kept = [flag for flag in flags if flag in ("--allow-loss", "--strict")]
+            kept += ["--platform", "windows"] if "windows" in flags else []
+            notes += json.loads(self.link(to_link, "--json", *kept, expect=expect).stdout)["notes"]
+        return notes
+
+    def _converted(self, source, to, flags, expect):
         return self.cli_json("convert", "--from", source, "--to", to, *flags, expect=expect)["notes"]
 
     def shell(self, agent, command, **options):
@@ -90,9 +114,9 @@ class Workspace:
         args = {"path": str(self.root / path), "content": "text", "old": "old", "new": "new"}
         return self.fire(agent, call=ToolCall(kind, args), **options)
 
-    def fire(self, agent, name=ev.BEFORE_TOOL, call=None, payload=None, cwd=".", scope="project", **fields):
+    def fire(self, agent, name=ev.BEFORE_TOOL, call=None, payload=None, cwd=".", scope=None, **fields):
         """Runs the agent's command hooks for one event, and reads their answers by the agent's rules."""
-        owner, project = provider(agent), open_project(self.root, scope)
+        owner, project = provider(agent), open_project(self.root, scope or scope_of(agent))
         wire, root = owner.wire, str(self.root)
         event = Event(name, native=native_event(wire, name), root=root, cwd=str(self.root / cwd), session="s", **fields)
         if call:

@@ -15,6 +15,7 @@ from ..canonical.errors import HookshiftError
 from ..canonical.note import Note, said
 from ..convert.assess.standing import HELD
 from ..convert.operations.conversion import named_targets
+from ..convert.plan import project_scope
 from ..convert.sources.discover import NamedAgents
 from ..formats.text import split_names
 from ..providers.base.project import Project
@@ -55,6 +56,13 @@ class Audit:
 def targets_named(project: Project, names: list[str], source: NamedAgents) -> list[Provider]:
     """Every agent, where none is named."""
     return [provider(name) for name in named_targets(project, names, source)] if names else agents()
+
+
+def audit_targets(project: Project, names: list[str], source: NamedAgents) -> list[Provider]:
+    """As `targets_named`, without the agents that load no hooks at this scope. Naming one is an error."""
+    targets = targets_named(project, names, source)
+    project_scope.refuse_named(project, [each.name for each in targets if names])
+    return [each for each in targets if each.loads_hooks_in(project)]
 
 
 def audit_one(home: Project, path: Path | None, source: NamedAgents, targets: list[Provider], named: bool) -> Audit:

@@ -16,6 +16,8 @@ def bounded(dispatch: Dispatch, hooks: list[Route]) -> Decision:
     event = dispatch.event
     if event.extra_firing:
         return Decision()
+    if dispatch.target.loop_limit == 1:  # it reports no second stop, so a count would carry over into the next turn
+        return dispatch.decide(hooks)
     key = ("rounds", dispatch.runner.base, event.session, event.subagent)
     rounds = state.counted(*key)
     event.rounds = rounds

@@ -78,7 +78,7 @@ class Dispatch:
     def _judge(self, policy: Route) -> Decision:
         from .policy import judge
 
-        decision = judge(policy, self.target, self.event, self.runner.deadline)
+        decision = judge(policy, self.target, _rooted(policy, self.event), self.runner.deadline)
         self.runner.trace("decided", {"hook": decision.hook, "wanted": decision.verdict, "decision": decision.verdict})
         return decision
 
@@ -92,10 +92,11 @@ class Dispatch:
                 unchanged or event.extra_firing
             )
             if call.as_it_came:
-                whole = selection.whole_view(route, source, event)
+                whole = selection.whole_view(route, source, _rooted(route, event))
                 call.views = [(0, whole)] if whole else []
             else:
-                call.views = [] if event.extra_firing else selection.views(route, source, self.target, event)
+                seen = _rooted(route, event)
+                call.views = [] if event.extra_firing else selection.views(route, source, self.target, seen)
             call.is_selected = bool(call.views)
         if sum(call.is_selected for call in calls) > 1:
             from .side_by_side import drop_repeats
@@ -207,6 +208,11 @@ class Dispatch:
                 event.calls = tuple(self.target.parse_calls(event))
             self.event, self.rewrite = event, new
         return new is not None
+
+
+def _rooted(route: Route, event: Event) -> Event:
+    """A hook that is for one folder has that folder as its project."""
+    return event.but(root=route["root"]) if "root" in route else event
 
 
 def _has_more_to_say(call: HookCall) -> bool:

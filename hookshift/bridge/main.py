@@ -74,6 +74,10 @@ def respond(folder: str, agent: str, native: str, given: bytes, trace: Trace | N
             from .shared_entries import still_due
 
             hooks = still_due(folder, routes, hooks, target, events)
+        if routes["scope"] != "project" and any("within" in hook for hook in hooks):
+            from .within import due_here
+
+            hooks = due_here(hooks, runner, events[-1])
         deciding = [hook for hook in hooks if hook.get("type") != "journal"]
         memory = _memory(target, events, deciding, runner) if "remembers" in entry else None
         answer, outcomes = _answer(target, events, deciding, runner, routes.get("keeps", []), memory)

@@ -65,6 +65,7 @@ class Hook:
     bridge: bool = True
     extra: dict[str, Any] = field(default_factory=dict)
     origin: Origin | None = None
+    within: str | None = None
 
     @property
     def agent(self) -> str:

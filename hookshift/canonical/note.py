@@ -28,6 +28,7 @@ CODES = {
     "disabled": "The hook is switched off.",
     "target-gap": "A gap in the target that no entry can close.",
     "target-step": "A step to take before the target runs new hooks, such as trusting the project.",
+    "user-scope-only": "The agent loads no hooks from a project, so it was left out.",
     "displaced": "A hook in a slot that hookshift needs was renamed, and keeps running.",
     # What reading the source found.
     "dialect": "Which of its agent's vocabularies the script was taken to expect.",

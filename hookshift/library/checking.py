@@ -38,7 +38,7 @@ def audit(
 ) -> AuditResult:
     """What would become of each hook in the agents `to`, or in every agent. It runs nothing and writes nothing."""
     project, named = open_project(folder, scope), split_names(to)
-    targets = projects.targets_named(project, named, source)
+    targets = projects.audit_targets(project, named, source)
     found = projects.audit_one(project, as_path(path), source, targets, bool(named))
     assert found.detail is not None  # an audit of one project has it
     agents = tuple(each.name for each in found.targets)

@@ -5,15 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
+from ..bridge.text.values import present
 from ..canonical.errors import HookshiftError
 from ..convert.manifest.model import Pack
+from ..convert.plan import project_scope
 from ..convert.plan.planner import Plan, Planner
 from ..convert.sources.packs import checked_name
 from ..formats.text import split_names
 from ..install.packs import commands as pack_commands
 from ..install.packs.locating import locator_for, upstream_of
 from ..providers.base.project import PROJECT
-from ..providers.registry import open_project
+from ..providers.registry import open_project, target
 from ..results import Result
 from .arguments import StrPath, checked_platform
 from .carrying_out import carry_out
@@ -29,6 +31,7 @@ def install(
     path: str | None = None,
     plugin: str | None = None,
     copy: bool = False,
+    only_inside: bool = False,
     fail_closed: bool = False,
     platform: str | None = None,
     force: bool = False,
@@ -39,11 +42,21 @@ def install(
     """Links or copies a folder of hooks, or fetches one from a git URL, and installs them in the agents `to`."""
     if len(split_names(source or ())) > 1:
         raise HookshiftError("a pack is installed with the hooks of one agent, so --from takes one")
+    if only_inside and scope == PROJECT:
+        raise HookshiftError("--only-inside keeps a hook of the user's to one project, so it needs --scope user")
 
     def plan(planner: Planner) -> Plan:
+        named = [target(each).name for each in split_names(to) if each != "all"]
+        for agent in project_scope.out_of_reach(planner.project, named):
+            values = present(**{"from": source}, name=name, rev=rev, path=path, plugin=plugin)
+            flags = [f"--{key}={value}" for key, value in values.items()]
+            flags += ["--copy"] * copy + ["--fail-closed"] * fail_closed
+            command = project_scope.command(["install", os.fspath(pack), *flags], agent)
+            raise project_scope.refusal(agent, "To install this pack for all your projects, run:", [command])
         upstream = upstream_of(planner.project, os.fspath(pack), rev, path, plugin)
         chosen = "" if name is None else checked_name(name)
         wanted = Pack(chosen, source=source, on_failure="block" if fail_closed else None, upstream=upstream)
+        wanted = wanted._replace(only_inside=only_inside or None)
         if checked_platform(platform):
             planner.manifest.settings["platform"] = platform
         return pack_commands.plan_install(planner, locator, wanted, split_names(to), copy)

@@ -10,6 +10,7 @@ from pathlib import Path
 from ..canonical.errors import HookshiftError
 from ..convert.edit.layout import MANIFEST
 from ..convert.manifest.model import Manifest
+from ..convert.plan import project_scope
 from ..providers.base.project import Project
 from ..providers.registry import provider
 from ..simulate.verify import FAILED, Checked, check_cases, checks_of
@@ -55,6 +56,7 @@ def _manifest(project: Project, live: bool) -> Manifest:
         raise HookshiftError("does not exist, so there is nothing to verify; run hookshift convert first", file)
     if not manifest.all_targets:
         raise HookshiftError("has no targets, so there is nothing to verify", file)
+    project_scope.refuse_in_manifest(project, manifest.all_targets)
     if not (live or checks_of(project, manifest)):
         raise HookshiftError('has no cases. Add some: cases: [{shell: "git push --force", expect: deny}]', file)
     return manifest

@@ -31,6 +31,7 @@ from ..convert.assess.outcomes import caveats
 from ..convert.edit.layout import FOLDER
 from ..convert.place.placement import NATIVE_TYPES
 from ..convert.place.routes import max_wait
+from ..convert.plan import project_scope
 from ..convert.scripts.hook_code import code_of
 from ..convert.scripts.naming import suggested_name
 from ..convert.sources.discover import Names
@@ -81,6 +82,7 @@ def fire(project: Project, agent: Provider, case: Case, working_folder: Path, aw
     """`working_folder` is the project that the agent is in, which at user scope is not `project`."""
     if not can_simulate(agent):
         raise HookshiftError(CANNOT_SIMULATE.format(agent.title))
+    project_scope.refuse_named(project, [agent.name])
     if case.event in agent.own_events and case.event not in agent.simulation_wire.events:
         raise HookshiftError(f"too little is known of {agent.title}'s {case.event} event to fire it")
     event = case.as_event(agent.simulation_wire, str(working_folder), session=str(uuid.uuid4()))

@@ -77,8 +77,10 @@ def check_cases(project: Project, manifest: Manifest, working_folder: Path) -> I
             if not can_simulate(agent)
         ]
         awaits_context = check.expectation.context is not None
+        is_a_project = any(pack.name == check.pack and pack.only_inside for pack in manifest.packs)
+        folder = project.path(pack_folder(check.pack or "")).resolve() if is_a_project else working_folder
         trials = {
-            agent.name: fire(project, agent, check.case, working_folder, awaits_async=awaits_context)
+            agent.name: fire(project, agent, check.case, folder, awaits_async=awaits_context)
             for agent in filter(can_simulate, agents)
         }
         yield Checked(check, [*_judged(trials, check.expectation, sources, check.targets), *unchecked])

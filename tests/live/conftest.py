@@ -14,6 +14,7 @@ import pytest
 
 from hookshift.live.turn import run_turn, version
 from tests.live.releases import AGENTS, OTHER_RELEASES, RELEASES, SEARCH_PATH, agent_of, search_path_of
+from tests.scopes import USER_SCOPE_ONLY
 
 pytest.register_assert_rewrite("tests.live.guards")
 
@@ -38,6 +39,8 @@ def search_path():
 @pytest.fixture(scope="session")
 def turn(search_path):
     def run(agent, project, *steps, **options):
+        if agent in USER_SCOPE_ONLY:
+            options.setdefault("home", Path.home())  # the test's own, which holds the hooks
         return run_turn(agent_of(agent), project, steps, **{"search_path": search_path_of(agent), **options})
 
     return run

@@ -10,6 +10,7 @@ from hookshift.canonical.event import Event
 from hookshift.canonical.tool import ToolCall
 from hookshift.providers.base.provider import native_event
 from hookshift.providers.registry import open_project, provider
+from tests.scopes import scope_of
 
 # Cursor translates the matchers that it imports from Claude Code.
 IMPORTED_MATCHERS = {"cursor": {"Bash": "Shell", "Edit": "Write"}}
@@ -32,8 +33,9 @@ def firings(agent, root, call, name=ev.BEFORE_TOOL):
             yield event.but(calls=(call,), tool_name=wire.name_of(call), tool_input=wire.input_of(call, event))
 
 
-def play(workspace, agent, call, *, name=ev.BEFORE_TOOL, scope="project", payload=None, **changes):
+def play(workspace, agent, call, *, name=ev.BEFORE_TOOL, scope=None, payload=None, **changes):
     """Returns what the agent makes of the answers. `changes` are made to the event, which matchers are tested on."""
+    scope = scope or scope_of(agent)
     host, project = provider(agent), open_project(workspace.root, scope)
     owners = [host, *(provider(other) for other, scopes in host.also_loads.items() if scope in scopes)]
     entries = {

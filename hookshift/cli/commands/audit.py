@@ -44,7 +44,7 @@ def command(
     """
     form = reports.chosen_format(form, as_json, file)
     project, named = open_project(folder, scope), split_names(to)
-    targets = projects.targets_named(project, named, source)
+    targets = projects.audit_targets(project, named, source)
     if len(paths) > 1:
         audit = projects.audit_many(project, paths, source, targets, bool(named), partial(_with_progress, len(paths)))
     else:

@@ -16,6 +16,7 @@ from .. import options, output
 @click.option("--path", metavar="DIR", help="The pack's folder within the repository.")
 @click.option("--plugin", metavar="NAME", help="The plugin to take from a marketplace.")
 @click.option("--copy", is_flag=True, help="Copy the pack, so that it travels with the repository.")
+@click.option("--only-inside", is_flag=True, help="With --scope user: PACK is a project, and its hooks run only there.")
 @options.judging
 @options.writing
 @options.verbose

@@ -117,6 +117,9 @@ class Assessment(HookInTarget):
             return self.note("handler-type", NOT_PORTABLE, message, "type", "Correct it, and convert again.", lost=True)
         if not self.placement.natives:
             return self.event_note()
+        if hook.within and (hook.type == "command" or hook.type in self.target.capabilities.handler_types):
+            message = "It is not installed: only the bridge can keep a hook to one folder, and it cannot run this one."
+            return self.note("scoped", NOT_PORTABLE, message, "within", lost=True)
         if hook.type in NATIVE_TYPES:
             message = f"It never runs: {title} has no {hook.type} handlers on this event. It stays in the manifest."
             return self.note("handler-type", NOT_PORTABLE, message, "type", "Rewrite it as a command.", lost=True)

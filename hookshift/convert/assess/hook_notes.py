@@ -39,7 +39,7 @@ def text_notes(project: Project, hook: Hook, hook_code: HookCode) -> list[Note]:
         *_dead_matcher(hook),
         *_input_variables(hook),
         *([dead] if dead else []),
-        *_moved_folders(hook, hook_code),
+        *(() if hook.within else _moved_folders(hook, hook_code)),
         *(_unshareable(project, hook, hook_code) if project.scope == PROJECT or project.package else ()),
     ]
     return [replace(note, hook=hook.name) for note in notes]

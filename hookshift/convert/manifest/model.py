@@ -44,6 +44,7 @@ class Pack(NamedTuple):
     source: str | None = None
     on_failure: str | None = None
     upstream: Upstream = Upstream()
+    only_inside: bool | None = None
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Pack:

@@ -22,8 +22,10 @@ from ..manifest.built_in import POLICY
 from ..manifest.model import Manifest
 from ..manifest.policy_import import import_policies
 from ..place.placement import place
+from ..plan import project_scope
 from ..plan.planner import Plan, Planner
 from ..sources import discover, merge, permissions
+from ..sources.packs import as_name
 
 
 class Source(NamedTuple):
@@ -83,17 +85,45 @@ def no_hooks_of(
     if name == ".":
         notes += left_behind.notes(project, Ledger.load(project), agents, [], targets)
         notes += left_behind.other_form(project, Ledger.load(project), agents, [])
+    notes += [project_scope.only_the_users(each, targets) for each in project_scope.out_of_reach(project, agents)]
     titles = series([provider(agent).title for agent in agents], "or")
     return nothing_to_convert(project, name, f"hooks of {titles}", notes + more)
 
 
 def named_targets(project: Project, names: list[str], source: discover.NamedAgents = None) -> list[str]:
     sources = split_names(source or ())
-    found = [each.name for each in agents_in_use(project) if each.name not in sources] if "all" in names else []
+    in_use = agents_in_use(project) if "all" in names else []
+    found = [each.name for each in in_use if each.name not in sources and each.loads_hooks_in(project)]
     targets = list(dict.fromkeys(found + [target(name).name for name in names if name != "all"]))
     if not targets:
-        raise HookshiftError("no target: no other agent was found here, so name one with --to")
+        detail = "\n".join(map(said, left_out_of_all(project, names)))
+        raise HookshiftError("no target: no other agent was found here, so name one with --to", detail=detail)
     return targets
+
+
+def left_out_of_all(project: Project, names: list[str]) -> list[Note]:
+    """A note for each agent in use that `all` cannot stand for at this scope."""
+    in_use = agents_in_use(project) if "all" in names else []
+    return [project_scope.left_out(project, each) for each in in_use if not each.loads_hooks_in(project)]
+
+
+def _refuse_out_of_reach(planner: Planner, name: str, sources: list[str], targets: list[str], options: Options) -> None:
+    project, flags = planner.project, ["--fail-closed"] * options.fail_closed
+    for agent in project_scope.out_of_reach(project, targets):
+        if name != ".":
+            words = ["convert", str(project.path(name)), "--from", ",".join(sources), *flags]
+            advice = "To install these hooks for all your projects, run:"
+            raise project_scope.refusal(agent, advice, [project_scope.command(words, agent)])
+        choices = [["--from", each, "--name", f"{as_name(project.root.name)}-{each}"] for each in sources]
+        if set(sources) <= set(earlier_sources(planner.manifest)):
+            choices = [[]]  # the manifest has their hooks, and also the policy and the packs
+        elif len(sources) == 1:
+            choices = [["--from", *sources]]
+        commands = [project_scope.linking_command(project, agent, [*each, *flags]) for each in choices]
+        advice = project_scope.linking_advice(agent)
+        if options.permissions and not permissions.origins(planner.manifest):
+            advice = f"Permission rules reach it only from the manifest: convert them for another agent first. {advice}"
+        raise project_scope.refusal(agent, advice, commands)
 
 
 def earlier_sources(manifest: Manifest) -> list[str]:
@@ -115,6 +145,7 @@ def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to
     explicit = [target(each).name for each in to if each != "all"]
     sources = read_sources(project, planner.before, name, agent, explicit, earlier_sources(manifest))
     agents = [source.agent for source in sources]
+    _refuse_out_of_reach(planner, name, agents, explicit, options)
     targets = named_targets(project, to, agents)
     had_rules = bool(permissions.origins(manifest))
     planner.notes += import_permissions(project, manifest, name, agents, options)
@@ -135,6 +166,7 @@ def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to
     for agent in plan.routed.keys() - targets:
         plan.routed[agent] = [hook for hook in plan.routed[agent] if hook in touched]
     plan.notes += settings_notes.variable_notes(project, plan.hooks)
+    plan.notes += left_out_of_all(project, to)
     if name == ".":
         plan.notes += left_behind.notes(project, planner.ledger, agents, manifest.hooks, targets)
         plan.notes += left_behind.other_form(project, planner.before, agents, plan.hooks)

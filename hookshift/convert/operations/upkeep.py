@@ -21,7 +21,7 @@ from ..plan import removals
 from ..plan.planner import Plan, Planner
 from ..sources import discover, merge, packs, permissions
 from . import source_changes
-from .conversion import named_targets, nothing_to_convert
+from .conversion import left_out_of_all, named_targets, nothing_to_convert
 
 
 def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy: bool) -> Plan:
@@ -37,6 +37,7 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
         wanted.source or known.source,
         wanted.on_failure or known.on_failure,
         wanted.upstream,
+        wanted.only_inside or known.only_inside,
     )
     planner.ledger.packs.pop(pack.name, None)  # asked for by name, it is taken as it is now
     hooks, notes = packs.read(planner.view, pack, planner.ledger)
@@ -52,6 +53,7 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
     plan.routed = {agent: [name for name in plan.routed[agent] if name in names] for agent in named}
     plan.notes = [note for note in plan.notes if note.target in (None, *named) and note.hook in (None, *names)]
     plan.notes += settings_notes.variable_notes(planner.view, hooks)
+    plan.notes += left_out_of_all(project, to)
     return plan
 
 

@@ -55,7 +55,7 @@ def place(hook: Hook, target: Provider) -> Placement:
             agent == target.name
             and target.takes_own_event(native)
             and hook.enabled
-            and not hook.only_in
+            and not (hook.only_in or hook.within)
             and not missing_key(hook)
         ):
             placement.plain = [PlainEntry(native, hook.matcher, hook)]
@@ -101,7 +101,7 @@ def _natives(placement: Placement) -> list[str]:
 def _plain_entries(placement: Placement) -> list[PlainEntry]:
     hook, target, matched = placement.hook, placement.target, placement.matched
     runs_type = hook.type == "command" or hook.event in target.capabilities.handler_types.get(hook.type, ())
-    if not (target.takes_plain_entries and runs_type) or missing_key(hook):
+    if not (target.takes_plain_entries and runs_type) or missing_key(hook) or hook.within:
         return []
     if hook.agent == target.name and not hook.tools:
         return [PlainEntry(placement.native, hook.matcher, hook)]

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from ...bridge.routes import KEEPS_STOP, KEEPS_TEXTS, VERSION
+from ...bridge.text.values import present
 from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
 from ...canonical import tool as kind
@@ -147,7 +148,8 @@ class Routes:
     def _route(self, placement: Placement) -> dict[str, Any]:
         hook, origin = placement.hook, placement.hook.origin
         if hook.type in BUILT_IN_TYPES:
-            return {"name": hook.name, "type": hook.type, "on": placement.on, **route_settings(hook, self.target)}
+            head = {"name": hook.name, "type": hook.type, "on": placement.on, **present(within=hook.within)}
+            return head | route_settings(hook, self.target)
         following = self.following.get(hook.name, FollowThrough())
         derived = {
             "native": placement.native,

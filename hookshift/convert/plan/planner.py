@@ -26,7 +26,7 @@ from ..manifest.model import COPY, OUTSIDE_LINK, SCHEMA_FILE, Manifest, text_has
 from ..merging import mending
 from ..scripts.hook_code import code_of
 from ..sources import merge, packs
-from . import bundle, installed_routes, lost_ledger, removals, shared_files
+from . import bundle, installed_routes, lost_ledger, project_scope, removals, shared_files
 from .entry_notes import entries_to_review
 from .notes_text import notes_file
 from .pack_update import PackUpdate
@@ -135,6 +135,7 @@ class Planner:
         self.pending.put_text(layout.MANIFEST, text, Step.MANIFEST)
 
     def _hooks_by_target(self) -> dict[str, list[Hook]]:
+        project_scope.refuse_in_manifest(self.project, self.manifest.all_targets)
         routed = {name: self.manifest.hooks_for(name) for name in self.manifest.all_targets}
         for pack in self.manifest.packs:
             hooks, notes = packs.read(self.view, pack, self.ledger)

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from ...bridge.handler import PACK_VARIABLE
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import CANONICAL, Hook, Origin
 from ...canonical.note import ACTION, Note
@@ -55,10 +56,7 @@ def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list
         if pack.upstream.url:
             remedy = f"Restore {project.shown(folder)}, or fetch it again with hookshift update {pack.name}."
         return installed, [Note("pack-missing", ACTION, message, pack.name, remedy=remedy)]
-    hooks = [] if pack.source else _manifest_hooks(project, folder)
-    notes: list[Note] = []
-    if not hooks:
-        hooks, notes = _native_hooks(project, pack, folder)
+    hooks, notes = _project_hooks(project, pack, folder) if pack.only_inside else _hooks_in(project, pack, folder)
     if not hooks and pack.name in ledger.packs:
         message = f"The pack {pack.name} holds no hooks any more, so only the guards that it had stay installed."
         notes.append(
@@ -68,6 +66,36 @@ def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list
     hooks = [replace(hook, name=named[hook.name], on_failure=pack.on_failure or hook.on_failure) for hook in hooks]
     notes = [replace(note, hook=named.get(note.hook or "")) for note in notes if note.code not in _MOOT]
     return pack_damage.with_guards_kept(project, installed, hooks, notes)
+
+
+def _hooks_in(project: Project, pack: Pack, folder: str) -> tuple[list[Hook], list[Note]]:
+    hooks = [] if pack.source else _manifest_hooks(project, folder)
+    return (hooks, []) if hooks else _native_hooks(project, pack, folder)
+
+
+def _project_hooks(project: Project, pack: Pack, folder: str) -> tuple[list[Hook], list[Note]]:
+    """Those of a pack that is a whole project, with its own packs. In it, the project's root is the pack itself."""
+    own = None if pack.source else own_manifest(project, folder)
+    inner_packs = own[0].packs if own else []
+    hooks, notes = (_manifest_hooks(project, folder), []) if inner_packs else _hooks_in(project, pack, folder)
+    for inner in inner_packs:
+        inner_folder = f"{folder}/{pack_folder(inner.name)}"
+        if not any(project.path(inner_folder).glob("*")):
+            raise HookshiftError(f"its pack {inner.name} is not on this machine", str(project.path(folder).resolve()))
+        found, remarks = _hooks_in(project, inner, inner_folder)
+        for hook in found:
+            env = {PACK_VARIABLE: str(project.path(inner_folder).resolve()), **hook.env}
+            on_failure = inner.on_failure or hook.on_failure
+            hooks.append(replace(hook, name=f"{inner.name}/{hook.name}", on_failure=on_failure, env=env))
+        notes += [replace(note, hook=note.hook and f"{inner.name}/{note.hook}") for note in remarks]
+    return [_kept_within(hook, folder) for hook in hooks], notes
+
+
+def _kept_within(hook: Hook, folder: str) -> Hook:
+    """Its project variables get the folder's real path from the bridge, and not the link's."""
+    if hook.project_dir == folder:
+        hook = replace(hook, project_dir=None, scripts_dir=folder)
+    return replace(hook, within=folder)
 
 
 def _full_names(pack: Pack, hooks: list[Hook], installed: list[Hook]) -> dict[str, str]:
@@ -146,7 +174,7 @@ def attach(pending: PendingChanges, ledger: Ledger, name: str, path: Path, copy:
         _replace_copy(pending, ledger, folder, _contents(path))
         return COPY
     if place.exists() and place.resolve() != path and not pending.force:
-        raise HookshiftError(f"another pack is named {name}: {place.resolve()}. Uninstall it, or use --force.")
+        raise HookshiftError(f"another pack is named {name}: {place.resolve()}. Use --name, or --force to replace it.")
     is_inside = path.is_relative_to(project.root.resolve())
     link = os.path.relpath(path, project.path(PACKS).resolve()) if is_inside else str(path)
     pending.put(folder, Content(link=link), Step.PACK)

@@ -23,6 +23,8 @@ def plan_install(planner: Planner, locator: Locator, wanted: Pack, to: list[str]
     name = wanted.name or found.name(list(installed))
     if not (copy or found.is_fetched):
         return upkeep.plan_install(planner, found.folder, to, wanted._replace(name=name, upstream=Upstream()), False)
+    if wanted.only_inside or (name in installed and installed[name].only_inside):
+        raise HookshiftError("--only-inside is for a project that is linked where it lies, and not for a copy")
     if name in installed and not planner.pending.force:
         _refuse_other_pack(installed[name], found.upstream)
     pack = wanted._replace(name=name, upstream=found.upstream, source=wanted.source or agent_of(found))

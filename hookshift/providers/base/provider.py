@@ -19,7 +19,7 @@ from ...canonical.note import ACTION, Note
 from ...formats.jsonc import Path
 from ...formats.text import series
 from .permissions import Permission
-from .project import Project
+from .project import USER, Project
 from .registration import OwnedFile, Registration, Request, starts_bridge
 
 
@@ -109,6 +109,7 @@ class Provider:
     binary: str | None = None
     detect_paths: tuple[str, ...] = ()  # folders and files, in a project or a home, that show that the agent is used
     places: dict[str, tuple[str, ...]] = {}  # scope -> patterns of the files that it loads
+    has_project_scope = True  # else it loads hooks from the user's files alone
     local_places: tuple[str, ...] = ()
     home_variables: dict[str, tuple[str, str]] = {}  # user folder -> the variable that moves it, and the path below
     also_loads: dict[str, tuple[str, ...]] = {}  # other agent -> the scopes at which its files are loaded too
@@ -151,6 +152,9 @@ class Provider:
                 f"The arguments of {names} are not confirmed, so a guard refuses such a call unless it can read them."
             )
         return tuple(gaps)
+
+    def loads_hooks_in(self, project: Project) -> bool:
+        return self.has_project_scope or project.scope == USER
 
     def has_setting(self, name: str) -> bool:
         """Whether its plain entries have a key for this field of `Hook`."""
