@@ -12,6 +12,7 @@ from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ...formats.text import series
 from ..manifest.built_in import Rule, named_tools
 from .hook_in_target import HookInTarget
+from .mcp_notes import rule_doubts
 
 _DOES = {DENY: "refuse", ASK: "ask about"}
 
@@ -39,6 +40,7 @@ def rule_notes(of: HookInTarget) -> Iterator[Note]:
             message = f"In rule {number}, {series(foreign)} would match only a tool of that very name in {title}."
             yield of.note("policy", APPROXIMATED, message, f"rule {number}")
         yield from _argument_notes(of, rule, number)
+        yield from rule_doubts(of, rule, number)
     if kind.SEARCH in seen and any("files" in rule and kind.SEARCH in named_tools(rule) for rule in rules):
         message = "A search is judged by where it starts, so one that starts above a refused file can still show it."
         yield of.note("policy", APPROXIMATED, message, "files")

@@ -12,6 +12,7 @@ from ...formats.text import series
 from ..place.matched_tools import dead_names, matched_starts
 from ..place.placement import Placement
 from .hook_in_target import HookInTarget, is_dead
+from .mcp_notes import approval_doubts
 
 _EVERYTHING = (None, "", "*", ".*")
 _CALLS = {
@@ -33,6 +34,7 @@ _THROUGH_THE_SHELL = "Watch shell commands too, as the model can read a file wit
 def notes(of: HookInTarget) -> Iterator[Note]:
     if of.hook.event in ev.TOOL_EVENTS:
         yield from _tools(of)
+        yield from approval_doubts(of)
     elif of.hook.event == ev.SESSION_START:
         wanted = matched_starts(of.hook, of.placement.native)
         wanted = [cause for cause in wanted if cause in of.source.capabilities.start_causes] or wanted
