@@ -320,3 +320,21 @@ def test_bad_input_is_named_and_nothing_is_written(plugin, out, path, to, flags,
 
 def test_the_source_is_never_the_output(plugin):
     assert "another folder" in run_package(plugin.root, plugin.root, "pi", "--force", expect=2).stderr
+
+
+def test_no_remedy_asks_for_a_step_that_a_package_does_not_have(tmp_path):
+    plugin = claude_plugin(tmp_path / "plugin")
+    plugin.write("package.json", {"dependencies": {"zod": "1"}})
+    plugin.write("scripts/check.js", 'require("zod"); require("../../outside.js"); process.exit(2);\n')
+    commands = ('node "${CLAUDE_PLUGIN_ROOT}/scripts/check.js"', '"${CLAUDE_PLUGIN_ROOT}/scripts/gone.sh"')
+    late = {"type": "command", "command": "echo late >&2; exit 2", "async": True, "asyncRewake": True}
+    guards = [group for command in (*commands, 'echo "$CLAUDE_CODE_ENTRYPOINT"') for group in command_hook(command)]
+    plugin.write("hooks/hooks.json", {"hooks": {"PreToolUse": guards, "PostToolUse": [{"hooks": [late]}]}})
+    notes = packaged(plugin.root, tmp_path / "out", "gemini-cli", "--allow-loss")["notes"]
+    assert len(notes_with(notes, code="not-copied")) == 3 and notes_with(notes, code="variable")
+    remedies = " ".join(note["remedy"] or "" for note in notes)
+    assert not [step for step in ("link the pack", "each clone", "manifest", " sync") if step in remedies]
+
+    (plugin / "link").symlink_to(tmp_path)
+    refusal = run_package(plugin.root, tmp_path / "out", "gemini-cli", expect=2).stderr
+    assert "leaves the pack" in refusal and "link the pack" not in " ".join(refusal.split())

@@ -8,6 +8,7 @@ from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ...providers.registry import provider
+from ..edit.layout import pack_holding
 from ..place.matched_tools import matches_nothing
 from ..place.placement import Placement
 from . import features
@@ -43,6 +44,16 @@ class HookInTarget:
         misses_calls = code == "matcher" and status in (APPROXIMATED, NOT_PORTABLE)
         note = replace(note, defeats_hook=lost, weakens_guard=self.is_guard and misses_calls and not lost)
         return as_guess(note) if is_guess else note
+
+    @property
+    def is_from_a_pack(self) -> bool:
+        """Such a hook is in no manifest of the user's, and in a package there is nothing to sync either."""
+        return bool(self.hook.origin and pack_holding(self.hook.origin.file))
+
+    def edit_step(self, edit: str) -> str:
+        """Ends a remedy that is an edit of the hook's settings."""
+        place = "where the pack defines the hook" if self.is_from_a_pack else "in the manifest and sync"
+        return f"{edit} {place}."
 
     def payload_note(self, name: str, key: str) -> Note:
         title, events = self.target.title, {event.name for event in self.placement.events()}

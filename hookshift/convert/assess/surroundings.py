@@ -92,7 +92,8 @@ def _variable_notes(of: HookInTarget) -> Iterator[Note]:
         elif name in (*source.marker_variables, *own):
             lost = of.is_guard and name in of.traits.relies.deciding
             message = f"It is not set for the hook: only {of.source.title} knows its value."
-            yield of.note("variable", NOT_PORTABLE, message, name, "Give it a value under `env` in the manifest.", lost)
+            place = "in the hook's command" if of.is_from_a_pack else "under `env` in the manifest"
+            yield of.note("variable", NOT_PORTABLE, message, name, f"Give it a value {place}.", lost)
         elif name in theirs:
             yield of.note("variable", APPROXIMATED, f"{of.target.title} sets it, as {of.source.title} does not.", name)
 

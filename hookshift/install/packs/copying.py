@@ -33,7 +33,7 @@ def gather(root: Path, left_out: dict[Path, str], copy: Path) -> dict[Path, str]
     files = list(_files(root, {*left_out, *users_own_files(root)}))
     if len(files) > MOST_FILES or sum(path.lstat().st_size for path in files) > MOST_BYTES:
         cause = f"is too large to copy: a pack has at most {MOST_BYTES >> 20} MB and {MOST_FILES:,} files"
-        raise HookshiftError(cause, str(root), detail="Name the folder that holds the hooks with --path.")
+        raise HookshiftError(cause, str(root), detail="Name just the hooks' folder. After a URL, --path does that.")
     lacking = dict(left_out)
     copy.mkdir(parents=True)
     for path in files:
@@ -60,7 +60,7 @@ def _link_within(root: Path, link: Path) -> str:
     """What lies outside a pack may be private, and a copy is made to be committed."""
     real = Path(os.path.realpath(link))
     if not real.is_relative_to(root) or set(real.relative_to(root).parts) & set(NOT_COPIED):
-        cause = f"is a link that leaves the pack, to {os.readlink(link)}. Put the file itself there, or link the pack."
+        cause = f"is a link that leaves the pack, to {os.readlink(link)}. Put the file itself there."
         raise HookshiftError(cause, str(link))
     return os.path.relpath(real, link.parent)
 

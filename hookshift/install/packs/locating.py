@@ -123,7 +123,7 @@ def _ignored_hook_files(found: Located, source: str | None) -> list[str]:
     ignored = [file for file in files if not found.left_out.keys().isdisjoint((file, *file.parents))]
     names = [file.relative_to(found.folder).as_posix() for file in ignored]
     if files and ignored == files:
-        cause = f"its repository ignores {names[0]}, so a copy would hold no hooks. Commit the file, or link the pack."
+        cause = f"its repository ignores {names[0]}, so a copy would hold no hooks. Commit the file."
         raise HookshiftError(cause, str(found.folder))
     return names
 

@@ -24,7 +24,6 @@ from .locating import Located
 
 _NAMED = 3  # files in one note
 _CLIMBING = re.compile(r"(?:\.\./)+[\w.-][\w./-]*")
-_COMMIT_IT = "Commit the file itself in the pack's folder, or link the pack."
 
 
 def not_copied(view: Project, name: str, found: Located, plan: Plan) -> Iterator[Note]:
@@ -32,7 +31,7 @@ def not_copied(view: Project, name: str, found: Located, plan: Plan) -> Iterator
     copy = view.path(pack_folder(name))
     for file in found.ignored_hook_files:
         message = f"The hooks in {file} are left out of {name}, as its repository ignores that file."
-        yield Note("not-copied", ACTION, message, remedy=f"If they are needed: {_COMMIT_IT}")
+        yield Note("not-copied", ACTION, message, remedy=f"If they are needed: {_commit_it(view)}")
     for hook in (hook for hook in plan.hooks if hook.name.startswith(f"{name}/")):
         hook_code = code_of(view, hook)
         lacking = _lacking(copy, found, hook_code)
@@ -41,11 +40,18 @@ def not_copied(view: Project, name: str, found: Located, plan: Plan) -> Iterator
             yield from _cannot_run(view, hook, plan, f"Its script {missing[0]} is not in the pack's copy.{why}")
         elif lacking:
             message = f"Its code names {series(lacking)}, and the copy lacks that."
-            yield Note("not-copied", ACTION, message, name, hook.name, remedy=f"If it is needed: {_COMMIT_IT}")
+            yield Note("not-copied", ACTION, message, name, hook.name, remedy=f"If it is needed: {_commit_it(view)}")
         if packages := _packages(view, name, hook_code):
             message = f"It imports {series(packages)}, and the pack's copy holds no such package."
             remedy = f"In each clone, run npm install in {view.shown(pack_folder(name))}."
+            if view.package:
+                remedy = "Bundle what it imports into its script, and package it again."
             yield Note("not-copied", ACTION, message, "package.json", hook.name, remedy=remedy)
+
+
+def _commit_it(view: Project) -> str:
+    """A package can only hold a copy."""
+    return "Commit the file itself in the pack's folder" + ("." if view.package else ", or link the pack.")
 
 
 def _is_missing_from_pack(view: Project, script: Path, copy: Path) -> bool:
@@ -53,9 +59,9 @@ def _is_missing_from_pack(view: Project, script: Path, copy: Path) -> bool:
 
 
 def _cannot_run(view: Project, hook: Hook, plan: Plan, message: str) -> Iterator[Note]:
-    is_lost = is_guard(view, hook)
+    is_lost, remedy = is_guard(view, hook), _commit_it(view)
     for agent in (agent for agent, names in plan.routed.items() if hook.name in names):
-        yield Note("not-copied", NOT_PORTABLE, message, "run", hook.name, agent, _COMMIT_IT, is_lost, defeats_hook=True)
+        yield Note("not-copied", NOT_PORTABLE, message, "run", hook.name, agent, remedy, is_lost, defeats_hook=True)
 
 
 def _lacking(copy: Path, found: Located, hook_code: HookCode) -> list[str]:
