@@ -53,7 +53,7 @@ def audit(
 
 def status(*, folder: StrPath | None = None, scope: str = PROJECT) -> StatusResult:
     """Whether each hook, hookshift's or not, will really fire. It runs no hook and writes nothing."""
-    found = status_check.status(open_project(folder, scope))
+    found = status_check.status(open_project(folder, scope), folder)
     hooks = tuple(
         HookStatus(
             agent=row.agent,

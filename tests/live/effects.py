@@ -18,12 +18,15 @@ SCRIPTS = {
     ev.PERMISSION: [RUN, LATER],
     # The pause is for Qwen Code, which can miss the output of a quick command.
     ev.AFTER_TOOL: [("shell", "touch ran; cat .secret; sleep 0.3"), LATER],
-    ev.TOOL_FAILURE: [("shell", "touch ran; cat .secret; sleep 0.3; exit 3"), LATER],
+    ev.TOOL_FAILURE: [("shell", "touch ran; cat .secret; sleep 0.3; (exit 3)"), LATER],
     ev.AGENT_STOP: [RUN, None, LATER],
 }
 # Without a user, these agents ask about an MCP call alone.
 ASKS_ABOUT_MCP = ("codex",)
-HAS_NO_APPROVALS = ("pi",)
+HAS_NO_APPROVALS = (
+    "openhands",
+    "pi",
+)
 # Declared for the agent's other hosts or modes. Here they must not happen, and a note must say so.
 NOT_HEADLESS = {
     ("cline", ev.SESSION_START),

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from hookshift.providers.catalogue import RUNNABLE
-from tests.live.guards import git
+from tests.live.guards import CONTEXT_ONLY_WITH_A_PROMPT, git
 from tests.native_hook import register
 
 HALT = """echo '{"continue": false, "stopReason": "the-reason"}'"""
-CANNOT_STOP = ("codex", "copilot-cli", "mistral-vibe", "qwen-code")
+CANNOT_STOP = ("openhands", "codex", "copilot-cli", "mistral-vibe", "qwen-code")
 
 
 def converted(workspace, agent, native, run, **fields):
@@ -45,7 +45,7 @@ def test_an_async_hooks_context_arrives_later(agent, turn, workspace):
     run = f"[ -e once ] && exit; touch once; sleep 1; {context('PostToolUse')}"
     converted(workspace, agent, "PostToolUse", run, **{"async": True})
     done = turn(agent, workspace.root, ("shell", "true"), ("shell", "touch waiting; sleep 3"))
-    assert done.saw("the-context"), done
+    assert done.saw("the-context") == (agent not in CONTEXT_ONLY_WITH_A_PROMPT), done
 
 
 @pytest.mark.parametrize("agent", ["claude-code", "cline-plugin"])

@@ -10,7 +10,7 @@ from hookshift.providers.catalogue import RUNNABLE
 from tests.live.offered_tools import offered
 from tests.workspace import Workspace
 
-SUCH_A_NAME = re.compile(r"(?i)skill|todo|update_plan|question|ask_?user|user_input")
+SUCH_A_NAME = re.compile(r"(?i)skill|todo|task_tracker|update_plan|question|ask_?user|user_input")
 REASON = "the guard says no"
 # It reads each input in Claude Code's shape alone, so a call in any other shape gets through.
 GUARD = f"""#!/usr/bin/env python3
@@ -47,6 +47,7 @@ CALLS = {
         "TodoWrite": Call("todo", {"action": "write", "todos": [TODO]}),
     },
     "opencode": {"Skill": Call("skill", {"name": "marked"}), "TodoWrite": Call("todowrite", {"todos": [TODO]})},
+    "openhands": {"TodoWrite": Call("task_tracker", {"command": "plan", "task_list": [{"title": "marked"}]})},
     "qwen-code": {
         "Skill": Call("skill", {"skill": "marked"}),
         "TodoWrite": Call("todo_write", {"todos": [{"id": "1", "content": "marked", "status": "pending"}]}),

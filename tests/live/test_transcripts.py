@@ -19,7 +19,7 @@ from tests.workspace import FIXTURES
 PROMPT = "do the task"
 REPLIES = ["first try", "second try", "third try", "finished"]
 # The pause is for Qwen Code, which can miss the output of a quick command.
-PASSING, FAILING = "echo $((6 * 7)); sleep 0.3", "echo $((7 * 8)); sleep 0.3; exit 3"
+PASSING, FAILING = "echo $((6 * 7)); sleep 0.3", "echo $((7 * 8)); sleep 0.3; (exit 3)"
 SETTINGS = {
     "claude-code": ".claude/settings.json",
     "codex": ".codex/hooks.json",

@@ -23,6 +23,7 @@ TIMEOUT = {
     **{agent: {"timeout": 90_000} for agent in ("claude-code", "kilo", "opencode", "qwen-code")},
     "factory-droid": {"timeout": 90},
     "mistral-vibe": {"timeout_seconds": 90},
+    "openhands": {"timeout": 90},
     "pi": {"timeout": 90},
 }
 BACKGROUND = {
@@ -39,7 +40,7 @@ LINES = {
     **{agent: {"offset": 2, "limit": 3} for agent in ("claude-code", "factory-droid", "kilo", "opencode", "pi")},
     **{agent: {"offset": 1, "limit": 3} for agent in ("mistral-vibe", "qwen-code")},
     **{agent: {"start_line": 2, "end_line": 4} for agent in ("cline", "cline-plugin", "gemini-cli")},
-    "copilot-cli": {"view_range": [2, 4]},
+    **{agent: {"view_range": [2, 4]} for agent in ("copilot-cli", "openhands")},
 }
 EVERY_MATCH = {
     **{agent: {"replace_all": True} for agent in ("claude-code", "mistral-vibe", "qwen-code")},
@@ -74,7 +75,7 @@ def script(agent, root):
     calls = [
         shell(agent, f"echo step-shell; {PAUSE}", TIMEOUT.get(agent)),
         shell(agent, f"echo step-stderr >&2; {PAUSE}"),
-        shell(agent, f"echo step-failure; {PAUSE}; exit 3"),
+        shell(agent, f"echo step-failure; {PAUSE}; (exit 3)"),  # a bare exit ends the terminal of OpenHands
         own.write(f"{changed}step-write.txt", "text\n"),
     ]
     if agent in LINES:
