@@ -33,7 +33,7 @@ def test_every_cell_of_every_agent_has_its_evidence(workspace):
 def test_clines_engines_are_told_apart(workspace, source):
     matrix = workspace.cli_json("matrix", "--to", "cline", *source)
     assert [each["host"] for each in matrix["agents"]] == ["CLI", "Legacy extension", "Next extension"]
-    assert ["not run" in each["evidence"] for each in matrix["agents"]] == [False, True, True]
+    assert ["not run" in each["evidence"] for each in matrix["agents"]] == [False, False, True]
     assert statuses(matrix, "deny", "before_prompt") == ["not-portable", "translated", "translated"]
     assert statuses(matrix, "context", "session_start") == ["not-portable", "translated", "not-portable"]
     assert statuses(matrix, "rewrite") == ["translated", "approximated", "approximated"]

@@ -107,7 +107,7 @@ def test_a_classic_cline_script_gets_relative_paths_and_the_model(workspace):
     (payload,) = seen(workspace)
     assert payload["preToolUse"] == {
         "toolName": "write_to_file",
-        "parameters": {"path": "src/é.txt", "content": "text\n"},
+        "parameters": {"path": "src/é.txt", "absolutePath": str(workspace / "src/é.txt"), "content": "text\n"},
     }
     assert payload["model"]["slug"] == "some-model" and "é" in workspace.read("seen")
 

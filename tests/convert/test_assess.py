@@ -203,12 +203,12 @@ def test_a_short_wait_is_mentioned_without_a_timeout_too(workspace):
 def test_a_prompt_hook_to_cline_names_the_host_where_it_cannot_fire(workspace):
     workspace.claude_hooks("cat >> log", event="UserPromptSubmit")
     note = only(convert(workspace, "claude-code", "cline"), code="event")
-    assert "not in the CLI" in note["message"] and "cline-plugin" in note["remedy"]
+    assert "not in CLI 3" in note["message"] and "cline-plugin" in note["remedy"]
 
 
 def test_start_up_context_to_cline_names_the_hosts_that_drop_it(workspace):
     workspace.claude_hooks("git status", event="SessionStart", matcher="startup")
-    assert "not in the CLI or the Next" in only(convert(workspace, "claude-code", "cline"), code="answer")["message"]
+    assert "not in CLI 3 or the Next" in only(convert(workspace, "claude-code", "cline"), code="answer")["message"]
 
 
 @pytest.mark.parametrize(("target", "says"), [("codex", "in Claude Code's format."), ("cline", "outside the CLI")])

@@ -35,7 +35,8 @@ def test_damage_to_any_file_on_the_way_to_a_hook_is_seen(workspace, monkeypatch,
     # The rest are the same for every target.
     for file in files if target == "codex" else [file for file in files if not file.startswith(".hookshift/")]:
         text, is_program = workspace.read(file), os.access(workspace / file, os.X_OK)
-        damaged = [text[: len(text) // 2], text + ">>>>>>> theirs\n"] if text else []
+        code = text.partition("Conversion notes:")[0]
+        damaged = [text[: len(code) // 2], text + ">>>>>>> theirs\n"] if text else []
         for content in (None, *damaged):
             (workspace / file).unlink()
             if content is not None:

@@ -14,7 +14,7 @@ from ....canonical.errors import near_miss
 from ....canonical.event import Event
 from ....canonical.hook import Hook
 from ....canonical.note import APPROXIMATED, TRANSLATED, Note
-from ....canonical.tool import FIND, WEB_SEARCH
+from ....canonical.tool import FIND, SHELL, WEB_SEARCH
 from ....formats import shell
 from ...base.nesting import nested
 from ...base.project import PROJECT, USER, Project
@@ -31,8 +31,9 @@ _EVERY_ENGINE = {PROJECT: ".clinerules/hooks", USER: "Documents/Cline/Hooks"}
 _CLI_ONLY = ".cline/hooks"
 _NEVER_READ = "Documents/Cline/Rules/Hooks"
 _WINDOWS = ".ps1"  # the extension runs a file with this suffix on Windows, and one with none elsewhere
+_ADOPT = "Run hookshift convert --from cline --to cline --adopt."
 _USE_PLUGIN = "Also convert --to cline-plugin."
-_LEGACY = "the Legacy extension (3.36 to 4.0.12, and half of 4.1)"
+_CLASSIC = "classic Cline (CLI 2 and the Legacy extension)"
 _DIALECTS = {
     "classic": "the classic tool names, such as execute_command",
     "sdk": "the CLI's payload with the SDK's tool names, such as run_commands",
@@ -69,30 +70,40 @@ class Cline(Provider):
             Caveat((ev.BEFORE_TOOL,), DENY, "it ends the whole run, and the model never reads the reason", _USE_PLUGIN),
             Caveat(
                 (ev.BEFORE_TOOL,),
+                DENY,
+                "in classic Cline it never sees a command that attempt_completion runs",
+                surfaces=(LEGACY,),
+                kinds=(SHELL,),
+            ),
+            Caveat(
+                (ev.BEFORE_TOOL,),
                 REWRITE,
-                "only the CLI rewrites; the Legacy and Next extensions refuse the call",
+                "only CLI 3 rewrites; classic Cline and the Next extension refuse the call",
                 surfaces=(LEGACY, NEXT),
             ),
-            _absent((CLI,), (ev.BEFORE_PROMPT,), FIRES, "it fires in the Legacy and Next extensions, not in the CLI"),
-            _absent((CLI,), (ev.BEFORE_PROMPT,), DENY, "the Legacy and Next extensions block it; the CLI does not"),
+            _absent(
+                (CLI,), (ev.BEFORE_PROMPT,), FIRES, "it fires in classic Cline and the Next extension, not in CLI 3"
+            ),
+            _absent((CLI,), (ev.BEFORE_PROMPT,), DENY, "classic Cline and the Next extension block it; CLI 3 does not"),
             _absent(
                 (CLI, NEXT),
                 (ev.BEFORE_PROMPT, ev.SESSION_START),
                 CONTEXT,
-                f"it reaches the model only in {_LEGACY}, not in the CLI or the Next extension",
+                f"it reaches the model only in {_CLASSIC}, not in CLI 3 or the Next extension",
             ),
-            _absent((CLI,), (ev.SESSION_START,), STOP, "the CLI does not read this answer"),
-            _absent((CLI, NEXT), (ev.BEFORE_COMPACT, ev.NOTIFICATION), FIRES, f"it fires only in {_LEGACY}", ""),
+            _absent((CLI,), (ev.SESSION_START,), STOP, "CLI 3 does not read this answer"),
+            Caveat((ev.AGENT_CANCEL,), FIRES, "CLI 2 also fires it after a task that succeeded", surfaces=(LEGACY,)),
+            _absent((CLI, NEXT), (ev.BEFORE_COMPACT, ev.NOTIFICATION), FIRES, f"it fires only in {_CLASSIC}", ""),
             _absent(
-                (LEGACY, NEXT), (ev.ERROR, ev.SUBAGENT_START, ev.SUBAGENT_STOP), FIRES, "it fires only in the CLI", ""
+                (LEGACY, NEXT), (ev.ERROR, ev.SUBAGENT_START, ev.SUBAGENT_STOP), FIRES, "it fires only in CLI 3", ""
             ),
             _absent((NEXT,), ev.RESULT_EVENTS, "result", "the Next extension reports no usable one", ""),
-            _absent((CLI, NEXT), _WITH_MODEL, "model", "only the Legacy extension reports it, from 3.70", ""),
-            _absent((LEGACY, NEXT), (ev.BEFORE_TOOL, *ev.RESULT_EVENTS), "call_id", "only the CLI has one", ""),
+            _absent((CLI, NEXT), _WITH_MODEL, "model", "only classic Cline reports it, from 3.70", ""),
+            _absent((LEGACY, NEXT), (ev.BEFORE_TOOL, *ev.RESULT_EVENTS), "call_id", "only CLI 3 has one", ""),
             Caveat(
                 (ev.BEFORE_TOOL,),
                 TOOLS,
-                "only the Legacy extension has such a tool",
+                "only classic Cline has such a tool",
                 surfaces=(CLI, NEXT),
                 absent=True,
                 kinds=(FIND, WEB_SEARCH),
@@ -100,19 +111,24 @@ class Cline(Provider):
         ),
         surfaces={
             CLI: "run at 3.0.76",
-            LEGACY: "from its source at 4.0.12, not run",
+            LEGACY: "its engine run at 3.82.0, in CLI 2.18.0",
             NEXT: "from its source at 4.1.13, not run",
         },
         plain_results=COMMANDS_AND_MCP,
         key_limits=KEY_LIMITS,
         constant_keys=("postToolUse.success", "turn.status", "userId", "error.name"),
-        habits=(Habit(_NOT_IN_THE_CLI, "it now fires, as it never did in Cline's CLI", "cline/sdk"),),
+        habits=(Habit(_NOT_IN_THE_CLI, "it now fires, as it never did in Cline's CLI 3", "cline/sdk"),),
         supplies={**dict.fromkeys(("result", "reply"), EVERY_EVENT), "call_id": ev.TOOL_EVENTS, "model": _WITH_MODEL},
         start_causes=("start", "resume"),
         max_wait={"": 30},
         steps=("Before version 3.72 the extension needs hooks switched on in its settings.",),
-        gaps=("Model providers that run tools themselves bypass Cline's tool hooks.",),
+        project_gaps=("Classic Cline loads no project hooks when it is started in a subfolder.",),
+        gaps=(
+            "Model providers that run tools themselves bypass Cline's tool hooks.",
+            "Classic Cline drops a refusal when another hook of the event, the user's or the project's, fails.",
+        ),
     )
+    unhooked_tools = {"attempt_completion": f"can run a command in {_CLASSIC}"}
     answer_patterns = (
         AnswerPattern(
             "cancel",
@@ -195,8 +211,8 @@ class Cline(Provider):
         )
         problems = [
             (str(slot.parent).endswith(_NEVER_READ), "is in a folder that Cline never reads", f"Move it to {good}."),
-            (str(slot.parent) == _CLI_ONLY, "is in a folder that only the CLI reads", f"Move it to {good}."),
-            (is_missed, "is in a folder that only the CLI reads here", f"The extension looks for {good}."),
+            (str(slot.parent) == _CLI_ONLY, "is in a folder that only CLI 3 reads", f"Move it to {good}."),
+            (is_missed, "is in a folder that only CLI 3 reads here", f"The extension looks for {good}."),
             (is_skipped and slot.name != name_here, f"is skipped by the extension on {system}", f"Add {name_here}."),
             (slot.name not in (native, f"{native}.ps1"), "has a name that the extension skips", f"Rename it {native}."),
             (not slot.suffix and not os.access(path, os.X_OK), "is skipped by the extension", "Make it executable."),
@@ -220,15 +236,18 @@ class Cline(Provider):
         old = vocabulary.classic_only(script) if hook.event in ev.TOOL_EVENTS else []
         notes = []
         if old:
-            message = f"It tests for {', '.join(old)}, which Cline's CLI and Next extension never send."
-            notes.append(fault("old-vocabulary", message, "Run hookshift convert --from cline --to cline --adopt."))
-        if "attempt_completion" in script:
-            message = "Only the Legacy extension has attempt_completion, so that check runs nowhere else."
+            message = f"It tests for {', '.join(old)}, which Cline's CLI 3 and Next extension never send."
+            notes.append(fault("old-vocabulary", message, _ADOPT))
+        if hook.event in ev.TOOL_EVENTS and vocabulary.misses_absolute_path(script):
+            message = "It reads a changed file's name from path, but with some models classic Cline sends absolutePath."
+            notes.append(fault("old-vocabulary", message, _ADOPT))
+        if hook.event in ev.TOOL_EVENTS and "attempt_completion" in script:
+            message = "Only classic Cline has attempt_completion, and at 3.82 it fires no tool hook for that."
             notes.append(Note("matcher", APPROXIMATED, message, "attempt_completion", remedy="Use an agent_stop hook."))
         return notes
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
-        return nested("Cline's CLI", project)
+        return nested("Cline's CLI 3", project)
 
     def aside(self, file: str) -> str | None:
         return aside(file)
@@ -238,7 +257,7 @@ class Cline(Provider):
         registrations: list[Registration] = []
         if request.project.path(".clinerules").is_file() and request.project.scope == PROJECT:
             folders = [_CLI_ONLY]
-            message = ".clinerules is a file, so the hooks went to .cline/hooks, which only the CLI reads."
+            message = ".clinerules is a file, so the hooks went to .cline/hooks, which only CLI 3 reads."
             registrations.append(
                 Note("target-gap", APPROXIMATED, message, remedy="Move its text into a .clinerules folder.")
             )

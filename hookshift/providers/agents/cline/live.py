@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-import json
-
 from ...base.driver import MCP_SERVER, SCRIPTED, Call, Driver, Launch, Stage
 from .diff import render
 
@@ -48,8 +46,8 @@ class ClassicCline(Driver):
         return Call("replace_in_file", {"absolutePath": path, "diff": render(old, new)})
 
     def mcp(self, text: str) -> Call:
-        arguments = json.dumps({"text": text})
-        return Call("use_mcp_tool", {"server_name": MCP_SERVER, "tool_name": "add_note", "arguments": arguments})
+        """The model is offered a random key for the server, and Cline takes its name too."""
+        return Call(f"{MCP_SERVER}0mcp0add_note", {"text": text})
 
 
 class Cline(Driver):

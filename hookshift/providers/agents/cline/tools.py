@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ....bridge.text.fastjson import dumps
-from ....bridge.text.values import dig, mapping, number_after, parsed, string, text_blocks, text_of
+from ....bridge.text.values import dig, number_after, string, text_blocks, text_of
 from ....bridge.wire.base import Wire
 from ....bridge.wire.options import Lines
 from ....bridge.wire.tools import Tool, patch_tools
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     Slot = tuple[str | int, ...]
 
-_EXITED = "Command exited with code "
+EXITED = "Command exited with code "
 _SHELL = Tool("run_commands", kind.SHELL, command="commands[]")
 _EDIT = Tool("editor", kind.EDIT, path="path", old="old_text", new="new_text")
 SDK_TOOLS = (
@@ -42,7 +42,7 @@ SDK_TOOLS = (
 )
 CLASSIC_TOOLS = (
     Tool("execute_command", kind.SHELL, command="command", fixed={"requires_approval": "false"}),
-    Tool("read_file", kind.READ, path="path"),
+    Tool("read_file", kind.READ, path="path", options=(Lines("start_line", last="end_line"),)),
     Tool("write_to_file", kind.WRITE, path="path absolutePath", content="content"),
     Tool("replace_in_file", kind.EDIT, path="path absolutePath"),
     Tool("search_files", kind.SEARCH, path="path", pattern="regex"),
@@ -52,6 +52,7 @@ CLASSIC_TOOLS = (
     Tool("web_search", kind.WEB_SEARCH, query="query"),
     Tool("new_task", kind.AGENT, prompt="context"),
 )
+CLASSIC_NAMES = (*(tool.name for tool in CLASSIC_TOOLS), "use_mcp_tool", "attempt_completion")
 # These tools run more shapes than they advertise: the argument, and every key under which they look for it.
 _LENIENT = {
     "run_commands": ("command", ("commands", "command", "cmd")),
@@ -99,7 +100,7 @@ class SdkVocabulary(Wire):
             return {"content": text_blocks(event.result)}
         item = {"query": _query(call), "result": event.result, "success": event.name == AFTER_TOOL}
         if event.exit_code:
-            error = f"{_EXITED}{event.exit_code}"
+            error = f"{EXITED}{event.exit_code}"
             item.update(result=f"[{error}]\n{event.result}", error=error)
         elif event.name == TOOL_FAILURE:
             item.update(result="", error=event.result)
@@ -126,7 +127,7 @@ def _query(call: ToolCall) -> str:
 
 def item_text(item: Any) -> str:
     error = string(item, "error")
-    if error.startswith(_EXITED):
+    if error.startswith(EXITED):
         return string(item, "result").removeprefix(f"[{error}]").removeprefix("\n")
     return "\n".join(filter(None, (string(item, "result"), error))) if error else text_of(item)
 
@@ -153,25 +154,6 @@ def _argv_call(item: dict[str, Any], slot: Slot) -> ToolCall:
 
     command = join([item["command"], *map(str, item["args"])])
     return ToolCall(kind.SHELL, {"command": command}, {"command": slot} if slot else {}, name=_SHELL.name)
-
-
-def classic_calls(event: Event, tool: Tool | None) -> list[ToolCall] | None:
-    """The calls of the classic tools that no table describes."""
-    given = mapping(event.tool_input)
-    if event.tool_name == "use_mcp_tool":
-        server, name = string(given, "server_name"), string(given, "tool_name")
-        return [
-            ToolCall(kind.MCP, parsed(given.get("arguments", {})), server=server, name=name).but(has_exact_names=True)
-        ]
-    if event.tool_name == "attempt_completion" and string(given, "command"):
-        return [ToolCall(kind.SHELL, {"command": given["command"]}, name=event.tool_name)]
-    if tool and tool.name == "replace_in_file":
-        from .diff import parse
-
-        file = tool.parse_input(given, event.cwd)[0].args
-        edits = parse(string(given, "diff"))
-        return [ToolCall(kind.EDIT, {**file, "old": old, "new": new}, name=tool.name) for old, new in edits]
-    return None
 
 
 def stringified(given: Any) -> dict[str, str]:

@@ -9,6 +9,8 @@ _SDK = re.compile(r"\b(run_commands|read_files|search_codebase|fetch_web_content
 _EDITOR = re.compile(r"""["'|]editor\b|\beditor[|)]""")
 _CLI_ONLY = re.compile(r"\b(tool_call|tool_result|overrideInput|parent_agent_id|sessionContext|outputText)\b")
 _EXTENSION_NAME = re.compile(r"hookName.{0,40}\b(Pre|Post)ToolUse\b")
+_CLASSIC_CHANGE = re.compile(r"\b(write_to_file|replace_in_file)\b")
+_PATH_KEY = re.compile(r"""parameters\??\.path\b|["']path\\?["']""")
 # Where a script names a tool of both vocabularies, either serves it.
 _TWINS = {"execute_command": "run_commands", "read_file": "read_files", "write_to_file": "editor"}
 
@@ -18,6 +20,11 @@ def classic_only(script: str) -> list[str]:
     sdk = sdk_names(script)
     twins = {**_TWINS, "replace_in_file": "editor", "search_files": "search_codebase"}
     return sorted(name for name in set(_CLASSIC.findall(script)) if twins.get(name) not in sdk)
+
+
+def misses_absolute_path(script: str) -> bool:
+    """Whether it looks for the file of a classic write or edit under `path` alone."""
+    return bool(_CLASSIC_CHANGE.search(script) and _PATH_KEY.search(script)) and "absolutePath" not in script
 
 
 def sdk_names(script: str) -> set[str]:

@@ -13,7 +13,7 @@ from ....bridge.wire.matchers import Ignored
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import DENY, REWRITE, Answer, Decision, lines
-from .tools import CLASSIC_TOOLS, SDK_TOOLS, SdkVocabulary, classic_calls, prompt_in, stringified
+from .tools import CLASSIC_NAMES, CLASSIC_TOOLS, SDK_TOOLS, SdkVocabulary, prompt_in, stringified
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,7 +91,12 @@ class Cline(SdkVocabulary):
             event.tool_input = {key: parsed(value) if key in _LIST_KEYS else value for key, value in given.items()}
         if event.name == ev.AFTER_TOOL:
             event.duration_ms = body.get("executionTimeMs", 0)
-            self.note_output(event, call.get("output", body.get("result")), failed=not body.get("success"))
+            output = call.get("output", body.get("result"))
+            if event.tool_name in CLASSIC_NAMES:
+                from .classic import as_sdk_item
+
+                output = as_sdk_item(self.tool_named(event.tool_name), string(body, "result"))
+            self.note_output(event, output, failed=not body.get("success"))
 
     def claims_awaited(self, event: Event) -> dict[str, str]:
         from .claims import awaited
@@ -99,7 +104,11 @@ class Cline(SdkVocabulary):
         return awaited(event) if is_cli(event) else {}
 
     def parse_calls(self, event: Event) -> list[kind.ToolCall]:
-        return classic_calls(event, self.tool_named(event.tool_name)) or super().parse_calls(event)
+        if event.tool_name not in CLASSIC_NAMES:
+            return super().parse_calls(event)
+        from .classic import calls
+
+        return calls(event, self.tool_named(event.tool_name))
 
     def effects(self, event: Event) -> frozenset[str]:
         return super().effects(event) - (set() if is_cli(event) else {REWRITE})
@@ -215,8 +224,18 @@ class ClassicScript(NextScript):
     tools = CLASSIC_TOOLS
 
     def understands(self, target: Wire, event: Event, native: str) -> bool:
-        is_classic = self.tool_named(event.tool_name) or event.tool_name in ("use_mcp_tool", "attempt_completion")
-        return isinstance(target, Cline) and not is_cli(event) and event.native == native and bool(is_classic)
+        is_own = isinstance(target, Cline) and not is_cli(event) and event.native == native
+        # Cline names the file of a change in one of two keys, by the model. The script is given both.
+        changes_file = event.tool_name in ("write_to_file", "replace_in_file")
+        return is_own and event.tool_name in CLASSIC_NAMES and not changes_file
+
+    def write_event(self, event: Event) -> Json:
+        payload = super().write_event(event)
+        if event.name in ev.RESULT_EVENTS:
+            from .classic import result_text
+
+            payload["postToolUse"].update(result=result_text(event), success=True)
+        return payload
 
     def path_base(self, event: Event) -> str:
         return event.root
@@ -228,6 +247,8 @@ class ClassicScript(NextScript):
         if call.kind == kind.MCP:
             return {"server_name": call.server, "tool_name": call.name, "arguments": dumps(call.args)}
         given = super().input_of(call, event)
+        if call.kind in kind.CHANGE_KINDS and "path" in call.args:
+            given["absolutePath"] = call.args["path"]
         if call.kind == kind.EDIT:
             from .diff import render
 

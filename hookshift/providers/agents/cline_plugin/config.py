@@ -65,7 +65,7 @@ class ClinePlugin(PluginSource):
         start_causes=("start", "resume"),
         max_wait={"": 2.7},  # at 3 s Cline gives up on a plugin, and runs the tool
         gaps=(
-            "Cline's VS Code and JetBrains hosts load no plugins; for them, also convert with --to cline.",
+            "Cline's CLI 2 and its VS Code and JetBrains hosts load no plugins; for them, also convert --to cline.",
             "Model providers that run tools themselves bypass Cline's tool hooks.",
         ),
     )
