@@ -327,7 +327,7 @@ def test_no_remedy_asks_for_a_step_that_a_package_does_not_have(tmp_path):
     plugin.write("package.json", {"dependencies": {"zod": "1"}})
     plugin.write("scripts/check.js", 'require("zod"); require("../../outside.js"); process.exit(2);\n')
     commands = ('node "${CLAUDE_PLUGIN_ROOT}/scripts/check.js"', '"${CLAUDE_PLUGIN_ROOT}/scripts/gone.sh"')
-    late = {"type": "command", "command": "echo late >&2; exit 2", "async": True, "asyncRewake": True}
+    late = {"type": "command", "command": 'echo \'{"systemMessage": "late"}\'', "async": True}
     guards = [group for command in (*commands, 'echo "$CLAUDE_CODE_ENTRYPOINT"') for group in command_hook(command)]
     plugin.write("hooks/hooks.json", {"hooks": {"PreToolUse": guards, "PostToolUse": [{"hooks": [late]}]}})
     notes = packaged(plugin.root, tmp_path / "out", "gemini-cli", "--allow-loss")["notes"]

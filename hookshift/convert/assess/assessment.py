@@ -107,10 +107,12 @@ class Assessment(HookInTarget):
     def _why_not(self) -> Note:
         hook, title = self.hook, self.target.title
         if not hook.enabled:
-            return self.note("disabled", ACTION, "It is switched off.", "enabled", "Remove `enabled: false` and sync.")
+            return self.note("disabled", ACTION, "It is switched off.", "enabled", self.edit_step("Switch it on"))
         if hook.only_in:
             message = f"It runs only in {hook.only_in}. {title} cannot limit it to that, so it is not installed."
             remedy = "To run it everywhere, remove `only_in` from the manifest and sync."
+            if self.is_from_a_pack:
+                remedy = "To run it everywhere, move it among the pack's other hooks."
             return self.note("scoped", NOT_PORTABLE, message, "only_in", remedy, lost=True)
         if key := missing_key(hook):
             message = f"It is not installed: this {hook.type} handler has no {key}."
@@ -263,9 +265,7 @@ class Assessment(HookInTarget):
             return made_up_for
         if self.hook.background:
             text = f"no longer {does(effect, self.hook.event)}: the bridge does not wait for an async hook"
-            return EffectOutcome(
-                NOT_PORTABLE, text, remedy="If that matters, remove `async` from the manifest and sync."
-            )
+            return EffectOutcome(NOT_PORTABLE, text, remedy=self.edit_step("If that matters, remove `async`"))
         return outcome_of(self.placement, effect, self.surface)
 
     def _answer_text(self, use: Use, outcomes: dict[str, EffectOutcome]) -> str:
