@@ -65,6 +65,7 @@ CODES = {
     "drift": "The installed files differ from what the manifest says.",
     "untrusted": "The agent's files show that a trust or review step is still to take.",
     "nested-project": "The project lies inside a bigger repository that the agent will not look into.",
+    "newer-agent": "The installed agent is newer than the release that hookshift was run with.",
     "slow-python": "`python3` is a version manager's shim, which slows every hook call.",
 }
 # The message of such a note starts from the file or pack that it is about.

@@ -115,10 +115,13 @@ def _replace(path: Path, content: Content) -> None:
 def _forget_calls(plan: Plan) -> None:
     """Those through the entries that have gone."""
     marks = plan.project.path(FOLDER) / CALLS
-    removed = [change.file for change in plan.changes if change.new is None]
-    for file in removed if not marks.is_symlink() else ():
-        agent = Path(file).stem
-        for mark in marks.glob(f"called.*.{agent}.*") if file == routes_file(agent) else ():
+    if marks.is_symlink():
+        return
+    for change in plan.changes:
+        agent = Path(change.file).stem
+        if change.new is not None or change.file != routes_file(agent):
+            continue
+        for mark in marks.glob(f"called.*.{agent}.*"):
             with suppress(OSError):
                 mark.unlink()
 

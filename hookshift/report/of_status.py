@@ -102,6 +102,8 @@ def _agent_data(status: Status, name: str) -> dict[str, Any]:
         "name": name,
         "on_path": status.agents[name],
         "evidence": provider(name).capabilities.evidence,
+        "installed_version": status.versions[name].installed,
+        "newer": status.versions[name].is_newer,
         "bridged": calls.has_entry,
         "calls_recorded": calls.is_recorded,
         "last_called": max(through.values(), default=None),

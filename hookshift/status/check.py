@@ -24,6 +24,7 @@ from ..providers.registry import agents_in_use, open_project, provider
 from .installation import Installation
 from .interpreters import missing_interpreters, slow_python
 from .last_calls import LastCalls, last_calls
+from .newer_agent import Versions, newer_note, versions_of
 from .starting import start_problems
 
 # What a hook's text can show that keeps it from doing its job in its own agent.
@@ -46,6 +47,7 @@ class Status:
     faults: list[Note] = field(default_factory=list)  # of files and entries that yield no hook
     hints: list[Note] = field(default_factory=list)
     calls: dict[str, LastCalls] = field(default_factory=dict)  # of each agent
+    versions: dict[str, Versions] = field(default_factory=dict)  # likewise
 
     @property
     def is_ok(self) -> bool:
@@ -81,11 +83,14 @@ def status(project: Project, folder: str | os.PathLike[str] | None = None) -> St
         rows = [*check.own_rows(checks), *check.managed_rows(plan, planned.get(owner.name), unstartable)]
         said = {note for row in rows for note in row.problems}
         result.rows += rows
+        result.versions[owner.name] = versions = versions_of(owner)
+        if rows and versions.is_newer:
+            result.hints.append(newer_note(project, owner, versions, has_entry))
         result.faults += [replace(note, target=owner.name) for note in check.reading.notes if note not in said]
     result.faults += other_scope.hidden(planner, other, [check.owner for check in checks])
     if planner.conflicted:
         _blame_the_merge(result, _conflict(project, planner.conflicted), planner.conflicted)
-    result.hints = list(slow_python()) if any(row.managed for row in result.rows) else []
+    result.hints += list(slow_python()) if any(row.managed for row in result.rows) else []
     result.hints += source_changes.not_yet_converted(planner)
     return result
 

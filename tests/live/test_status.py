@@ -1,0 +1,34 @@
+"""What `status` tells of a real agent: its version, and when it last called the bridge."""
+
+import pytest
+
+from hookshift.providers.registry import provider
+from hookshift.providers.releases import versions_run
+from hookshift.status.newer_agent import versions_of
+from tests.live.releases import OTHER_RELEASES, RUNNABLE, agent_of, search_path_of
+from tests.status.test_last_calls import agents, called, install
+
+
+@pytest.mark.smoke
+@pytest.mark.parametrize("release", [*RUNNABLE, *OTHER_RELEASES])
+def test_each_install_shows_a_version_that_its_provider_states(monkeypatch, release):
+    monkeypatch.setenv("PATH", search_path_of(release))
+    agent = provider(agent_of(release))
+    found = versions_of(agent)
+    assert found.installed in versions_run(agent) and not found.is_newer
+    assert (found.installed == agent.capabilities.version) == (release in RUNNABLE)
+
+
+@pytest.mark.parametrize("agent", ["codex", "cline-plugin", "opencode", "pi"])
+def test_a_turn_is_a_call(turn, workspace, agent):
+    install(workspace, agent, "gemini-cli")
+    assert called(workspace) == set()
+    done = turn(agent, workspace.root, ("shell", "touch ok"))
+    assert called(workspace) == {agent}, done
+
+
+def test_copilot_gets_the_credit_for_its_calls_through_claude_codes_entry(turn, workspace):
+    install(workspace, "claude-code", "copilot-cli")
+    done = turn("copilot-cli", workspace.root, ("shell", "touch ok"))
+    assert called(workspace) == {"copilot-cli"}, done
+    assert agents(workspace)["copilot-cli"]["last_called_through"].keys() == {"copilot-cli", "claude-code"}
