@@ -4,7 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-from hookshift.providers.catalogue import RUNNABLE
+from hookshift.live.turn import installed_driver
+from hookshift.providers.catalogue import RUNNABLE, driver
 
 REPOSITORY = Path(__file__).parents[2]
 # Read on import, before a fixture moves HOME.
@@ -27,3 +28,9 @@ def agent_of(release):
 
 def search_path_of(release):
     return f"{OTHER_RELEASES[release]}:{SEARCH_PATH}" if release in OTHER_RELEASES else SEARCH_PATH
+
+
+def driver_of(release):
+    return (
+        installed_driver(agent_of(release), search_path_of(release)) if release in OTHER_RELEASES else driver(release)
+    )

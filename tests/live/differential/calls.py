@@ -7,7 +7,7 @@ import json
 import re
 
 from hookshift.providers.base.driver import Call
-from hookshift.providers.catalogue import driver
+from tests.live.releases import driver_of
 
 PROMPT = "the first prompt"
 ONE_WORD_PROMPT = "the-first-prompt"
@@ -39,7 +39,7 @@ FOLDER["kilo"] = "workdir"
 LINES = {
     **{agent: {"offset": 2, "limit": 3} for agent in ("claude-code", "factory-droid", "kilo", "opencode", "pi")},
     **{agent: {"offset": 1, "limit": 3} for agent in ("mistral-vibe", "qwen-code")},
-    **{agent: {"start_line": 2, "end_line": 4} for agent in ("cline", "cline-plugin", "gemini-cli")},
+    **{agent: {"start_line": 2, "end_line": 4} for agent in ("cline", "cline-plugin", "cline/classic", "gemini-cli")},
     **{agent: {"view_range": [2, 4]} for agent in ("copilot-cli", "openhands")},
 }
 EVERY_MATCH = {
@@ -58,7 +58,7 @@ def prompt(agent):
 
 def shell(agent, command, more=None):
     described = {DESCRIPTION[agent]: PURPOSE} if agent in DESCRIPTION else {}
-    return _with(driver(agent).shell(command), described | (more or {}))
+    return _with(driver_of(agent).shell(command), described | (more or {}))
 
 
 def in_folder(agent, command, folder):
@@ -70,7 +70,7 @@ def in_folder(agent, command, folder):
 
 def script(agent, root):
     """Each call holds the name of its step. An agent leaves out the arguments, and the calls, that it does not have."""
-    own = driver(agent)
+    own = driver_of(agent)
     changed = "" if agent == "codex" else f"{root}/"  # the paths in a patch are relative
     calls = [
         shell(agent, f"echo step-shell; {PAUSE}", TIMEOUT.get(agent)),

@@ -19,6 +19,7 @@ from hookshift.providers.registry import open_project, provider
 from tests.live.differential.answers import RAN
 from tests.live.differential.given import ABSENT, ROOT
 from tests.live.differential.probe import PROBE, SPEAKS
+from tests.live.releases import agent_of
 
 
 class Comparison(NamedTuple):
@@ -56,7 +57,7 @@ def _of_firing(where, hook, before, after):
         values = (given.keys.get(path, ABSENT) for given in (before, after))
         yield _compared(f"{where}, {path}", *values, hook.says_of_key, path)
     # The one variable that a converted hook is promised beyond its agent's.
-    expected = {**before.variables, "HOOKSHIFT_TARGET": repr(hook.target)}
+    expected = {**before.variables, "HOOKSHIFT_TARGET": repr(agent_of(hook.target))}
     for name in dict.fromkeys([*expected, *after.variables]):
         values = (variables.get(name, ABSENT) for variables in (expected, after.variables))
         yield _compared(f"{where}, ${name}", *values, hook.says_of_variable, name)
@@ -122,5 +123,5 @@ def warnings(subject, code):
         script = Path(folder, "probe.sh")
         script.write_text(code)
         hook = replace(hook, run=f"sh {script}")
-        notes = assess(place(hook, provider(subject.target)), code_of(open_project(folder), hook))
+        notes = assess(place(hook, provider(agent_of(subject.target))), code_of(open_project(folder), hook))
     return [note for note in notes if note.status in (APPROXIMATED, NOT_PORTABLE) and not note.is_guess]

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from hookshift.live.sandbox import MODEL_URL
 from hookshift.providers.base.driver import Stage
-from hookshift.providers.catalogue import driver
 from tests.live.differential import calls
+from tests.live.releases import driver_of
 
 ABSENT = "<absent>"
 ROOT = repr("/project")
@@ -99,4 +99,4 @@ def _plain(name, value, folder, is_native):
 def _set_by_the_user(agent):
     """Such as the key and the address of the model."""
     with tempfile.TemporaryDirectory() as home:
-        return set(driver(agent).launch(Stage(Path(home), Path(home), MODEL_URL, "")).env)
+        return set(driver_of(agent).launch(Stage(Path(home), Path(home), MODEL_URL, "")).env)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from hookshift import api
 from hookshift.providers.registry import provider
+from tests.live.releases import agent_of
 from tests.workspace import Workspace
 
 PROBE = Path(__file__).with_name("probe.sh")
@@ -43,7 +44,7 @@ class Probed:
         for source in sources:
             place = self._register(source)
             if not self.is_native:
-                api.convert(self.project / place, source=source, to=agent, folder=self.project.root)
+                api.convert(self.project / place, source=source, to=agent_of(agent), folder=self.project.root)
             if not self.is_native and source in SETTINGS:
                 (self.project / place).unlink()  # some agents load another's file, and would run the probe twice
         if not self.is_native:
@@ -67,7 +68,8 @@ class Probed:
 
     def _compile_the_bridge(self):
         """A first call does that, and on a busy machine it may not fit into the time that a Cline plugin is given."""
-        argv = [f"{sys.base_prefix}/bin/python3", "-I", "-S", self.project / ".hookshift/run.py", self.agent, "none"]
+        starter = self.project / ".hookshift/run.py"
+        argv = [f"{sys.base_prefix}/bin/python3", "-I", "-S", starter, agent_of(self.agent), "none"]
         subprocess.run(argv, input=b"{}", capture_output=True)
 
     def listen(self):

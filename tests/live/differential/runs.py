@@ -26,7 +26,7 @@ class Runs:
         ]
 
     def probed(self, agent, sources):
-        return Probed(self.folders.mktemp(agent), agent, sources)
+        return Probed(self.folders.mktemp(agent.replace("/", "-")), agent, sources)
 
     def play(self, probed):
         run = given.run(self.turn, probed)

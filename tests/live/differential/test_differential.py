@@ -5,11 +5,11 @@ from contextlib import closing
 import pytest
 
 from hookshift.canonical import event as ev
-from hookshift.providers.catalogue import RUNNABLE
 from tests.live.differential.probe import SOURCES
 from tests.live.differential.runs import Runs
+from tests.live.releases import RELEASES, agent_of
 
-PAIRS = [(source, target) for target in RUNNABLE for source in SOURCES if source != target]
+PAIRS = [(source, target) for target in RELEASES for source in SOURCES if source != agent_of(target)]
 SAMPLE = [("gemini-cli", "claude-code"), ("claude-code", "pi"), ("gemini-cli", "pi")]
 # Text in the bridge, what it is changed to, and the difference that has to show.
 FAULTS = [
