@@ -26,6 +26,7 @@ _BUILT_IN = _folders_with("agents", "config.py")
 RUNNABLE = _folders_with("agents", "live.py")  # the built-in agents that have a live driver
 PACKAGED = _folders_with("agents", "package.py")  # and those whose installable package can be written
 _RESERVED = (*_BUILT_IN, *_folders_with("interchange", "config.py"), "all")
+_STARTING_NO_HOOK = dict.fromkeys(("continue", "continue-cli"), "Continue's CLI 1.5.47")
 
 
 @cache
@@ -56,6 +57,15 @@ def is_agent(name: str) -> bool:
     return name in _BUILT_IN or added_agent(name) is not None
 
 
+def refuse_if_hookless(name: str) -> None:
+    """A package may still add such an agent, once a later release of it runs hooks."""
+    if name in _STARTING_NO_HOOK and not is_agent(name):
+        raise HookshiftError(
+            f"{_STARTING_NO_HOOK[name]} starts no hook at all, even one in its own settings, "
+            f"so {name} can be neither a target nor a source."
+        )
+
+
 def agent_names() -> list[str]:
     return sorted({*_BUILT_IN, *_added()})
 
@@ -82,6 +92,7 @@ def driver(name: str) -> Driver:
     if (added := added_agent(name)) and (own := added.driver()):
         return own
     if name not in RUNNABLE:
+        refuse_if_hookless(name)
         raise HookshiftError(f"{name} cannot be run against a scripted model. These can: {', '.join(RUNNABLE)}.")
     found: Driver = import_module(f"{_package_of(name)}.live").DRIVER
     return found
@@ -89,6 +100,7 @@ def driver(name: str) -> Driver:
 
 def package_format(name: str) -> PackageFormat:
     if name not in PACKAGED:
+        refuse_if_hookless(name)
         raise HookshiftError(f"no package can be made for {name}. These take one: {', '.join(PACKAGED)}.")
     found: PackageFormat = import_module(f"{_package_of(name)}.package").FORMAT
     return found

@@ -11,7 +11,7 @@ from shutil import which
 from ..canonical.errors import HookshiftError, near_miss
 from .base.project import PROJECT, USER, Project, git_root
 from .base.provider import Provider
-from .catalogue import agent, agent_names, agents, is_agent
+from .catalogue import agent, agent_names, agents, is_agent, refuse_if_hookless
 
 # These are formats that hooks can be written in, and that no agent loads.
 FORMATS = ("canonical", "hif", "cline-policy")
@@ -29,6 +29,7 @@ def provider(name: str) -> Provider:
     if is_agent(name):
         return agent(name)
     if name not in FORMATS:
+        refuse_if_hookless(name)
         known = agent_names()
         raise HookshiftError(f"unknown agent {name!r}.{near_miss(name, known)} Agents: {', '.join(known)}.")
     found: Provider = import_module(f"{__package__}.interchange.{name.replace('-', '_')}.config").PROVIDER
