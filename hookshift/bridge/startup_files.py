@@ -43,7 +43,7 @@ def read_skipped_files(level: str, bash_env: str) -> None:
 
 def with_exit_code(target: Wire, native: str, answer: Answer) -> Answer:
     """Where the agent's shell reads a start-up file, a denial is said by exit code too."""
-    if answer.code or native not in target.events or not _shell_reads_a_file():
+    if answer.code or native not in target.events or not (target.may_read_bashrc or _shell_reads_a_file()):
         return answer
     event = Event(target.events[native].names[0], native=native)
     said = target.parse_answer(event, answer)

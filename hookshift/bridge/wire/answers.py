@@ -147,6 +147,7 @@ class Answers(Vocabulary):
     reads_json_on_stderr = False
     failure_denies: tuple[str, ...] = ()  # the events on which a hook that fails refuses
     only_json = False  # any other text on stdout is a failure
+    may_read_bashrc = False  # its bash has a socket for stdin, so that file may print ahead of any answer
     silence = "{}"  # what to print when there is nothing to say
 
     def decide(self, event: Event, answer: Answer) -> Decision:

@@ -23,6 +23,7 @@ class Augment(LauncherSettings, ClaudeLike):
     launcher_folder = ".augment/hooks"
     fields = {**COMMON_FIELDS, "args": Field("args"), "timeout": MILLISECONDS}
     mcp_filter = None
+    shell_may_print = True  # a project's launcher starts without a shell, but the user's path has a `~`, and gets bash
 
 
 PROVIDER = Augment()

@@ -76,6 +76,7 @@ class Augment(ClaudeFamily):
     error_key = "tool_error"
     matched_fields = {}
     shell = "bash"
+    may_read_bashrc = True
     project_variables = ("AUGMENT_PROJECT_DIR",)
     session_variables = ("AUGMENT_CONVERSATION_ID",)
     event_variables = {"AUGMENT_HOOK_EVENT": "native", "AUGMENT_TOOL_NAME": "tool_name"}
@@ -106,6 +107,9 @@ class Augment(ClaudeFamily):
             return {}
         call = event.calls[0]
         more: Json = {"is_mcp_tool": call.kind == kind.MCP}
+        if call.kind == kind.MCP:  # Augment sends this on request; without it a guard on a server would pass all
+            names = {"mcpExecutedToolName": call.name, "mcpExecutedToolServerName": call.server}
+            more["mcp_metadata"] = {"mcpDecision": "yes", **names}
         if event.name == ev.AFTER_TOOL:
             more["tool_output"] = event.result
         if event.name == ev.AFTER_TOOL and call.kind in _CHANGE_TYPES:
