@@ -128,7 +128,7 @@ class Runner:
                 raise FileNotFoundError(f"{file} is missing")
             file = aside(file)
         place = {"session": event.session, "root": event.root, "cwd": event.cwd or event.root}
-        request = {"agent": source.agent, "file": file, "event": event.native, "payload": payload, **place}
+        request = {"agent": route["speaks"], "file": file, "event": event.native, "payload": payload, **place}
         env = {**source.fixed_variables, **route.get("env", {})}
         return call(self.base, event.session, {**request, "env": env}, seconds)
 

@@ -69,6 +69,7 @@ def respond(folder: str, agent: str, native: str, given: bytes, trace: Trace | N
             from .shared_entries import real_target
 
             target, native = real_target(routes, target, native, payload)
+        target, native = target.sender(native, payload)
         events = target.parse_event(native, payload, _project_root(runner.base, routes, target, payload))
         if target.agent != agent or "partner" in routes:
             from .shared_entries import still_due

@@ -3,6 +3,7 @@
 import json
 import re
 
+from hookshift.bridge.wire.lookup import wire_for
 from hookshift.canonical.tool import OTHER
 from hookshift.providers.registry import provider
 from tests.live.releases import OTHER_FIXTURES, OTHER_RELEASES, agent_of
@@ -15,8 +16,10 @@ IN_THE_PROMPT = {
     "codex": (r"Deferred tool namespaces:\n((?:- .*\n)+)", r"(?m)^- (\w+):"),
     "factory-droid": (r"Deferred tools:\n((?:\w+\n)+)", r"\w+"),
     "mistral-vibe": (r"(?s)## Background processes(.*)", r"`tools\.(\w+\.\w+)"),
+    "opencode/2": (r"(?m)^ +- (tools\.[\w.]+)\(", r"tools\.([\w.]+)"),
     "qwen-code": (r"### Bundled\n((?:- .*\n)+)", r'(?m)^- "(\w+)"'),
 }
+WITH_OWN_WIRE = ("opencode/2",)  # a release whose tools are those of the dialect of that name
 
 
 def offered(agent, requests):
@@ -51,7 +54,8 @@ def needing_no_guard(agent):
 
 def unclassed(agent, names):
     owner, hook_names = provider(agent_of(agent)), classes(agent).get("hooks_see_as", {})
-    guarded = {tool.name for tool in owner.wire.tools if tool.kind != OTHER}
+    wire = wire_for(agent) if agent in WITH_OWN_WIRE else owner.wire
+    guarded = {tool.name for tool in wire.tools if tool.kind != OTHER}
     known = guarded | set(owner.unhooked_tools) | needing_no_guard(agent)
     return sorted(name for name in names if hook_names.get(name, name) not in known)
 

@@ -22,7 +22,8 @@ process.on("unhandledRejection", (error) => console.error(error));
 const describe = (error) => String(error?.message ?? error);
 
 async function start() {
-  const adapter = await import(`../../providers/agents/${workerData.agent.replaceAll("-", "_")}/adapter.mjs`);
+  const [agent, dialect] = workerData.agent.replaceAll("-", "_").split("/");
+  const adapter = await import(`../../providers/agents/${agent}/adapter${dialect ? `_${dialect}` : ""}.mjs`);
   const module = await load(workerData.file, workerData.base, adapter.supplied);
   /** Adds to the answer of the call that is running. */
   const record = (part) => Object.assign(current.getStore()?.answer ?? {}, part);

@@ -108,6 +108,10 @@ class Wire(Answers):
         """Whether this agent sent the payload, asked where several agents load one file."""
         return False
 
+    def sender(self, native: str, payload: Json) -> tuple[Wire, str]:
+        """The wire and the event that the payload belongs to, where one entry serves several releases of the agent."""
+        return self, native
+
     def stated_root(self, payload: Json) -> str:
         if not self.roots_key:
             return ""

@@ -1,5 +1,31 @@
-from ...base.project import PROJECT, USER
-from .family import OpenCodeLike, plugin_places, shared_capabilities
+"""OpenCode 1 and 2 have plugin interfaces of their own. One generated file serves both, and both are sources."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from dataclasses import replace
+
+from ....bridge.text.values import dig, listed, string
+from ....canonical.event import GUARD_EVENTS
+from ....canonical.hook import Hook
+from ....canonical.note import TRANSLATED, Note
+from ....canonical.tool import OTHER
+from ....formats.jsonc import Document
+from ....formats.text import series
+from ....formats.typescript import Module
+from ...base.project import PROJECT, USER, Project
+from ...base.provider import Reading, fault
+from ...base.registration import Entry
+from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature
+from .capabilities import CAPABILITIES
+from .family import OpenCodeLike, plugin_places
+from .source_2 import ANSWER_PATTERNS, SIGN, SPEAKS, PluginsFor2, definition_in
+from .tools_2 import TOOLS
+
+_HOMES = {PROJECT: (".opencode",), USER: (".config/opencode", ".opencode")}
+_ENTRY_FILES = tuple(stem + suffix for stem in ("server", "index") for suffix in SUFFIXES)
+_FOR_2 = PluginsFor2()
 
 
 class OpenCode(OpenCodeLike):
@@ -8,11 +34,102 @@ class OpenCode(OpenCodeLike):
     binary = "opencode"
     detect_paths = (".opencode", "opencode.json", "opencode.jsonc", ".config/opencode")
     folders = {PROJECT: ".opencode/plugins", USER: ".config/opencode/plugins"}
-    places = plugin_places({PROJECT: (".opencode",), USER: (".config/opencode", ".opencode")})
+    places = plugin_places(_HOMES)
     settings = {PROJECT: ("opencode", ".opencode/opencode"), USER: (".config/opencode/opencode",)}
-    capabilities = shared_capabilities(
-        title, binary, "1.19.5", "OpenCode 2 does not load this plugin, so no hook runs there. It is for OpenCode 1."
-    )
+    capabilities = CAPABILITIES
+    templates = ("plugin.js.j2", "plugin_2.js.j2")
+    assets = ("providers/agents/opencode/adapter_2.mjs", *OpenCodeLike.assets)
+    sign = f"{OpenCodeLike.sign}|{SIGN}"
+    answer_patterns = (*OpenCodeLike.answer_patterns, *ANSWER_PATTERNS)
+
+    def table_row(self, entry: Entry) -> dict[str, object]:
+        """A tool of OpenCode 2 starts the bridge where one of its kind does in OpenCode 1."""
+        if not entry.tools:
+            return super().table_row(entry)
+        kinds = {tool.kind for tool in self.wire.tools if tool.name in entry.tools} - {OTHER}
+        names = [*entry.tools, *(tool.name for tool in TOOLS if tool.kind in kinds)]
+        return super().table_row(entry._replace(tools=list(dict.fromkeys(names))))
+
+    def files(self, project: Project) -> list[str]:
+        """OpenCode 2 also loads folders: those among the plugins, and those that its settings list."""
+        patterns = [f"{home}/{name}/*/*" for home in _HOMES[project.scope] for name in ("plugins", "plugin")]
+        inner = [posixpath.dirname(file) for pattern in patterns for file in project.matching(pattern)]
+        entries = [_entry_file(project, folder) for folder in dict.fromkeys([*inner, *self._listed(project)])]
+        for_2 = [file for file in entries if file and _FOR_2.survey(Module(project.text(file) or ""))]
+        return list(dict.fromkeys([*super().files(project), *for_2]))
+
+    def _listed(self, project: Project) -> dict[str, bool]:
+        """The folders that the settings name by a relative path, and whether they give the plugin options."""
+        folders = {}
+        for settings in (stem + suffix for stem in self.settings[project.scope] for suffix in (".json", ".jsonc")):
+            text = project.text(settings)
+            value = Document(text, project.shown(settings)).root.value if text else {}
+            for each in (*listed(value, "plugins"), *listed(value, "plugin")):
+                path = string(each) or string(each, "package") or string(each, 0)
+                if path.startswith("."):
+                    folder = posixpath.normpath(posixpath.join(posixpath.dirname(settings), path))
+                    folders[folder] = bool(dig(each, "options") or (isinstance(each, list) and dig(each, 1)))
+        return folders
+
+    def read(self, project: Project, file: str, text: str | None = None) -> Reading:
+        text = (project.text(file) if text is None else text) or ""
+        if text.startswith("// Written by `hookshift package`"):
+            return Reading()  # an installed package, which brings its own bridge
+        reading = super().read(project, file, text)
+        if not re.search(r"^export default", text, re.MULTILINE):
+            message = f"{project.shown(file)} is for OpenCode 1 alone, so no hook runs in OpenCode 2."
+            outdated = (fault("bridge-outdated", message, "Run hookshift sync."),)
+            reading.found = [each._replace(notes=outdated) if each.generated else each for each in reading.found]
+        return reading
+
+    def survey(self, module: Module) -> Survey | None:
+        return super().survey(module) or _FOR_2.survey(module)
+
+    def read_plugin(self, project: Project, file: str, text: str) -> Reading:
+        if not self._is_read_as_2(Module(text)):
+            return super().read_plugin(project, file, text)
+        reading = _FOR_2.read_plugin(project, file, text)
+        if self._listed(project).get(posixpath.dirname(file)):
+            message = f"{project.shown(file)} gets the options in OpenCode's settings only in OpenCode 2."
+            lost = feature(file, message, remedy="Write their values into the plugin.")
+            reading.notes.append(replace(lost, guard_lost=True))
+        return reading
+
+    def _is_read_as_2(self, module: Module) -> bool:
+        """A plugin for both releases would fire twice, so only one half is run: the one that handles more events."""
+        second = _FOR_2.survey(module)
+        if not second or "server" not in definition_in(module, module.exports()["default"]).nodes:
+            return bool(second)
+        first = super().survey(module)
+        return not first or _heard(self, first) < _heard(_FOR_2, second)
+
+    def script_notes(self, hook: Hook, script: str) -> list[Note]:
+        if hook.type != "plugin":
+            return []
+        notes = _FOR_2.script_notes(hook, script) if hook.speaks == SPEAKS else super().script_notes(hook, script)
+        return [*notes, *self._other_half(hook, Module(script.removeprefix(hook.run)))]
+
+    def _other_half(self, hook: Hook, module: Module) -> list[Note]:
+        second = _FOR_2.survey(module)
+        if not second or "server" not in definition_in(module, module.exports()["default"]).nodes:
+            return []
+        halves = {"server": _heard(self, super().survey(module) or Survey()), "setup": _heard(_FOR_2, second)}
+        run, idle = ("setup", "server") if hook.speaks == SPEAKS else ("server", "setup")
+        message = f"It serves both releases of OpenCode. The bridge runs its `{run}`, and not its `{idle}`"
+        if missed := sorted(halves[idle] - halves[run]):
+            lost = feature(idle, f"{message}, which alone handles {series(missed)}.")
+            return [replace(lost, guard_lost=any(event in GUARD_EVENTS for event in missed))]
+        return [feature(idle, f"{message}.", TRANSLATED)]
+
+
+def _heard(owner: PluginSource, survey: Survey) -> set[str]:
+    """The canonical events that a plugin handles."""
+    return {on.names[0] for native, on in owner.wire.events.items() if native in survey.events}
+
+
+def _entry_file(project: Project, folder: str) -> str | None:
+    files = (posixpath.join(folder, name) for name in _ENTRY_FILES)
+    return next((file for file in files if project.path(file).is_file()), None)
 
 
 PROVIDER = OpenCode()

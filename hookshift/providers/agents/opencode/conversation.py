@@ -21,12 +21,37 @@ class OpenCodeReader(Reader):
         return string(self.event.payload, "session", "agent") == "plan"
 
     def new_messages(self) -> Records:
-        for record in listed(self.event.payload, "conversation"):
+        records = listed(self.event.payload, "conversation")
+        if "hook" in self.event.payload:
+            records = sorted(filter(None, map(_as_in_1, records)), key=_position)
+        for record in records:
             # Calls that run at once send the same messages, and a resumed session sends all again.
-            position = [time_of(dig(record, "info", "time", "created")), string(record, "info", "id")]
+            position = _position(record)
             if position > self.place.get("position", ["", ""]):
                 self.place["position"] = position
                 yield _messages_in(mapping(record, "info"), listed(record, "parts"))
+
+
+def _position(record: Json) -> list[str]:
+    return [time_of(dig(record, "info", "time", "created")), string(record, "info", "id")]
+
+
+def _as_in_1(message: Json) -> Json:
+    """A message of OpenCode 2. It is empty for one that is neither a prompt nor a reply."""
+    if message.get("type") in ("user", "synthetic"):
+        part = {"type": "text", "text": message.get("text"), "synthetic": message["type"] == "synthetic"}
+        return {"info": {**message, "role": "user"}, "parts": [part]}
+    if message.get("type") != "assistant":
+        return {}
+    parts = [_call_as_in_1(part) if dig(part, "type") == "tool" else part for part in listed(message, "content")]
+    return {"info": {**message, "modelID": string(message, "model", "id")}, "parts": parts}
+
+
+def _call_as_in_1(part: Json) -> Json:
+    state = mapping(part, "state")
+    ending = {"output": text_in(state.get("content")), "error": string(state, "error", "message")}
+    state = {**state, **ending, "time": {"end": dig(part, "time", "completed")}}
+    return {"type": "tool", "callID": part.get("id"), "tool": part.get("name"), "state": state}
 
 
 def _messages_in(info: Json, parts: list[Json]) -> Iterator[Message]:

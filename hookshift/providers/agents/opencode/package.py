@@ -1,8 +1,10 @@
 from ...families.plugins.package import MODULE, NodeFormat
 
+_PLUGINS = "${{XDG_CONFIG_HOME:-$HOME/.config}}/opencode/plugins"
+
 FORMAT = NodeFormat(
     target="opencode",
     pointer={"main": MODULE},
-    # It would accept a relative path, save it as it is, and then never load the plugin.
-    install=('opencode plugin "$PWD/{path}" -g',),
+    # OpenCode 2 has no command that installs a folder. Both releases load a link in their folder of plugins.
+    install=(f'mkdir -p "{_PLUGINS}"', f'ln -sf "$PWD/{{path}}/index.js" "{_PLUGINS}/{{name}}.package.js"'),
 )

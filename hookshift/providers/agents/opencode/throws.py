@@ -6,13 +6,21 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ....canonical.decision import Answer
-from ....formats.typescript import Module, source
+from ....formats.typescript import Module, parts, source
 from ...base.provider import AnswerPattern
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 CALLBACKS = ("tool.execute.before", "tool.execute.after", "chat.message")
+# Those of OpenCode 2, by the names that `.hook(...)` takes.
+HOOKS = {
+    "execute.before": "tool.execute.before",
+    "execute.after": "tool.execute.after",
+    "prompt": "session.prompt",
+    "evaluate": "permission.evaluate",
+    "create.before": "shell.create.before",
+}
 
 
 @dataclass(frozen=True)
@@ -36,8 +44,17 @@ def _callback(node: Node | None) -> str:
             key = node.child_by_field_name("key") or node.child_by_field_name("name")
             if key and source(key)[1:-1] in CALLBACKS:
                 return source(key)[1:-1]
+        elif node.type == "call_expression" and source(parts(node)[0]).endswith(".hook"):
+            given = parts(node.child_by_field_name("arguments"))
+            if given and source(given[0])[1:-1] in HOOKS:
+                return HOOKS[source(given[0])[1:-1]]
         node = node.parent
     return ""
 
 
-THROWS = tuple(Throw("throw", (r"\bthrow\b|Promise\.reject",), '{"throw":"why"}', callback=each) for each in CALLBACKS)
+def _throw_in(callback: str) -> Throw:
+    return Throw("throw", (r"\bthrow\b|Promise\.reject",), '{"throw":"why"}', callback=callback)
+
+
+THROWS = tuple(map(_throw_in, CALLBACKS))
+HOOK_THROWS = tuple(_throw_in(each) for each in HOOKS.values() if each not in CALLBACKS)

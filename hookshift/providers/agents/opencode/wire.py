@@ -10,15 +10,18 @@ from ....bridge.wire.plugin_family import PluginWire, changed_result, result_tex
 from ....bridge.wire.tools import Tool, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import ALLOW, DENY, PASS, Answer, Decision, lines
+from ....canonical.decision import ALLOW, ASK, CONTINUE, DENY, PASS, Answer, Decision, lines
+from .tools_2 import QUESTION, WEB_SEARCH
+from .wire_2 import OpenCode2
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ....bridge.wire.base import Json
+    from ....bridge.wire.base import Json, Wire
     from ....canonical.event import Event
 
 _ABORTED = "MessageAbortedError"
 _NARROWER = {ev.SESSION_START: {"context"}, ev.SUBAGENT_START: {"context"}, ev.SUBAGENT_STOP: set()}
+_ONLY_IN_2 = {ev.BEFORE_TOOL: {ASK, ALLOW}, ev.SUBAGENT_STOP: {CONTINUE}}
 
 
 class OpenCode(PluginWire):
@@ -183,6 +186,20 @@ class OpenCode(PluginWire):
         return decision.but(context=lines(decision.context, sent), stop=bool(data.get("abort")))
 
 
+class EitherRelease(OpenCode):
+    """One generated plugin serves OpenCode 1 and 2, and its entries have the names that they have in OpenCode 1."""
+
+    tools = (*OpenCode.tools, WEB_SEARCH, QUESTION)
+
+    def sender(self, native: str, payload: Json) -> tuple[Wire, str]:
+        return (WIRES["2"], payload["hook"]) if "hook" in payload else (self, native)
+
+    def effects(self, event: Event) -> frozenset[str]:
+        """A conversion asks without a payload. It is told what either release can do, and caveats tell them apart."""
+        only_in_2 = _ONLY_IN_2.get(event.name, set()) if event.payload is None else set()
+        return super().effects(event) | only_in_2
+
+
 _PERMISSION_PATH = (("id", "sessionID"), ("permissionID", "id"))
 
 
@@ -254,4 +271,4 @@ def _properties(event: Event) -> Json:
     }
 
 
-WIRES = {"": OpenCode()}
+WIRES = {"": EitherRelease(), "2": OpenCode2()}

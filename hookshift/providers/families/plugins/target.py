@@ -22,6 +22,7 @@ _AGENTS = Path(__file__).parents[2] / "agents"
 
 class PluginTarget(Provider):
     folders: dict[str, str] = {}  # scope -> where the generated plugin goes
+    templates: tuple[str, ...] = ("plugin.js.j2",)  # its parts, in the agent's folder
 
     @property
     def package(self) -> str:
@@ -34,10 +35,10 @@ class PluginTarget(Provider):
         events = {entry.native: json.dumps(self.table_row(entry)) for entry in request.entries}
         values = {"scope": scope, "agent": self.name, "starter": STARTER, "broken": BROKEN, "events": events}
         remembers = any(entry.remembers for entry in request.entries)
-        template = _AGENTS / (self.fork_of or self.package) / "plugin.js.j2"
+        folder = _AGENTS / (self.fork_of or self.package)
         parts = [
             render(Path(__file__).with_name("bridge.js.j2"), marker=request.marker, package=package, **values),
-            render(template, remembers=remembers, label=request.label, **values),
+            *(render(folder / name, remembers=remembers, label=request.label, **values) for name in self.templates),
             "".join(f"// {comment}".rstrip() + "\n" for comment in request.comments if not package),
         ]
         return [OwnedFile(f"{self.folders[scope]}/hookshift-{scope}.js", _kept_from_prettier(parts))]
