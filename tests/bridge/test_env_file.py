@@ -34,6 +34,7 @@ def test_a_target_that_cannot_take_exports_still_gets_the_rest_of_the_hook(works
     [
         ("pi", "export A=1", {}, "translated"),
         ("opencode", "export A=1", {}, "translated"),
+        ("kilo", "export A=1", {}, "approximated"),
         ("pi", "alias a=b", {}, "approximated"),
         ("factory-droid", "export A=1", {}, "approximated"),
         ("pi", "export A=1", {"async": True}, "not-portable"),

@@ -107,6 +107,8 @@ def _env_file_note(of: HookInTarget, name: str) -> Note:
         message = "It is not set for a hook that runs in the background."
         return of.note("variable", NOT_PORTABLE, message, name, "Remove `async`.")
     reaches = "What it exports there reaches later shell calls"
+    if missed := " or ".join(of.target.shells_without_exports):
+        return of.note("variable", APPROXIMATED, f"{reaches}, but not those of {title}'s {missed}.", name)
     if not source.env_file_is_script:
         return of.note("variable", APPROXIMATED, f"{reaches}, but not later hooks as in {of.source.title}.", name)
     if target.env_file_variable and not target.env_file_is_script:

@@ -118,6 +118,7 @@ class Provider:
     fork_of: str | None = None  # the agent whose plugin template it shares, and some of whose files it may load
     own_events: tuple[str, ...] = ()  # those that no other agent has
     unhooked_tools: dict[str, str] = {}  # those that run commands or change files, and fire no hook: what each does
+    shells_without_exports: tuple[str, ...] = ()  # the shell tools that miss the variables which a hook has exported
     answer_patterns: tuple[AnswerPattern, ...] = ()
     payload_keys: dict[str, str] = {}  # Event field -> its payload key, where the wire's tables do not say
     assets: tuple[str, ...] = ()  # package files, other than Python modules, that the bridge needs to run its hooks
