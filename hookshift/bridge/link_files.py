@@ -15,4 +15,4 @@ def linked_folder(file: str, root: str) -> str | None:
         path = link.read(_LONGEST).decode(errors="replace").rstrip("\r\n")
     folder = os.path.normpath(os.path.join(os.path.dirname(file), path))
     is_inside = folder.startswith(os.path.normpath(root) + os.sep)
-    return folder if path.startswith("../") and is_inside else None
+    return folder if path.startswith("../") and is_inside and os.path.isdir(folder) else None

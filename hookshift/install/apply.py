@@ -45,7 +45,7 @@ def _write_all(plan: Plan) -> None:
         _check_unchanged(plan, change)
     had_scratch_files = _clear_scratch_files(plan)
     for change in plan.changes:
-        path = plan.project.path(change.file)
+        path = plan.project.entry(change.file)
         if change is first[change.file]:
             _check_unchanged(plan, change)
         try:
@@ -62,7 +62,7 @@ def _write_all(plan: Plan) -> None:
 
 
 def _check_unchanged(plan: Plan, change: Change) -> None:
-    if on_disk(plan.project.path(change.file)) != change.old:
+    if on_disk(plan.project.entry(change.file)) != change.old:
         cause = "was changed by something else just now, and was left alone; run the command again"
         raise HookshiftError(cause, plan.project.shown(change.file))
 
@@ -75,7 +75,7 @@ def _scratch_for(path: Path) -> Path:
 def _clear_scratch_files(plan: Plan) -> bool:
     """Whether there were any."""
     project = plan.project
-    candidates = [_scratch_for(project.path(file)) for file in plan.consulted]
+    candidates = [_scratch_for(project.entry(file)) for file in plan.consulted]
     candidates += project.root.glob(f".*{_SCRATCH_SUFFIX}")
     for folder, subfolders, files in os.walk(project.path(FOLDER)):
         candidates += [Path(folder, name) for name in (*subfolders, *files) if name.endswith(_SCRATCH_SUFFIX)]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..convert.operations import conversion, repeating, source_changes, upkeep
+from ..convert.plan.on_windows import choose_platform
 from ..convert.plan.planner import Plan, Planner
 from ..convert.sources import discover
 from ..formats.text import split_names
@@ -38,6 +39,7 @@ def convert(
     options = conversion.Options(fail_closed, prune, adopt, bridge, checked_platform(platform), permissions)
 
     def plan(planner: Planner) -> Plan:
+        choose_platform(planner.manifest)
         name = discover.name_of(planner.project, as_path(path))
         if to is None:
             return repeating.plan_repetition(planner, name, source, options)
@@ -57,6 +59,7 @@ def sync(
     """Brings every target in line with the manifest. `check` writes nothing, and also notes deleted sources."""
 
     def plan(planner: Planner) -> Plan:
+        choose_platform(planner.manifest)
         planned = upkeep.plan_sync(planner)
         changes = source_changes.with_vanished(planner) if check else source_changes.not_yet_converted(planner)
         return replace(planned, notes=planned.notes + changes)

@@ -9,6 +9,7 @@ from ..bridge.text.values import present
 from ..canonical.errors import HookshiftError
 from ..convert.manifest.model import Pack
 from ..convert.plan import project_scope
+from ..convert.plan.on_windows import choose_platform
 from ..convert.plan.planner import Plan, Planner
 from ..convert.sources.packs import checked_name
 from ..formats.text import split_names
@@ -57,6 +58,7 @@ def install(
         chosen = "" if name is None else checked_name(name)
         wanted = Pack(chosen, source=source, on_failure="block" if fail_closed else None, upstream=upstream)
         wanted = wanted._replace(only_inside=only_inside or None)
+        choose_platform(planner.manifest)
         if checked_platform(platform):
             planner.manifest.settings["platform"] = platform
         return pack_commands.plan_install(planner, locator, wanted, split_names(to), copy)

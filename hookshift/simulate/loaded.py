@@ -8,6 +8,7 @@ from dataclasses import replace
 from ..canonical.note import Note
 from ..providers.base.project import Project
 from ..providers.base.provider import Found, Provider, Reading
+from ..providers.base.registration import starts_bridge
 from ..providers.catalogue import is_agent
 from ..providers.registry import provider
 
@@ -40,6 +41,11 @@ def _has(notes: list[Note], *codes: str) -> bool:
 
 def _runs(owner: Provider, found: Found) -> bool:
     is_set_aside = owner.aside(found.file) in found.at
-    is_for_windows = found.is_bridge and found.file.endswith(".ps1") and os.name != "nt"
+    is_for_elsewhere = _is_another_systems_launcher(found)
     is_faulty = _has(list(found.notes), *_DROPS_THE_HOOK)
-    return found.hook.enabled and not (is_set_aside or is_for_windows or is_faulty or found.hook.only_in)
+    return found.hook.enabled and not (is_set_aside or is_for_elsewhere or is_faulty or found.hook.only_in)
+
+
+def _is_another_systems_launcher(found: Found) -> bool:
+    is_launcher = found.generated and found.hook.type == "command" and not starts_bridge(found.hook.run)
+    return is_launcher and found.hook.run.rstrip("'").endswith(".ps1") != (os.name == "nt")

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 from ..bridge import selection
-from ..bridge.handler import Runner
 from ..bridge.plugin_host import connection
 from ..bridge.routes import load_routes
 from ..bridge.wire.lookup import wire_for
@@ -38,6 +37,7 @@ from ..convert.sources.discover import Names
 from ..providers.base.project import Project
 from ..providers.base.provider import Found, Provider, native_event, native_of
 from ..providers.base.registration import BROKEN
+from .agents_shell import AgentRunner
 from .case import Case
 from .loaded import loaded
 
@@ -146,7 +146,7 @@ class _Firing:
         self.project, self.trial, self.scratch, self.awaits_async = project, trial, scratch, awaits_async
         self.agent, self.wire = trial.agent, trial.agent.simulation_wire
         self.bridge_trace = scratch / "trace"
-        self.runner = Runner(str(project.root), math.inf, self._record)
+        self.runner = AgentRunner(str(project.root), math.inf, self._record)
         self.names = Names([BRIDGE])
 
     def run(self, found: Found, native: str) -> Decision:

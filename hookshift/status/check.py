@@ -138,7 +138,7 @@ class _AgentCheck:
                 *self.entry_problems(found),
                 *(note for note in text_notes if note.code in _TEXT_FAULTS),
                 *hook_notes.missing_scripts(found.hook, hook_code),
-                *missing_interpreters(found.hook, hook_code),
+                *missing_interpreters(found.hook, hook_code, self.owner),
                 *self._twins(found, checks),
             ]
             if not found.hook.enabled:
@@ -168,7 +168,7 @@ class _AgentCheck:
                 *installation.problems(placement),
                 *(unstartable if placement.is_bridged else ()),
                 *(note for entry in own for note in self.entry_problems(entry)),
-                *missing_interpreters(hook, hook_code),
+                *missing_interpreters(hook, hook_code, None if placement.is_bridged else self.owner),
             ]
             yield Row(self.owner.name, hook, self._place(own[0]) if own else "", True, list(dict.fromkeys(problems)))
         for entry in installation.strays():

@@ -9,7 +9,7 @@ from ..canonical.note import Note
 from ..convert.edit import layout
 from ..convert.edit.pending import Change, Content
 from ..convert.place.placement import Placement
-from ..convert.plan import bundle
+from ..convert.plan import bundle, on_windows
 from ..convert.plan.notes_text import COMMENT_HEADING
 from ..convert.plan.planner import Plan
 from ..convert.plan.target_plan import TargetPlan
@@ -59,6 +59,8 @@ class Installation:
                 and self._is_about(note, placement)
             ):
                 yield note
+        if self.planned and placement.is_bridged:
+            yield from on_windows.unstartable_entries(self.planned)
         if missing := sorted(_natives(placement) - {self._native(entry) for entry in entries}):
             yield fault("not-installed", f"{self.owner.title} has no entry of ours for {missing[0]}.", _SYNC)
         elif placement.is_bridged and self.bridge_problems:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from shutil import which
 
@@ -11,7 +12,8 @@ from ..canonical.hook import Hook
 from ..canonical.note import Note
 from ..convert.scripts.hook_code import HookCode, Script, script_text
 from ..formats.text import one_line
-from ..providers.base.provider import fault
+from ..providers.base.provider import Provider, fault
+from . import windows_programs
 
 _BUILT_INS = {
     *("cd", "echo", "eval", "exec", "exit", "export", "false", "local", "printf", "read", "return", "set", "shift"),
@@ -20,9 +22,13 @@ _BUILT_INS = {
 _LOOKS_FIRST = re.compile(r"\b(command -v|which|type|hash) |\(\) *\{|\bPATH=")
 
 
-def missing_interpreters(hook: Hook, hook_code: HookCode) -> Iterator[Note]:
+def missing_interpreters(hook: Hook, hook_code: HookCode, starter: Provider | None) -> Iterator[Note]:
+    """`starter` is the agent that starts it, or None where the bridge does."""
     is_for_sh = hook.run and hook.shell != "powershell" and not _LOOKS_FIRST.search(hook.run)
     programs = [name for name in hook_code.programs if name not in _BUILT_INS] if is_for_sh else []
+    if sys.platform == "win32":
+        yield from windows_programs.missing(hook, hook_code, programs, starter)
+        return
     programs += [name for script in hook_code.scripts if (name := _shebang_program(hook, script))]
     for name in (name for name in dict.fromkeys(programs) if not which(name)):
         if name.endswith("\r"):

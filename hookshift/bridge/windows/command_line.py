@@ -6,7 +6,7 @@ import re
 
 _PROGRAM_SUFFIX = r"\.(?:py|[mc]?[jt]s|sh|rb|pl|php|ps1|exe|cmd|bat)\b"
 _BACKSLASHED_PROGRAM = re.compile(r"\\[\w-][\w.-]*" + _PROGRAM_SUFFIX, re.IGNORECASE)
-_WINDOWS_SYNTAX = re.compile(r"""\$\{?env:\w|%[A-Z_]{4,}%|\A\s*&\s*["'\w.]""")
+_WINDOWS_SYNTAX = re.compile(r"""(?<!\\)\$\{?env:\w|%[A-Z_]{4,}%|\A\s*&\s*["'\w.]""")
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 _VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)\}|\$(?:env:)?(\w+)|%([A-Z_]{4,})%")
 # Blanks, a quotation, an escaped apostrophe, or text without an operator, a pattern or a comment.
@@ -15,22 +15,32 @@ _PIECE = re.compile(r"""[ \t]+|'[^']*'|"[^"`]*"|\\'|(?:\$\{[\w:]+\}|\\(?!')|[^\s
 
 def is_for_windows(line: str) -> bool:
     """Whether it shows that it was written for a shell in which a backslash separates folders."""
-    is_backslashed = _BACKSLASHED_PROGRAM.search(re.sub(r"'[^']*'", "", line))
-    return bool(is_backslashed or _WINDOWS_SYNTAX.search(line))
+    line = _without_literals(line)
+    return bool(_BACKSLASHED_PROGRAM.search(line) or _WINDOWS_SYNTAX.search(line))
 
 
 def needs_windows(line: str) -> bool:
     """Whether a POSIX shell would misread it. Within quotation marks, that shell keeps a path's backslashes."""
-    return bool(_BACKSLASHED_PROGRAM.search(_QUOTED.sub("", line)) or _WINDOWS_SYNTAX.search(line))
+    return bool(_BACKSLASHED_PROGRAM.search(_QUOTED.sub("", line)) or _WINDOWS_SYNTAX.search(_without_literals(line)))
 
 
 def in_posix_form(line: str) -> str:
-    """For finding its scripts, and never for running it."""
+    """For finding its scripts, and never for running it. A line for a POSIX shell stays as it is."""
+    if not needs_windows(line) and not (is_for_windows(line) and "".join(_PIECE.findall(line)) == line):
+        return line
     line = _VARIABLE.sub(lambda found: "${" + _name_in(found) + "}", line)
     return line.strip().removeprefix("&").replace("\\", "/")
 
 
-def with_variables_as(form: str, line: str, names: tuple[str, ...]) -> str:
+def for_powershell(line: str, names: tuple[str, ...]) -> str:
+    return _with_variables_as("${env:NAME}", line, names)
+
+
+def for_cmd(line: str, names: tuple[str, ...]) -> str:
+    return _with_variables_as("%NAME%" if '"' in line else '"%NAME%"', line, names)
+
+
+def _with_variables_as(form: str, line: str, names: tuple[str, ...]) -> str:
     """`form` holds NAME. It stands for each of these variables, as an agent fills them in before its shell starts."""
 
     def spelt(found: re.Match[str]) -> str:
@@ -68,6 +78,10 @@ def _expanded(text: str, folders: dict[str, str]) -> str | None:
     if "$" in _VARIABLE.sub("", text) or any(_name_in(found) not in folders for found in _VARIABLE.finditer(text)):
         return None
     return _VARIABLE.sub(lambda found: folders[_name_in(found)], text)
+
+
+def _without_literals(line: str) -> str:
+    return _QUOTED.sub(lambda found: found[0] if found[0].startswith('"') else "''", line)
 
 
 def _name_in(variable: re.Match[str]) -> str:

@@ -53,14 +53,10 @@ def argv_of_line(line: str, source: Wire, env: dict[str, str]) -> list[str] | No
     if words and _needs_no_shell(_without_posix_folder(words), is_for_windows, env):
         return words
     if source.windows_shell == "cmd" and is_for_windows:
-        return [*CMD, _for_cmd(line, names)]
+        return [*CMD, command_line.for_cmd(line, names)]
     if command_line.needs_windows(line) or (is_for_windows and source.windows_shell == "powershell"):
-        return powershell_argv(command_line.with_variables_as("${env:NAME}", line, names))
+        return powershell_argv(command_line.for_powershell(line, names))
     return None
-
-
-def _for_cmd(line: str, names: tuple[str, ...]) -> str:
-    return command_line.with_variables_as("%NAME%" if '"' in line else '"%NAME%"', line, names)
 
 
 def _needs_no_shell(words: list[str], is_for_windows: bool, env: dict[str, str]) -> bool:

@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...bridge.handler import SYSTEM
 from ...bridge.text.redaction import holds_a_secret
+from ...bridge.windows.command_line import in_posix_form
 from ...bridge.wire.lookup import wire_for
 from ...canonical.event import TOOL_EVENTS
 from ...canonical.hook import Hook
@@ -55,10 +57,19 @@ def missing_scripts(hook: Hook, hook_code: HookCode) -> Iterator[Note]:
         else:
             continue
         yield Note("script-missing", ACTION, f"{script.word} {problem}.", "run", hook.name, remedy=remedy)
+    if os.name != "nt" and hook_code.scripts and _is_a_line_for_windows(hook):
+        message = "Its command names a script in a way that only Windows reads, so it does not start on this system."
+        remedy = "Write the path with forward slashes, and a variable as $NAME."
+        yield Note("script-missing", ACTION, message, "run", hook.name, remedy=remedy)
     if conflicts.first_line(hook_code.text):
         marked = (each.word for each in hook_code.scripts if conflicts.first_line(script_text(each.path) or ""))
         message = f"{next(marked, 'A file that its script loads')} holds a merge conflict, so it cannot be relied on."
         yield Note("merge-conflict", ACTION, message, "run", hook.name, remedy="Resolve the conflict.")
+
+
+def _is_a_line_for_windows(hook: Hook) -> bool:
+    is_shell_line = hook.args is None and hook.shell != "powershell" and SYSTEM not in hook.run_on
+    return is_shell_line and in_posix_form(hook.run) != hook.run
 
 
 def _dead_matcher(hook: Hook) -> Iterator[Note]:

@@ -90,7 +90,7 @@ class PendingChanges:
 
     def get(self, file: str) -> Content | None:
         if file not in self._old:
-            self._old[file] = on_disk(self.project.path(file))
+            self._old[file] = on_disk(self.project.entry(file))
         return self._new[file].new if file in self._new else self._old[file]
 
     def put(self, file: str, content: Content | None, step: Step) -> None:
@@ -129,7 +129,7 @@ class PendingChanges:
 
     def check_reach(self, file: str) -> None:
         """A cloned project's ledger or links must not lead us out of it, nor any link into a pack."""
-        folder = self.project.path(file).parent.resolve()
+        folder = self.project.entry(file).parent.resolve()
         if self.project.scope == PROJECT and not folder.is_relative_to(self.project.root):
             raise HookshiftError(f"lies outside the project, in {folder}, and hookshift writes only inside it", file)
         if file.startswith(FOLDER + "/"):
@@ -138,5 +138,5 @@ class PendingChanges:
                 raise HookshiftError("lies behind a link, and hookshift changes nothing through one", file)
 
     def _followed(self, file: str) -> str:
-        path = self.project.path(file)
+        path = self.project.entry(file)
         return self.project.name(Path(os.path.realpath(path))) if path.is_symlink() else file

@@ -26,7 +26,7 @@ from ..manifest.model import COPY, OUTSIDE_LINK, SCHEMA_FILE, Manifest, text_has
 from ..merging import mending
 from ..scripts.hook_code import code_of
 from ..sources import merge, packs
-from . import bundle, installed_routes, lost_ledger, project_scope, removals, shared_files
+from . import bundle, installed_routes, lost_ledger, on_windows, project_scope, removals, shared_files
 from .entry_notes import entries_to_review
 from .notes_text import notes_file
 from .pack_update import PackUpdate
@@ -95,7 +95,10 @@ class Planner:
         self._write([*self._own_files(names, notes), *self._bridge_files()])
         for each in self.targets:
             self.notes += [*self._dead_registrations(each), *entries_to_review(self.pending, each.routes, each.files)]
-        return replace(self._finish(hooks or self.manifest.hooks, notes, self.ledger), routed=names)
+            self.notes += on_windows.unstartable_entries(each)
+        plan = self._finish(hooks or self.manifest.hooks, notes, self.ledger)
+        plan.notes += on_windows.modes_for_git(self.project, plan.changes)
+        return replace(plan, routed=names)
 
     def plan_removal(self, keep_manifest: bool) -> Plan:
         self._release([], [])

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from ...bridge.windows.command_line import in_posix_form
 from ...canonical.hook import Hook
 from ...providers.base.project import Project
 from ...providers.registry import provider
@@ -73,7 +74,8 @@ def _followed(project: Project, hook: Hook) -> Trail:
             trail.scripts.append(script)
             trail.follow_file(script.path, "", Caller(Shell()))
     elif hook.type == "command" and hook.args is None:
-        trail.follow_text(_line_of(hook), SHELL, Caller(Shell()))
+        line = _line_of(hook) if hook.shell == "powershell" or not hook.run else in_posix_form(hook.run)
+        trail.follow_text(line, SHELL, Caller(Shell()))
     elif hook.type == "command":
         trail.follow_command([_line_of(hook), *(hook.args or ())], Caller(Shell()))
     elif hook.type == "http":

@@ -43,4 +43,5 @@ def located(project: Project, hook: Hook, word: str, is_program: bool) -> Script
     # A user's hook runs in whichever project the agent is in.
     if folder is None or re.search(r"[$*`\0]|://", rest) or (project.scope == USER and folder == "."):
         return None
-    return Script(word, project.path(os.path.normpath(os.path.join(folder, rest))), anchor, is_program)
+    name = Path(os.path.normpath(os.path.join(folder, rest))).as_posix()
+    return Script(word, project.path(name), anchor, is_program)

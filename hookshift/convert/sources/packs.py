@@ -166,7 +166,7 @@ def attach(pending: PendingChanges, ledger: Ledger, name: str, path: Path, copy:
     project, folder = pending.project, pack_folder(name)
     place = project.path(folder)
     refuse_own_project(project, path)
-    if os.path.lexists(place) and place.is_symlink() == copy:
+    if os.path.lexists(place) and _is_linked(project, folder) == copy:
         raise HookshiftError(
             f"the pack {name} is {'linked' if copy else 'copied'}; first run hookshift uninstall {name}"
         )
@@ -177,14 +177,26 @@ def attach(pending: PendingChanges, ledger: Ledger, name: str, path: Path, copy:
         raise HookshiftError(f"another pack is named {name}: {place.resolve()}. Use --name, or --force to replace it.")
     is_inside = path.is_relative_to(project.root.resolve())
     link = os.path.relpath(path, project.path(PACKS).resolve()) if is_inside else str(path)
-    pending.put(folder, Content(link=link), Step.PACK)
+    if is_inside and _takes_a_link_file(project.entry(folder)):
+        pending.put_text(folder, Path(link).as_posix(), Step.PACK)
+    else:
+        pending.put(folder, Content(link=link), Step.PACK)
     return LINK if is_inside else OUTSIDE_LINK
+
+
+def _is_linked(project: Project, folder: str) -> bool:
+    return project.entry(folder).is_symlink() or project.entry(folder).is_file()
+
+
+def _takes_a_link_file(place: Path) -> bool:
+    """On Windows, few accounts may make a symbolic link. Git writes the same file in place of one."""
+    return not place.is_symlink() and (os.name == "nt" or place.is_file())
 
 
 def detach(pending: PendingChanges, ledger: Ledger, name: str) -> None:
     folder = pack_folder(name)
     ledger.packs.pop(name, None)
-    if pending.project.path(folder).is_symlink():
+    if _is_linked(pending.project, folder):
         pending.put(folder, None, Step.CLEAN)
     else:
         _replace_copy(pending, ledger, folder, {})
@@ -218,7 +230,7 @@ def _refuse_changed_kinds(wanted: Collection[str], ledger: Ledger, folder: str) 
 def _is_same_for_git(present: Content, new: Content) -> bool:
     """Of a file's mode, a clone gets only whether it is executable."""
     is_executable = {bool((each.mode or 0) & 0o100) for each in (present, new)}
-    return (present.data, present.link) == (new.data, new.link) and len(is_executable) == 1
+    return (present.data, present.link) == (new.data, new.link) and (len(is_executable) == 1 or os.name == "nt")
 
 
 def _contents(root: Path) -> dict[str, Content]:

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from ...bridge.link_files import linked_folder
 from ...canonical.errors import HookshiftError
 
 PROJECT, USER = "project", "user"
+_PACKS = ".hookshift/packs/"
 MAX_CONFIG = 8 << 20
 
 
@@ -32,6 +34,15 @@ class Project:
     package: PackageRoot | None = None
 
     def path(self, name: str) -> Path:
+        """It leads through a pack's link also where that is a plain file."""
+        if name.startswith(_PACKS):
+            pack, _, rest = name.removeprefix(_PACKS).partition("/")
+            if folder := linked_folder(str(self.entry(_PACKS + pack)), str(self.root)):
+                return Path(folder, rest)
+        return self.entry(name)
+
+    def entry(self, name: str) -> Path:
+        """For writing: such a file itself."""
         for top, folder in self.moved.items():
             if name == top or name.startswith(top + "/"):
                 return folder / name[len(top) + 1 :]

@@ -35,7 +35,7 @@ def confined(project: Project, file: str, hook: Hook) -> Hook:
         event = ev.SUBAGENT_STOP if hook.event == ev.AGENT_STOP else hook.event
         return replace(hook, event=event, only_in=f"the subagent {path.stem}")
     owner = next((str(each) for each in path.parents if file in files_of_plugin(project, str(each))), None)
-    name, folder = (path.parent.name, str(path.parent)) if path.name == SKILL else (path.stem, None)
+    name, folder = (path.parent.name, path.parent.as_posix()) if path.name == SKILL else (path.stem, None)
     return replace(
         hook,
         only_in=f"the skill {name or project.root.name}",
