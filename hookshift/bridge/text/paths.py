@@ -8,7 +8,7 @@ import sys
 
 def slashed(path: str) -> str:
     """Turns `C:\\a`, `/c:/a` and their long form into `C:/a`; a POSIX path stays as it is."""
-    if path.startswith("\\\\"):
+    if sys.platform == "win32" and path.startswith("\\\\"):
         return absolute(path, path)
     drive = path[1:] if path[:1] == "/" else path
     if drive[:1].isalpha() and drive[1:3] in (":\\", ":/"):
