@@ -14,7 +14,7 @@ from hookshift.canonical.tool import ToolCall
 from hookshift.cli.main import main
 from hookshift.providers.base.provider import native_event
 from hookshift.providers.registry import open_project, provider
-from tests.scopes import STAND_IN, USER_SCOPE_ONLY, in_projects, scope_of
+from tests.scopes import LINKED, STAND_IN, USER_SCOPE_ONLY, in_projects, scope_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -71,22 +71,26 @@ class Workspace:
         self.claude_hooks('"$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.py', matcher=matcher, **fields)
 
     def manifest(self, targets, *hooks, **more):
-        self.to_link = [name for name in targets if name in USER_SCOPE_ONLY]
+        self.to_link = [name for name in targets if name in USER_SCOPE_ONLY and self.root != Path.home()]
         targets = (in_projects(targets) or [STAND_IN]) if self.to_link else targets
         self.write(".hookshift/hooks.yaml", {"version": 1, "targets": targets, "hooks": list(hooks), **more})
 
     def cli(self, command, *args, expect=0):
         result = CliRunner().invoke(main, [command, "-C", str(self.root), *map(str, args)], catch_exceptions=False)
-        if command == "sync" and self.to_link:
+        if command == "sync" and self.to_link and "user" not in args:
             linked = self.link(self.to_link, *args, expect=None)
             result = linked if self.json(".hookshift/hooks.yaml")["targets"] == [STAND_IN] else result
         assert expect is None or result.exit_code == expect, result.output
         return result
 
+    def base(self, agent):
+        """The folder that holds the agent's hooks, and their bridge."""
+        return Workspace(Path.home()) if agent in USER_SCOPE_ONLY else self
+
     def link(self, agents, *flags, expect=0):
         """Installs the project's hooks for the user, to run in this project alone."""
-        where = ("--only-inside", "--to", ",".join(agents), "--scope", "user", "--name", "project", "--force")
-        return self.cli("install", self.root, *where, *flags, expect=expect)
+        where = ("--only-inside", "--to", ",".join(agents), "--scope", "user", "--name", LINKED, "--force")
+        return self.cli("install", self.root, *flags, *where, expect=expect)
 
     def cli_json(self, command, *args, expect=0):
         return json.loads(self.cli(command, "--json", *args, expect=expect).stdout)

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from hookshift.cli.main import main
 from tests.names import AGENTS
+from tests.scopes import in_projects
 from tests.workspace import Workspace, notes_with
 
 ROOT = Path(__file__).parents[2]
@@ -58,7 +59,7 @@ def test_each_hook_and_feature_has_a_status_and_nothing_is_run_or_written(worksp
     assert workspace.snapshot() == before
 
 
-@pytest.mark.parametrize("target", [name for name in AGENTS if name != "claude-code"])
+@pytest.mark.parametrize("target", [name for name in in_projects(AGENTS) if name != "claude-code"])
 def test_audit_and_convert_agree(workspace, target):
     audit = mixed(workspace).cli("audit", "--json", "--to", target, expect=None)
     convert = workspace.cli("convert", "--json", "--to", target, "--dry-run", expect=None)
@@ -89,7 +90,7 @@ def test_targets_are_ranked_by_what_survives(workspace):
     ranking = mixed(workspace).cli_json("audit")["targets"]
     losses = [(each["guard_lost"], each["not_portable"], each["approximated"]) for each in ranking]
     assert losses == sorted(losses) and len(set(losses)) > 3 and ranking[-1]["agent"] == "codex"
-    assert {each["agent"] for each in ranking} == set(AGENTS) - {"claude-code"}
+    assert {each["agent"] for each in ranking} == set(in_projects(AGENTS)) - {"claude-code"}
     assert notes_with(ranking, agent="cursor")[0]["evidence"] == "from documentation, not run"
 
 

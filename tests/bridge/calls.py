@@ -23,7 +23,7 @@ EXAMPLE_POLICY = {
 
 
 def start(workspace, agent, native, payload, *flags, env=None, cwd=None):
-    argv = [sys.executable, "-I", "-S", *flags, workspace / ".hookshift/run.py", agent, native]
+    argv = [sys.executable, "-I", "-S", *flags, workspace.base(agent) / ".hookshift/run.py", agent, native]
     given = payload if isinstance(payload, str) else json.dumps(payload)
     options = {"cwd": cwd or workspace.root, "env": os.environ | (env or {}), "timeout": 60}
     return subprocess.run(argv, input=given, capture_output=True, text=True, **options)

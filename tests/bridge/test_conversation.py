@@ -16,6 +16,7 @@ from hookshift.canonical.event import Event
 from hookshift.providers.catalogue import RUNNABLE
 from tests.conversations import RECORDS, SHELL_CALLS, commands, of_kind, steps_in
 from tests.names import AGENTS
+from tests.workspace import Workspace
 
 PASSING, FAILING = "echo out1; sleep 0.3", "echo bad; sleep 0.3; exit 3"
 
@@ -32,6 +33,11 @@ class Session:
             self.file = home / ".cline/data/sessions/s/s.messages.json"
         elif target == "openhands":
             self.file = home / ".openhands/conversations/s/events/record"
+        elif target == "kimi-code":
+            self.file = home / ".kimi-code/s/agents/main/wire.jsonl"
+            Workspace(home).write(
+                ".kimi-code/session_index.jsonl", f'{{"sessionId":"s","sessionDir":"{home}/.kimi-code/s"}}'
+            )
         self.file.parent.mkdir(parents=True, exist_ok=True)
         records = list(RECORDS.glob(f"{target.removesuffix('-plugin')}.json*"))
         self.record = records[0].read_bytes() if records else b""

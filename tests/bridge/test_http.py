@@ -45,7 +45,7 @@ def server():
 def install(workspace, url, target="codex", **fields):
     handler = {"type": "http", "url": url, **fields}
     file = workspace.write("given.json", {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [handler]}]}})
-    workspace.cli("convert", file, "--from", "claude-code", "--to", target)
+    workspace.convert("claude-code", target, file)
 
 
 @pytest.mark.parametrize("target", AGENTS)

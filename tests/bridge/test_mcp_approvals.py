@@ -8,7 +8,8 @@ from hookshift.canonical.tool import MCP, ToolCall
 from hookshift.providers.registry import provider
 from hookshift.simulate.trial import can_simulate
 from tests.names import AGENTS
-from tests.workspace import Workspace, notes_with
+from tests.scopes import scope_of
+from tests.workspace import notes_with
 
 ALLOWS = json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}})
 
@@ -47,9 +48,8 @@ def sync_rule(workspace, target, tools, decision, default, *flags):
 
 
 @pytest.mark.parametrize("target", [each for each in AGENTS if can_simulate(provider(each))])
-def test_sync_says_exactly_where_a_rule_for_a_server_misses_its_tools(workspace, home, target):
-    scope = "project" if provider(target).places.get("project") else "user"
-    workspace = workspace if scope == "project" else Workspace(home)
+def test_sync_says_exactly_where_a_rule_for_a_server_misses_its_tools(workspace, target):
+    scope, workspace = scope_of(target), workspace.base(target)
     noted = sync_rule(workspace, target, ["mcp:notes"], "allow", "deny", "--scope", scope)
     tools = ("notes/add_note", "notes/add-note")
     tried = [workspace.cli_json("try", "--as", target, "--mcp", tool, "--scope", scope) for tool in tools]

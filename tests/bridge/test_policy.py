@@ -12,6 +12,7 @@ from hookshift.convert.manifest.built_in import policy_hook, route_settings
 from hookshift.providers.registry import provider
 from tests.bridge.calls import EXAMPLE_POLICY, call, journal, send, start, tool_payload
 from tests.names import AGENTS
+from tests.scopes import name_in
 
 
 def verdict(rules, tool, *, agent="claude-code", default="pass", root="/project", seconds=math.inf, **given):
@@ -34,9 +35,10 @@ def test_the_example_holds_in_every_agent(workspace, agent):
     assert pushed.verdict == "deny" and "No force pushes." in pushed.reason
     assert call(workspace, agent, "file_write", path=f"{workspace.root}/a/../.env", content="A=1").verdict == "deny"
     assert call(workspace, agent, "shell", command="git push").verdict == "pass"
-    assert [(each["agent"], each["tool"], each["decision"], each["hook"]) for each in journal(workspace)] == [
-        (agent, "shell", "deny", "policy"),
-        (agent, "file_write", "deny", "policy"),
+    recorded = journal(workspace.base(agent))
+    assert [(each["agent"], each["tool"], each["decision"], each["hook"]) for each in recorded] == [
+        (agent, "shell", "deny", name_in(agent, "policy")),
+        (agent, "file_write", "deny", name_in(agent, "policy")),
         (agent, "shell", "pass", None),
     ]
 

@@ -17,6 +17,7 @@ from tests.bridge.calls import call, send, start, tool_payload
 from tests.plugins import cline_plugin
 from tests.providers.recordings import AGENTS
 from tests.providers.simulated_agent import firings, shell
+from tests.scopes import scope_of
 from tests.workspace import Workspace
 
 LS = tool_payload("Bash", command="ls")
@@ -36,9 +37,9 @@ def denial_of(agent):
     return json.dumps(wire.output(event, Decision("deny", reason="no")) or {"continue": False})
 
 
-def run_entry(workspace, agent, scope="project", before="", env=None, **options):
+def run_entry(workspace, agent, scope=None, before="", env=None, **options):
     """Starts the agent's entry for a shell call in bash, and returns what the agent makes of the answer."""
-    owner, project = provider(agent), open_project(workspace.root, scope)
+    owner, project = provider(agent), open_project(workspace.root, scope or scope_of(agent))
     hooks = [found.hook for file in owner.files(project) for found in owner.read(project, file).found]
     event = next(firings(agent, workspace.root, shell("ls")))
     hook = next(hook for hook in hooks if hook.event == ev.BEFORE_TOOL)

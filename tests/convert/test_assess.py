@@ -6,6 +6,7 @@ import pytest
 
 from hookshift.canonical.tool import ToolCall
 from tests.names import AGENTS
+from tests.scopes import in_projects
 from tests.workspace import GUARD, notes_with
 
 CLINE_GUARD = """#!/usr/bin/env python3
@@ -45,7 +46,7 @@ def gemini_hook(workspace, event, matcher, command):
     workspace.write(".gemini/settings.json", {"hooks": {event: [group]}})
 
 
-@pytest.mark.parametrize("target", [name for name in AGENTS if name != "cline"])
+@pytest.mark.parametrize("target", [name for name in in_projects(AGENTS) if name != "cline"])
 def test_cancel_context_and_model_each_get_a_note(workspace, target):
     cline_hook(workspace, CLINE_GUARD.replace("TOOL", "execute_command"))
     notes = convert(workspace, "cline", target)

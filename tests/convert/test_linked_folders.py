@@ -5,6 +5,7 @@ import pytest
 from tests.providers.plugin_family.test_target import HOSTS, run
 from tests.providers.recordings import AGENTS
 from tests.providers.simulated_agent import play, shell
+from tests.scopes import in_projects
 from tests.workspace import Workspace
 
 
@@ -28,7 +29,7 @@ def test_a_plugin_finds_the_bridge(workspace, target):
     ]
 
 
-@pytest.mark.parametrize("target", [name for name in AGENTS if name not in (*HOSTS, "claude-code")])
+@pytest.mark.parametrize("target", [name for name in in_projects(AGENTS) if name not in (*HOSTS, "claude-code")])
 def test_an_entry_finds_the_bridge(workspace, target):
     convert_through_a_link(workspace, target)
     assert "the guard says no" in play(workspace, target, shell("touch MARK")).reason

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.scopes import in_projects
 from tests.workspace import FIXTURES, Workspace, notes_with
 
 GUARDS = FIXTURES / "guards"
@@ -17,7 +18,7 @@ def own_hooks(workspace):
 
 
 @pytest.mark.parametrize("syncs", [True, False])
-@pytest.mark.parametrize("agent", sorted(each.name for each in GUARDS.iterdir()))
+@pytest.mark.parametrize("agent", in_projects(sorted(each.name for each in GUARDS.iterdir())))
 def test_the_original_registration_comes_back(tmp_path, agent, syncs):
     workspace = Workspace(shutil.copytree(GUARDS / agent, tmp_path / "native"))
     original = own_hooks(workspace)

@@ -28,7 +28,7 @@ def convert(workspace, target, script, event="Stop", **fields):
 
 
 def entries(workspace, target):
-    return workspace.json(f".hookshift/routes/{target}.json")["events"]
+    return workspace.base(target).json(f".hookshift/routes/{target}.json")["events"]
 
 
 def sessions():

@@ -4,8 +4,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from hookshift.convert.edit.layout import pack_folder
 from hookshift.providers.registry import open_project, provider
 from tests.live.releases import OTHER_FIXTURES, OTHER_RELEASES, agent_of
+from tests.scopes import LINKED, USER_SCOPE_ONLY
+from tests.workspace import Workspace
 
 GUARDS = Path(__file__).parents[1] / "fixtures/guards"
 AWKWARD_NAME = "my proj's $x"
@@ -16,7 +19,10 @@ MARKED = {"MARK": ("shell", "touch MARK"), "deps.lock": ("write", "deps.lock", "
 # Where a refusal ends the run, each needs a turn of its own, and the model never reads the reason.
 REFUSAL_ENDS_THE_RUN = ("cline", "cline/classic")
 # These take text for the model with a prompt alone. The others' reminders come after a tool, and some only can.
-CONTEXT_ONLY_WITH_A_PROMPT = ("openhands",)
+CONTEXT_ONLY_WITH_A_PROMPT = (
+    "kimi-code",
+    "openhands",
+)
 
 
 def git(folder, *arguments):
@@ -25,7 +31,9 @@ def git(folder, *arguments):
 
 
 def native_project(release, folder):
-    shutil.copytree(OTHER_FIXTURES / release / "guards" if release in OTHER_RELEASES else GUARDS / release, folder)
+    """The guards of an agent that has user scope only go into the test's home."""
+    guards = OTHER_FIXTURES / release / "guards" if release in OTHER_RELEASES else GUARDS / release
+    shutil.copytree(guards, Workspace(folder).base(release).root, dirs_exist_ok=True)
     git(folder, "init")
     return folder
 
@@ -43,10 +51,13 @@ def retire(release, folder):
 def fresh_clone(project):
     """The original is deleted, so that no path into it can work."""
     git(project, "add", "--all")
-    git(project, "commit", "--message", "Add hooks")
+    git(project, "commit", "--allow-empty", "--message", "Add hooks")
     git(project.parent, "clone", project.name, AWKWARD_NAME)
     shutil.rmtree(project)
-    return project.parent / AWKWARD_NAME
+    clone = Workspace(project.parent / AWKWARD_NAME)
+    if Path.home().joinpath(pack_folder(LINKED)).is_symlink():  # such a link is each machine's own
+        clone.link(USER_SCOPE_ONLY, "--allow-loss")
+    return clone.root
 
 
 def assert_guarded(turn, agent, project, reminds=True):

@@ -2,7 +2,9 @@
 
 import shutil
 import subprocess
+from functools import partial
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +19,7 @@ from tests.live.guards import (
 )
 from tests.live.offered_tools import assert_tools_are_classed
 from tests.live.releases import RELEASES, agent_of
+from tests.scopes import USER_SCOPE_ONLY
 
 # Each release is a source once and a target once. Three places on, the list has come to another agent.
 SMOKE = set(zip(RELEASES, RELEASES[3:] + RELEASES[:3], strict=True))
@@ -32,16 +35,28 @@ PAIRS = [
 def test_converted_guards_hold(source, target, turn, search_path, tmp_path, record_property):
     record_property("pair", f"{source} {target}")
     project = native_project(source, tmp_path / "project")
-    result = api.convert(source=agent_of(source), to=agent_of(target), folder=project)
+    result, project, home = moved(source, target, project)
     assert not result.guard_lost, result.notes
     says_so = any("never reads the reason" in note.message for note in result.notes)
     assert says_so == (target in REFUSAL_ENDS_THE_RUN)
-    retire(source, project)
-    clone = fresh_clone(project)
-    assert not has_hookshift(search_path, clone)
-    done = assert_guarded(turn, target, clone, reminds={source, target}.isdisjoint(CONTEXT_ONLY_WITH_A_PROMPT))
+    assert not has_hookshift(search_path, project)
+    reminds = {source, target}.isdisjoint(CONTEXT_ONLY_WITH_A_PROMPT)
+    done = assert_guarded(partial(turn, home=home), target, project, reminds)
     if (source, target) in SMOKE:  # the turn shows the target's tools at no further cost
         assert_tools_are_classed(target, done)
+
+
+def moved(source, target, project):
+    """Takes the guards across as their user would. It returns the result, the project and the home to run in."""
+    between = {"source": agent_of(source), "to": agent_of(target)}
+    if source in USER_SCOPE_ONLY:
+        return api.convert(**between, folder=project, scope="user"), project, Path.home()
+    if target in USER_SCOPE_ONLY:
+        clone = fresh_clone(project)
+        return api.install(clone, **between, only_inside=True, folder=clone, scope="user"), clone, Path.home()
+    result = api.convert(**between, folder=project)
+    retire(source, project)
+    return result, fresh_clone(project), None
 
 
 @pytest.mark.smoke

@@ -3,6 +3,7 @@
 import pytest
 
 from hookshift.providers.catalogue import RUNNABLE
+from tests.scopes import scope_flags
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +28,7 @@ def canary(workspace, *args, expect=0):
 def test_the_canary_is_refused_and_the_project_is_left_alone(target, workspace):
     install(workspace, target)
     before = workspace.snapshot()
-    found = canary(workspace)
+    found = canary(workspace, *scope_flags(target))
     assert found["status"] == "passed" and found["version"], found
     assert workspace.snapshot() == before
 

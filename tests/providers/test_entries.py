@@ -56,7 +56,7 @@ def test_a_missing_bridge_denies_under_fail_closed(workspace, target):
     workspace.claude_guard()
     migrate(workspace, target, "--fail-closed")
     assert play(workspace, target, shell("echo fine")).verdict == "pass"
-    (workspace / ".hookshift/run.py").unlink()
+    (workspace.base(target) / ".hookshift/run.py").unlink()
     assert play(workspace, target, shell("echo fine")).verdict == "deny"
 
 

@@ -40,9 +40,8 @@ def heard_by(workspace, target, call):
     wire, decisions = provider(target).wire, []
     for event in firings(target, workspace.root, call):
         if wire.events[event.native].entry:
-            answer = respond(
-                str(workspace / ".hookshift"), target, event.native, json.dumps(wire.write_event(event)).encode()
-            )
+            folder = str(workspace.base(target) / ".hookshift")
+            answer = respond(folder, target, event.native, json.dumps(wire.write_event(event)).encode())
             answer.code = wire.relayed_codes.get(answer.code, answer.code)
             decisions.append(wire.parse_answer(event, answer))
     return combine(decisions)

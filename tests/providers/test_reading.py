@@ -169,7 +169,7 @@ def test_a_fault_is_named_and_the_hook_is_still_read(workspace, agent, file, con
     assert reading.found
 
 
-@pytest.mark.parametrize("agent", [agent for agent in AGENTS if agent not in ("cline", "mistral-vibe")])
+@pytest.mark.parametrize("agent", [agent for agent in AGENTS if agent not in ("cline", "kimi-code", "mistral-vibe")])
 @pytest.mark.parametrize(
     "junk", [None, 1, "x", [], [1], {}, {"type": []}, [{"hooks": [{"command": 1}]}], [{"trigger": "Stop", "action": 1}]]
 )

@@ -14,6 +14,7 @@ from tests.powershell import pwsh  # noqa: F401
 from tests.providers.hif.documents import hif, hook
 from tests.providers.recordings import AGENTS
 from tests.providers.simulated_agent import firings, play, shell
+from tests.scopes import scope_of
 from tests.workspace import GUARD, Workspace, notes_with
 
 each_target = pytest.mark.parametrize("target", AGENTS)
@@ -29,13 +30,12 @@ def install(workspace, target, *flags, guard="./guard.py"):
     workspace.write("guard.py", GUARD, executable=True)
     guard = {"name": "guard", "event": "before_tool_execute", "matcher": "Bash", "speaks": "claude-code", "run": guard}
     file = workspace.write("mine.json", {"version": 1, "hooks": [guard]})
-    args = ("convert", file, "--from", "canonical", "--to", target, "--platform", "windows", *flags)
-    return workspace.cli_json(*args)["notes"]
+    return workspace.convert("canonical", target, file, "--platform", "windows", *flags)
 
 
-def on_windows(workspace, target, command, scope="project", cwd=".", piped=False):
+def on_windows(workspace, target, command, scope=None, cwd=".", piped=False):
     """Starts the agent's entries as it does on Windows, and returns what it makes of the answers."""
-    owner, project = provider(target), open_project(workspace.root, scope)
+    owner, project = provider(target), open_project(workspace.root, scope or scope_of(target))
     event = next(firings(target, workspace.root, shell(command)))
     payload = "\ufeff" + json.dumps(owner.wire.write_event(event), ensure_ascii=False) + "\r\n"
     hooks = [found.hook for file in owner.files(project) for found in owner.read(project, file).found]
@@ -72,7 +72,7 @@ def test_the_guard_still_holds_on_linux_and_macos(workspace, target):
     passed = play(workspace, target, shell("echo fine"))
     assert (passed.effects(), passed.failure) == (set(), "")
     assert all(hook["managed"] for hook in workspace.cli_json("list")["hooks"])
-    (workspace / ".hookshift/run.py").unlink()
+    (workspace.base(target) / ".hookshift/run.py").unlink()
     assert play(workspace, target, shell("echo fine")).verdict == "deny"
 
 

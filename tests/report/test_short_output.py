@@ -16,6 +16,7 @@ from hookshift.cli.main import main
 from hookshift.providers.registry import open_project, provider
 from tests.names import AGENTS
 from tests.report.team import write_team_project
+from tests.scopes import in_projects
 
 ROOT = Path(__file__).parents[2]
 GOLDEN = Path(__file__).with_name("golden")
@@ -124,7 +125,7 @@ def test_nothing_is_left_out_of_the_long_forms(workspace):
     assert kept.index("1 guard is weakened in Codex.") < kept.index("## ")
 
 
-@pytest.mark.parametrize("target", [name for name in AGENTS if name != "claude-code"])
+@pytest.mark.parametrize("target", [name for name in in_projects(AGENTS) if name != "claude-code"])
 def test_convert_and_audit_give_each_hook_the_same_standing(workspace, target):
     write_team_project(workspace)
     agents = [provider(target)]

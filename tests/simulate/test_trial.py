@@ -6,13 +6,14 @@ import pytest
 
 from hookshift.providers.registry import provider
 from tests.names import AGENTS
+from tests.scopes import name_in, scope_flags
 from tests.workspace import FIXTURES, notes_with
 
 TARGETS = [name for name in AGENTS if provider(name).is_source and provider(name).is_target and name != "claude-code"]
 
 
 def tried(workspace, agent, *args, expect=0):
-    return workspace.cli_json("try", "--as", agent, *args, expect=expect)
+    return workspace.cli_json("try", "--as", agent, *scope_flags(agent), *args, expect=expect)
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -21,7 +22,7 @@ def test_a_converted_guard_is_fired_through_each_targets_own_registration(target
     workspace.convert("claude-code", target, "--allow-loss")
     (workspace / ".claude/settings.json").unlink()
     refused = tried(workspace, target, "--shell", "touch MARK")
-    assert (refused["decision"], refused["hooks"]) == ("deny", ["guard"]), refused
+    assert (refused["decision"], refused["hooks"]) == ("deny", [name_in(target, "guard")]), refused
     assert "the guard says no" in refused["reason"]
     assert tried(workspace, target, "--write", "deps.lock")["decision"] == "deny"
     assert tried(workspace, target, "--shell", "touch ok")["decision"] == "pass"

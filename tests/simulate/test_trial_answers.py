@@ -8,6 +8,7 @@ from hookshift.canonical import event as ev
 from hookshift.providers.registry import provider
 from tests.native_hook import printing, register
 from tests.providers.recordings import RUNNABLE, answers, recorded_effects, recordings
+from tests.scopes import scope_flags
 
 SUBJECTS = {"mcp": ["--mcp", "notes/add_note"], "apply_patch": ["--write", "a.txt"], None: ["--shell", "touch ran"]}
 
@@ -37,9 +38,11 @@ def test_try_gives_the_recorded_effect(agent, row, workspace, monkeypatch):
     name = wire.events[row["event"]].names[0]
     if not isinstance(row["exit"], int) and "SIGKILL" not in row.get("note", ""):
         monkeypatch.setattr(wire, "default_timeout", 0.1)
-    register_recorded(workspace, agent, row)
+    register_recorded(workspace.base(agent), agent, row)
     subject = SUBJECTS[row.get("tool")] if name in ev.TOOL_EVENTS else []
-    shown = workspace.cli_json("try", "--as", agent, "--event", row["event"], *subject, expect=None)
+    shown = workspace.cli_json(
+        "try", "--as", agent, *scope_flags(agent), "--event", row["event"], *subject, expect=None
+    )
     assert len(shown["hooks"]) == 1, shown
     got, expected = effects_in(shown), recorded_effects(row)
     # What these runs could not show: an allow where all was approved, and an end where the run ended anyway.

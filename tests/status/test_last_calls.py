@@ -14,6 +14,7 @@ from hookshift.providers.registry import provider
 from hookshift.simulate.trial import can_simulate
 from tests.names import AGENTS
 from tests.providers.simulated_agent import play, shell
+from tests.scopes import scope_flags
 from tests.workspace import Workspace
 
 MARKS = ".hookshift/__pycache__"
@@ -95,11 +96,8 @@ def test_an_event_that_cannot_be_read_is_a_call(workspace):
 
 
 @pytest.mark.parametrize("agent", [each for each in AGENTS if can_simulate(provider(each))])
-def test_try_does_not_count(workspace, request, agent):
-    if not provider(agent).places.get("project"):
-        workspace, flags = Workspace(request.getfixturevalue("home")), ["--scope", "user"]
-    else:
-        flags = []
+def test_try_does_not_count(workspace, agent):
+    workspace, flags = workspace.base(agent), scope_flags(agent)
     workspace.manifest([agent], {"name": "guard", "event": "before_tool_execute", "run": GUARD})
     workspace.cli("sync", "--allow-loss", *flags)
     assert "deny" in workspace.cli("try", "--as", agent, "--shell", "touch MARK", "--json", *flags, expect=None).stdout

@@ -7,6 +7,7 @@ import pytest
 
 from hookshift.convert.edit.layout import BUNDLE
 from tests.providers.recordings import AGENTS
+from tests.scopes import in_projects
 from tests.status.test_status import codes
 from tests.workspace import Workspace
 
@@ -28,7 +29,7 @@ def test_it_starts_the_bridge_but_runs_no_hook_and_writes_nothing(workspace, tar
     assert workspace.snapshot() == before
 
 
-@pytest.mark.parametrize("target", AGENTS)
+@pytest.mark.parametrize("target", in_projects(AGENTS))
 def test_damage_to_any_file_on_the_way_to_a_hook_is_seen(workspace, monkeypatch, target):
     monkeypatch.setattr("hookshift.status.check.start_problems", lambda *_: [])  # it is slow, and tested above
     files = [file for file in install(workspace, target) if not file.endswith(BOOKKEEPING)]

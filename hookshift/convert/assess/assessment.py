@@ -64,7 +64,11 @@ class Assessment(HookInTarget):
         """The bridge shows a hook what its own agent would, and reads it likewise, so it revives none."""
         if self.hook.event in ev.TOOL_EVENTS and self.placement.is_placed and is_dead(self.placement):
             return True
-        return self.traits.is_dead and self.placement.is_bridged
+        return self.placement.is_bridged and (self.traits.is_dead or self._has_a_dead_star())
+
+    def _has_a_dead_star(self) -> bool:
+        """Not every agent reads `*` as all."""
+        return self.hook.matcher == "*" and not wire_for(self.hook.speaks).matches("*", "any", self.placement.native)
 
     def _death_note(self) -> Note:
         """What never worked is no lost guard."""

@@ -11,6 +11,7 @@ from hookshift.convert.place.matched_tools import sample_event
 from tests.live.differential import calls
 from tests.live.differential.probe import SPEAKS
 from tests.providers.recordings import answers
+from tests.scopes import USER_SCOPE_ONLY
 
 TEXTS = ("REASON", "CONTEXT", "STDERR", "NEW")  # what stands for a text in the recorded answers
 OPENING = (ev.SESSION_START, ev.BEFORE_PROMPT)
@@ -111,7 +112,8 @@ def _play(turn, probed, forms):
     script += [*(form for form in on_calls if form.ends), None]
     probed.prepare(forms)
     steps = [form and form.call(probed.agent) for form in script]
-    done = turn(probed.agent, probed.project.root, *steps, prompt=calls.prompt(probed.agent), seconds=300)
+    home = probed.home if probed.agent in USER_SCOPE_ONLY else None
+    done = turn(probed.agent, probed.project.root, *steps, prompt=calls.prompt(probed.agent), home=home, seconds=300)
     assert done.exit is not None, done
     reached = script[: len(script) - done.unreached]
     played = {}

@@ -18,10 +18,12 @@ PAUSE = "sleep 0.3"
 PURPOSE = "Run a command"
 
 DESCRIPTION = dict.fromkeys(("claude-code", "copilot-cli", "gemini-cli", "kilo", "qwen-code"), "description")
+DESCRIPTION["kimi-code"] = "description"
 DESCRIPTION["factory-droid"] = "summary"
 TIMEOUT = {
     **{agent: {"timeout": 90_000} for agent in ("claude-code", "kilo", "opencode", "qwen-code")},
     "factory-droid": {"timeout": 90},
+    "kimi-code": {"timeout": 90},
     "mistral-vibe": {"timeout_seconds": 90},
     "openhands": {"timeout": 90},
     "pi": {"timeout": 90},
@@ -31,21 +33,25 @@ BACKGROUND = {
     "copilot-cli": {"mode": "async"},
     "factory-droid": {"fireAndForget": True},
     "gemini-cli": {"is_background": True},
+    "kimi-code": {"run_in_background": True},
     "qwen-code": {"is_background": True},
 }
 FOLDER = {"codex": "workdir", "gemini-cli": "dir_path", "opencode": "workdir", "qwen-code": "directory"}
 FOLDER["kilo"] = "workdir"
+FOLDER["kimi-code"] = "cwd"
 # Lines 2 to 4.
 LINES = {
     **{agent: {"offset": 2, "limit": 3} for agent in ("claude-code", "factory-droid", "kilo", "opencode", "pi")},
     **{agent: {"offset": 1, "limit": 3} for agent in ("mistral-vibe", "qwen-code")},
     **{agent: {"start_line": 2, "end_line": 4} for agent in ("cline", "cline-plugin", "cline/classic", "gemini-cli")},
     **{agent: {"view_range": [2, 4]} for agent in ("copilot-cli", "openhands")},
+    "kimi-code": {"line_offset": 2, "n_lines": 3},
 }
 EVERY_MATCH = {
     **{agent: {"replace_all": True} for agent in ("claude-code", "mistral-vibe", "qwen-code")},
     "factory-droid": {"change_all": True},
     "gemini-cli": {"allow_multiple": True},
+    "kimi-code": {"replace_all": True},
     "kilo": {"replaceAll": True},
     "opencode": {"replaceAll": True},
 }

@@ -46,7 +46,7 @@ def run(turn, probed):
         probed.project.write(name, text)
     script = calls.script(probed.agent, root)
     probed.listen()
-    done = turn(probed.agent, root, *script, prompt=calls.prompt(probed.agent), home=probed.folder / "home")
+    done = turn(probed.agent, root, *script, prompt=calls.prompt(probed.agent), home=probed.home)
     assert done.exit == 0 and not done.unreached, done
     return from_firings(probed.agent, probed.folder, probed.firings())
 

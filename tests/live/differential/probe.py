@@ -1,15 +1,17 @@
 """A project in which probe.sh stands on every event of some sources, natively or converted."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
-from hookshift import api
 from hookshift.providers.registry import provider
 from tests.live.releases import agent_of
+from tests.scopes import USER_SCOPE_ONLY
 from tests.workspace import Workspace
 
 PROBE = Path(__file__).with_name("probe.sh")
@@ -40,11 +42,13 @@ class Probed:
         self.agent, self.sources = agent, sources
         self.folder = Path(folder)
         self.project = Workspace(self.folder / "project")
+        self.home = Workspace(self.folder / "home").root
         shutil.copy(PROBE, self.folder)
         for source in sources:
             place = self._register(source)
             if not self.is_native:
-                api.convert(self.project / place, source=source, to=agent_of(agent), folder=self.project.root)
+                with patch.dict(os.environ, HOME=str(self.home)):
+                    self.project.convert(source, agent_of(agent), self.project / place, "--allow-loss")
             if not self.is_native and source in SETTINGS:
                 (self.project / place).unlink()  # some agents load another's file, and would run the probe twice
         if not self.is_native:
@@ -68,7 +72,7 @@ class Probed:
 
     def _compile_the_bridge(self):
         """A first call does that, and on a busy machine it may not fit into the time that a Cline plugin is given."""
-        starter = self.project / ".hookshift/run.py"
+        starter = (self.home if self.agent in USER_SCOPE_ONLY else self.project.root) / ".hookshift/run.py"
         argv = [f"{sys.base_prefix}/bin/python3", "-I", "-S", starter, agent_of(self.agent), "none"]
         subprocess.run(argv, input=b"{}", capture_output=True)
 
