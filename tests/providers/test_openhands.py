@@ -105,6 +105,13 @@ def test_a_file_that_crashes_it_is_reported(workspace, text):
     assert notes_with(notes, code="file-dropped", guard_lost=True)
 
 
+def test_a_blank_file_is_reported_until_a_conversion_fills_it(workspace):
+    workspace.write(HOOKS, "")
+    assert notes_with(workspace.cli_json("status", expect=1)["notes"], code="file-dropped")
+    workspace.claude_guard()
+    assert not notes_with(workspace.convert("claude-code", "openhands"), code="file-dropped")
+
+
 @pytest.mark.parametrize(
     ("settings", "code"),
     [
@@ -147,6 +154,13 @@ def test_the_editor_is_a_read_a_write_or_an_edit_by_its_command(workspace, comma
     seen = workspace.json("seen")
     keys = {"Read": set(), "Write": {"content"}, "Edit": {"old_string", "new_string"}}[shown_as]
     assert seen["tool_name"] == shown_as and seen["tool_input"].keys() - {"replace_all"} == {"file_path", *keys}
+
+
+def test_a_whole_timeout_comes_as_an_integer(workspace):
+    workspace.claude_hooks("cat > seen")
+    workspace.convert("claude-code", "openhands")
+    workspace.fire("openhands", payload=recorded(workspace, "PreToolUse.terminal", timeout=90.0))
+    assert repr(workspace.json("seen")["tool_input"]["timeout"]) == "90000"
 
 
 @pytest.mark.parametrize(("text", "verdict"), [("touch x", "deny"), ("C-c", "pass"), ("", "pass")])

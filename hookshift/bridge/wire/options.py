@@ -31,6 +31,8 @@ class Option:
             return {}
         if self.words:
             return {self.name: value == self.words[1]}
+        if isinstance(value, float) and value.is_integer():  # a shell's arithmetic fails on 90.0
+            value = int(value)
         return {self.name: value * self.unit if _is_number(value) else value}
 
     def write(self, options: Json) -> Json:

@@ -102,12 +102,17 @@ class OpenHands(SettingsProvider):
     refuses = (BOM, COMMENT, TRAILING_COMMA)
     mcp_filter = None
 
+    def json_reader(self, document: Document, file: str) -> EventMapReader:
+        reader = super().json_reader(document, file)
+        if document.blank:
+            reader.refuse_file(document.file, "nothing in it, and crashes", "Delete it")
+        return reader
+
     def read_settings(self, reader: EventMapReader, data: Any) -> None:
         at = _events_at(data)
-        events = dig(data, *at)
+        events = {} if data == {} else dig(data, *at)
         if not isinstance(events, dict):
-            if data != {}:
-                reader.refuse_file(reader.place(at), "no object of events", "Write {} in its place")
+            reader.refuse_file(reader.place(at), "no object of events", "Write {} in its place")
             return
         reader.read_events(events, at)
         seen = set()
