@@ -81,6 +81,7 @@ def test_only_the_entries_that_a_key_takes_are_added(target, key, natives, works
         ("cursor", "Stop", "transcript_path", "", "approximated"),
         ("opencode", "PreToolUse", "transcript_path", "", "approximated"),
         ("pi", "Stop", "transcript_path", "line['usage']", "translated"),
+        ("openhands", "Stop", "transcript_path", "line['usage']", "approximated"),
         ("factory-droid", "Stop", "transcript_path", "line['usage']", "approximated"),
         ("pi", "Stop", "transcript_path", "block['type'] == 'thinking'", "approximated"),
         ("pi", "Stop", "transcript_path", "os.path.getsize(path)", "approximated"),

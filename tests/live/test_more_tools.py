@@ -47,7 +47,11 @@ CALLS = {
         "TodoWrite": Call("todo", {"action": "write", "todos": [TODO]}),
     },
     "opencode": {"Skill": Call("skill", {"name": "marked"}), "TodoWrite": Call("todowrite", {"todos": [TODO]})},
-    "openhands": {"TodoWrite": Call("task_tracker", {"command": "plan", "task_list": [{"title": "marked"}]})},
+    "openhands": {
+        "TodoWrite": Call(
+            "task_tracker", {"command": "plan", "task_list": [{"title": "marked"}], "security_risk": "LOW"}
+        )
+    },
     "qwen-code": {
         "Skill": Call("skill", {"skill": "marked"}),
         "TodoWrite": Call("todo_write", {"todos": [{"id": "1", "content": "marked", "status": "pending"}]}),

@@ -92,7 +92,9 @@ def test_a_hook_finds_the_conversation_and_its_keys(source, target, turn, worksp
     assert list(results) == [PASSING, FAILING]
     assert "42" in results[PASSING] and "56" in results[FAILING]
     assert re.search("[Cc]ode:? 3", results[FAILING])
-    if "factory-droid" not in (source, target):
+    if target == "openhands":  # it saves the counts when the turn ends, after the tool hooks have read its replies
+        assert of_kind(steps, "tokens")[-1] == [10, 0, 5]
+    elif "factory-droid" not in (source, target):
         assert of_kind(steps, "tokens") == [[10, 0, 5]] * 3
     if source in ("claude-code", "codex"):
         before, after = around_calls[:2]

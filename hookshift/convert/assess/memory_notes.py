@@ -57,6 +57,8 @@ def _transcript_limits(of: HookInTarget, reader: type[Reader] | None) -> Iterato
         yield f"outside the {reader.only_on} it holds only {_recorded(of)}"
     elif not reader.has_usage and writer and words & set(writer.usage_words.split()):
         yield f"its counts of tokens are zero, as {of.target.title} records none"
+    elif reader.has_usage_late and writer and words & set(writer.usage_words.split()):
+        yield "its counts of tokens are zero for the replies that a hook has read before their turn ended"
     if reader and reader.is_late_for_calls and of.hook.event in ev.TOOL_EVENTS:
         yield "it may not have the text and the tokens of the reply that makes the call yet"
     if writer and (lacking := sorted(words & set(writer.lacks.split()))):

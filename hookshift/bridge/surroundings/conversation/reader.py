@@ -25,6 +25,7 @@ class Reader:
     """`place` is all that it remembers from one call to the next. It has to stay small, and plain JSON."""
 
     has_usage = True
+    has_usage_late = False  # a reply that is read before the end of its turn has none
     always_has_model = False  # else the model is known from the first reply on
     tells_plan_mode = False
     only_on = ""  # the one surface of the agent that keeps a record, where not all do

@@ -22,7 +22,7 @@ _FEEDBACK = "[Stop hook feedback] "
 
 
 class OpenHandsReader(Reader):
-    always_has_model = is_late_for_calls = True
+    always_has_model = has_usage_late = is_late_for_calls = True
 
     def path(self, *names: str) -> str:
         sessions = os.environ.get("OPENHANDS_CONVERSATIONS_DIR") or os.path.join(state_folder(), "conversations")
