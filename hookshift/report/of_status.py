@@ -84,8 +84,11 @@ def _every_row(status: Status) -> Iterator[str]:
 def _call_lines(agent: str, calls: LastCalls) -> Iterator[str]:
     """A call through another agent's entry does not show that it loads its own."""
     if calls.has_entry:
-        no_time = "never" if calls.is_recorded else "not known, as the bridge cannot write to its cache"
-        yield f"Last called the bridge: {_local(calls.through[agent]) if agent in calls.through else no_time}"
+        own = _local(calls.through[agent]) if agent in calls.through else "never"
+        if not calls.is_recorded:
+            since = f" since {own}" if agent in calls.through else ""
+            own = f"not known{since}, as its cache is read-only"
+        yield f"Last called the bridge: {own}"
     for owner, time in calls.through.items():
         if owner != agent:
             yield f"Last called the bridge through {provider(owner).title}'s entry: {_local(time)}"

@@ -179,3 +179,9 @@ def test_a_pipe_in_the_marks_place_holds_no_guard_up(workspace):
     mark.unlink()
     os.mkfifo(mark)
     assert codex_is_denied(workspace)
+
+
+def test_a_time_that_can_no_longer_move_is_not_given_as_the_last(workspace, monkeypatch):
+    assert codex_is_denied(install(workspace, "codex"))
+    monkeypatch.setattr("hookshift.status.last_calls._takes_marks", lambda _: False)  # no mode stops root
+    assert "Last called the bridge: not known since 2" in workspace.cli("status").stdout
