@@ -4,14 +4,17 @@ import json
 
 import pytest
 
+from hookshift.bridge.wire.lookup import wire_for
 from hookshift.canonical import event as ev
 from hookshift.canonical.event import Event
 from hookshift.providers.catalogue import RUNNABLE
-from hookshift.providers.registry import provider
 from tests.live.effects import HAS_NO_APPROVALS, NOT_HEADLESS, SCRIPTS, TEXT, play
+from tests.live.offered_tools import WITH_OWN_WIRE
+from tests.live.releases import agent_of
 from tests.native_hook import register
 from tests.workspace import notes_with
 
+AGENTS = (*RUNNABLE, *WITH_OWN_WIRE)
 # These take an interactive session. test_plugins.py plays those of the plugins on a terminal.
 NEEDS_A_USER = {"cline-plugin": {"continue"}, "opencode": {"allow", "continue"}, "qwen-code": {"allow"}}
 NEEDS_A_USER["kilo"] = NEEDS_A_USER["opencode"]
@@ -24,12 +27,13 @@ REWRITES = {
 
 
 def declared(agent):
-    wire = provider(agent).wire
+    wire = wire_for(agent)
+    payload = {} if agent == "opencode" else None  # without one, it declares what either of its releases can do
     return {
         (name, effect)
         for native, on in wire.events.items()
         for name in (*on.names, *on.also)
-        for effect in wire.effects(Event(name, native=native))
+        for effect in wire.effects(Event(name, native=native, payload=payload))
         if on.entry
     }
 
@@ -50,12 +54,12 @@ def answer(event, effect):
     }[effect]
 
 
-@pytest.mark.parametrize(("agent", "event", "effect"), [(agent, *each) for agent in RUNNABLE for each in shown(agent)])
+@pytest.mark.parametrize(("agent", "event", "effect"), [(agent, *each) for agent in AGENTS for each in shown(agent)])
 def test_a_declared_effect_happens(agent, event, effect, turn, workspace):
     # A rewrite of the model's request lasts for that request alone. Any other answer is given once.
     once = "" if event == ev.BEFORE_MODEL else "[ -e fired ] && exit; "
     run = f"{once}touch fired; echo '{json.dumps(answer(event, effect))}'"
-    workspace.manifest([agent], {"name": "hook", "event": event, "run": run})
+    workspace.manifest([agent_of(agent)], {"name": "hook", "event": event, "run": run})
     notes = workspace.cli_json("sync", "--allow-loss")["notes"]
     scene = play(turn, agent, workspace.root, event, effect)
     if (agent, event) in NOT_HEADLESS:
@@ -73,13 +77,13 @@ def test_gemini_clis_own_ask_holds_up_a_headless_run(turn, workspace):
     assert done.rounds == 1, done  # a denial would have gone back to the model
 
 
-@pytest.mark.parametrize("agent", RUNNABLE)
+@pytest.mark.parametrize("agent", AGENTS)
 def test_an_allow_is_needed_where_calls_need_approval(agent, turn, workspace):
     scene = play(turn, agent, workspace.root, ev.BEFORE_TOOL, "allow")
     assert scene.turn.rounds and scene.has("ran") == (agent in HAS_NO_APPROVALS), scene.turn
 
 
-@pytest.mark.parametrize("agent", RUNNABLE)
+@pytest.mark.parametrize("agent", AGENTS)
 def test_every_declared_effect_is_seen_on_some_event(agent):
     seen = {effect for event, effect in shown(agent) if (agent, event) not in NOT_HEADLESS}
     assert {effect for _, effect in declared(agent)} - seen == NEEDS_A_USER.get(agent, set())

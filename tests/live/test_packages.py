@@ -6,6 +6,7 @@ import pytest
 
 from hookshift.live.turn import run_command
 from tests.live.guards import git
+from tests.live.releases import agent_of
 from tests.packaging import FOLDER_CONTEXT, PLUGIN_CONTEXT, claude_plugin, cline_folder, command_hook, packaged
 
 AGENTS = ("cline", "codex", "copilot-cli", "factory-droid", "gemini-cli", "opencode", "pi", "qwen-code")
@@ -18,13 +19,14 @@ def install(package, out, home, search_path):
         assert done.exit == 0, (command, done)
 
 
-@pytest.mark.parametrize("agent", [pytest.param("claude-code", marks=pytest.mark.smoke), *AGENTS])
+@pytest.mark.parametrize("agent", [pytest.param("claude-code", marks=pytest.mark.smoke), *AGENTS, "opencode/2"])
 def test_the_guards_refuse_and_the_context_arrives(agent, turn, search_path, workspace, tmp_path):
     home = tmp_path / "a user's home"
     for source in (claude_plugin(tmp_path / "plugin"), cline_folder(tmp_path / "release-rules/.clinerules/hooks")):
         out = tmp_path / f"from {source.root.name}" / "dist"
         # With every agent's marketplace in the folder, this one has to pick its own.
-        (package,) = (each for each in packaged(source.root, out, "all")["packages"] if each["agent"] == agent)
+        packages = packaged(source.root, out, "all")["packages"]
+        (package,) = (each for each in packages if each["agent"] == agent_of(agent))
         shutil.rmtree(source.root)
         install(package, out, home, search_path)
     git(workspace.root, "init")

@@ -10,10 +10,11 @@ from hookshift.canonical import event as ev
 from hookshift.live import sandbox
 from hookshift.providers.base.driver import Call, Stage
 from hookshift.providers.base.provider import native_event
-from hookshift.providers.catalogue import RUNNABLE, driver
+from hookshift.providers.catalogue import RUNNABLE
 from hookshift.providers.registry import provider
 from tests.conversations import HOOK, commands, of_kind, seen
 from tests.live.guards import git
+from tests.live.releases import agent_of, driver_of, search_path_of
 from tests.workspace import FIXTURES
 
 PROMPT = "do the task"
@@ -30,7 +31,8 @@ SETTINGS = {
 }
 # Without a terminal, these end with their first turn.
 CONTINUES_ON_A_TERMINAL = ("cline-plugin", "kilo", "opencode")
-PAIRS = [(source, target) for source in ("claude-code", "codex", "gemini-cli") for target in RUNNABLE]
+TARGETS = (*RUNNABLE, "opencode/2")
+PAIRS = [(source, target) for source in ("claude-code", "codex", "gemini-cli") for target in TARGETS]
 PAIRS += [(source, target) for source in ("qwen-code", "factory-droid", "copilot-cli") for target in (source, "pi")]
 
 
@@ -42,31 +44,32 @@ def set_up(workspace, source, target, events):
     hooks = {native_event(provider(source).wire, event): [entry] for event in events}
     workspace.write(SETTINGS[source], {"hooks": hooks} | ({"version": 1} if source == "copilot-cli" else {}))
     if source != target:
-        workspace.convert(source, target, "--adopt", "--allow-loss")
+        workspace.convert(source, agent_of(target), "--adopt", "--allow-loss")
 
 
 def says(text):
     return Call("", {}, says=text)
 
 
-def run_job(agent, workspace, home, search_path, script, more_arguments=(), until=None):
+def run_job(agent, workspace, home, script, more_arguments=(), until=None):
     """With `until` it is an interactive session, which ends when that file appears."""
-    own = driver(agent)
+    own = driver_of(agent)
     launch = own.launch(Stage(home, workspace.root, sandbox.MODEL_URL, PROMPT))
     argv = [own.binary, *launch.arguments, *more_arguments]
     if until:
         arguments = ["--prompt", PROMPT] if agent in ("kilo", "opencode") else ["--tui", *launch.arguments]
         argv = [sys.executable, str(FIXTURES / "plugins/until.py"), until, own.binary, *arguments]
-    env = {"HOME": str(home), "TMPDIR": str(home), "PATH": search_path, "TERM": "xterm", "SHELL": "/bin/bash"}
+    env = {"HOME": str(home), "TMPDIR": str(home), "TERM": "xterm", "SHELL": "/bin/bash"}
+    env["PATH"] = search_path_of(agent)
     return sandbox.run(sandbox.Job(argv, str(workspace.root), env | launch.env, script, 90, own.linger))
 
 
-@pytest.mark.parametrize("target", [each for each in RUNNABLE if each != "cline"])
-def test_a_stop_hook_finds_the_last_reply_and_keeps_the_agent_going(target, turn, workspace, home, search_path):
+@pytest.mark.parametrize("target", [each for each in TARGETS if each != "cline"])
+def test_a_stop_hook_finds_the_last_reply_and_keeps_the_agent_going(target, turn, workspace, home):
     set_up(workspace, "claude-code", target, [ev.AGENT_STOP])
     script = [says(reply) for reply in REPLIES]
     if target in CONTINUES_ON_A_TERMINAL:
-        done = run_job(target, workspace, home, search_path, script, until="finished")
+        done = run_job(target, workspace, home, script, until="finished")
     else:
         done = turn(target, workspace.root, *script, prompt=PROMPT)
     assert (workspace / "finished").exists(), done
@@ -81,7 +84,7 @@ def test_a_stop_hook_finds_the_last_reply_and_keeps_the_agent_going(target, turn
 def test_a_hook_finds_the_conversation_and_its_keys(source, target, turn, workspace):
     has_tool_hooks = source != "copilot-cli"  # there they are given no transcript
     set_up(workspace, source, target, [ev.AGENT_STOP, *((ev.BEFORE_TOOL, ev.AFTER_TOOL) if has_tool_hooks else ())])
-    first = replace(driver(target).shell(PASSING), says="looking")
+    first = replace(driver_of(target).shell(PASSING), says="looking")
     done = turn(target, workspace.root, first, ("shell", FAILING), says("finished"), prompt=PROMPT)
     assert (workspace / "finished").exists(), done
     *around_calls, stop = seen(workspace)
@@ -113,15 +116,16 @@ def test_a_hook_finds_the_conversation_and_its_keys(source, target, turn, worksp
         ("cline-plugin", ["--plan"], "plan"),
         ("kilo", ["--agent", "plan"], "plan"),
         ("opencode", ["--agent", "plan"], "plan"),
+        ("opencode/2", ["--agent", "plan"], "plan"),
         ("codex", [], "bypassPermissions"),
         ("qwen-code", [], "bypassPermissions"),
         ("factory-droid", [], "bypassPermissions"),
         ("pi", [], "default"),
     ],
 )
-def test_the_mode_comes_in_the_hooks_own_words(target, arguments, mode, workspace, home, search_path):
+def test_the_mode_comes_in_the_hooks_own_words(target, arguments, mode, workspace, home):
     set_up(workspace, "claude-code", target, [ev.AGENT_STOP])
-    done = run_job(target, workspace, home, search_path, [says("finished")], arguments)
+    done = run_job(target, workspace, home, [says("finished")], arguments)
     assert (workspace / "finished").exists(), done
     assert seen(workspace)[0]["mode"] == mode
 
@@ -135,13 +139,13 @@ def test_a_transcript_is_private_and_goes_with_its_session(turn, workspace, home
     assert not list((private / "sessions").iterdir())
 
 
-@pytest.mark.parametrize("target", ["gemini-cli", "kilo", "mistral-vibe", "opencode", "pi", "qwen-code"])
-def test_a_resumed_session_has_its_earlier_turns_once(target, workspace, home, search_path):
+@pytest.mark.parametrize("target", ["gemini-cli", "kilo", "mistral-vibe", "opencode", "opencode/2", "pi", "qwen-code"])
+def test_a_resumed_session_has_its_earlier_turns_once(target, workspace, home):
     set_up(workspace, "claude-code", target, [ev.AGENT_STOP])
     resume = ["--resume", "latest"] if target == "gemini-cli" else ["--continue"]
-    run_job(target, workspace, home, search_path, [driver(target).shell(PASSING), says("finished")])
+    run_job(target, workspace, home, [driver_of(target).shell(PASSING), says("finished")])
     for _ in range(2):
-        done = run_job(target, workspace, home, search_path, [says("finished")], resume)
+        done = run_job(target, workspace, home, [says("finished")], resume)
     steps = seen(workspace)[-1]["steps"]
     counts = [len(of_kind(steps, kind)) for kind in ("user", "call", "result", "assistant")]
     assert counts == [3, 1, 1, 3], (done, steps)

@@ -21,7 +21,7 @@ DESCRIPTION = dict.fromkeys(("claude-code", "copilot-cli", "gemini-cli", "kilo",
 DESCRIPTION["kimi-code"] = "description"
 DESCRIPTION["factory-droid"] = "summary"
 TIMEOUT = {
-    **{agent: {"timeout": 90_000} for agent in ("claude-code", "kilo", "opencode", "qwen-code")},
+    **{agent: {"timeout": 90_000} for agent in ("claude-code", "kilo", "opencode", "opencode/2", "qwen-code")},
     "factory-droid": {"timeout": 90},
     "kimi-code": {"timeout": 90},
     "mistral-vibe": {"timeout_seconds": 90},
@@ -34,10 +34,11 @@ BACKGROUND = {
     "factory-droid": {"fireAndForget": True},
     "gemini-cli": {"is_background": True},
     "kimi-code": {"run_in_background": True},
+    "opencode/2": {"background": True},
     "qwen-code": {"is_background": True},
 }
 FOLDER = {"codex": "workdir", "gemini-cli": "dir_path", "opencode": "workdir", "qwen-code": "directory"}
-FOLDER["kilo"] = "workdir"
+FOLDER["kilo"] = FOLDER["opencode/2"] = "workdir"
 FOLDER["kimi-code"] = "cwd"
 # Lines 2 to 4.
 LINES = {
@@ -46,6 +47,7 @@ LINES = {
     **{agent: {"start_line": 2, "end_line": 4} for agent in ("cline", "cline-plugin", "cline/classic", "gemini-cli")},
     **{agent: {"view_range": [2, 4]} for agent in ("copilot-cli", "openhands")},
     "kimi-code": {"line_offset": 2, "n_lines": 3},
+    "opencode/2": {"offset": 2, "limit": 3},
 }
 EVERY_MATCH = {
     **{agent: {"replace_all": True} for agent in ("claude-code", "mistral-vibe", "qwen-code")},
@@ -54,12 +56,13 @@ EVERY_MATCH = {
     "kimi-code": {"replace_all": True},
     "kilo": {"replaceAll": True},
     "opencode": {"replaceAll": True},
+    "opencode/2": {"replaceAll": True},
 }
 
 
 def prompt(agent):
     """`opencode run` and `kilo run` put quotes around several words, and Cline takes a single one for a subcommand."""
-    return ONE_WORD_PROMPT if agent in ("kilo", "opencode") else PROMPT
+    return ONE_WORD_PROMPT if agent in ("kilo", "opencode", "opencode/2") else PROMPT
 
 
 def shell(agent, command, more=None):

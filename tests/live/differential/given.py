@@ -61,6 +61,8 @@ def from_firings(agent, folder, firings):
         steps = calls.steps_in(payload.get("tool_input") or call.get("input"))
         if tool and (not steps or (steps[0] in ("edit", "every") and re.search("(?i)read|view", tool))):
             continue  # it only prepares a step
+        if (agent, tool) == ("opencode/2", "execute"):
+            continue  # its code makes the call of the step
         plain = partial(_plain, folder=folder, is_native=firing.source == agent)
         keys = {path: plain(path, value) for path, value in leaves(payload)}
         variables = {name: plain(name, text) for name, text in firing.variables.items() if name not in users}

@@ -37,6 +37,8 @@ CAPABILITIES = shared_capabilities(
         _in_1(ev.PERMISSION, DENY, "the request is rejected without the reason"),
         _in_1(ev.AGENT_STOP, CONTINUE, "`opencode run` exits without continuing; an interactive session continues"),
         _in_1(ev.SUBAGENT_STOP, CONTINUE, "a subagent does not continue", absent=True),
+        _in_2(ev.AGENT_CANCEL, FIRES, "`opencode run --standalone` may exit before it fires"),
+        _in_2(ev.ERROR, FIRES, "`opencode run --standalone` may exit before it fires"),
         _in_1(ev.SESSION_END, FIRES, "it fires when OpenCode exits"),
         _in_2(ev.SESSION_END, FIRES, "it fires only when the background service stops or loads the plugin anew"),
     ),
