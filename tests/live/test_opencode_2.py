@@ -80,7 +80,8 @@ def test_a_turn_with_a_subagent_has_each_event_once(turn, project):
 
 
 def test_the_mcp_calls_of_one_script_are_judged_one_by_one(turn, project):
-    judge = """case "$(cat)" in *MARK*) echo 'the guard says no' >&2; exit 2;; *old*) echo '{"input": {"text": "new"}}';; esac"""
+    judge = """case "$(cat)" in *MARK*) echo 'the guard says no' >&2; exit 2;;
+        *old*) echo '{"input": {"text": "new"}}';; esac"""
     redact = scripted_hook(project, "redact", {"result": "hidden", "context": "a remark"}, **AFTER, tools=["mcp"])
     install(project, {"name": "judge", **BEFORE, "tools": ["mcp:notes/add_note"], "run": judge}, redact)
     calls = "['MARK', 'old'].map((text) => tools.notes.add_note({ text }).catch((error) => error.message))"
