@@ -31,14 +31,8 @@ def _raise_loopback() -> None:
 def _play(job: Job) -> Turn:
     model = ScriptedModel(MODEL_ADDRESS, job.script)
     threading.Thread(target=model.serve_forever, daemon=True).start()
-    with tempfile.NamedTemporaryFile() as output:
-
-        def printed() -> str:
-            return Path(output.name).read_text("utf-8", errors="replace")
-
-        def is_waiting() -> bool:
-            return bool(job.waiting_sign) and job.waiting_sign in printed()
-
+    is_waiting = _watch_for_waiting(job)
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as output:
         try:
             agent = subprocess.Popen(
                 job.argv,
@@ -53,7 +47,18 @@ def _play(job: Job) -> Turn:
             return Turn(127, str(error), [], len(job.script))
         code = _wait(agent.pid, time.monotonic() + job.seconds, is_waiting)
         time.sleep(job.linger)
-        return Turn(code, printed(), list(model.requests), len(model.pending))
+        output.seek(0)
+        return Turn(code, output.read(), list(model.requests), len(model.pending))
+
+
+def _watch_for_waiting(job: Job) -> Callable[[], bool]:
+    """The files of earlier turns in the same home do not count."""
+
+    def signs() -> set[tuple[Path, str]]:
+        return {(file, text) for files, text in job.waiting_signs.items() for file in Path(job.env["HOME"]).glob(files)}
+
+    earlier = signs()
+    return lambda: any(text.encode() in file.read_bytes() for file, text in signs() - earlier)
 
 
 def _wait(agent: int, deadline: float, is_waiting: Callable[[], bool]) -> int | None:

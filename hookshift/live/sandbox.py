@@ -7,7 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..providers.base.driver import Call
@@ -28,7 +28,7 @@ class Job:
     script: list[Call | None]
     seconds: float
     linger: float = 0
-    waiting_sign: str = ""
+    waiting_signs: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

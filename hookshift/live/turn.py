@@ -49,7 +49,7 @@ def run_turn(
         closing = [own.finish] if own.finish else []
         script = [*(_call(own, project, step) or own.finish for step in steps), *closing]
         argv = [program, *launch.arguments]
-        turn = sandbox.run(Job(argv, folder, variables, script, seconds, own.linger, own.waiting_sign))
+        turn = sandbox.run(Job(argv, folder, variables, script, seconds, own.linger, dict(own.waiting_signs)))
     return replace(turn, unreached=max(0, turn.unreached - len(closing)))
 
 
@@ -73,8 +73,8 @@ def version(agent: str, search_path: str) -> str:
     argv = [_program(driver(agent), search_path), "--version"]
     with _scratch() as scratch:
         printed = sandbox.run(Job(argv, scratch, _environment(Path(scratch), search_path), [], 60)).output
-    found = re.search(r"\d+\.\d+\.\d+", printed)
-    return found[0] if found else ""
+    found = re.search(re.escape(driver(agent).version_label) + r"(\d+\.\d+\.\d+)", printed)
+    return found[1] if found else ""
 
 
 def _scratch() -> tempfile.TemporaryDirectory[str]:

@@ -65,9 +65,11 @@ class Driver:
     """`shell`, `read`, `write`, `edit` and `mcp` spell a call for this agent. Paths are absolute."""
 
     binary = ""
+    version_label = ""  # the text ahead of its version, where `--version` prints other versions first
     linger = 0.0  # seconds for the hooks that it starts detached, on its way out
     finish: Call | None = None  # the call that ends a turn, where a reply in plain text does not
-    waiting_sign = ""  # what it prints when a turn is over and it waits for a user instead of exiting
+    # Where it may wait for a user instead of exiting: a pattern of new files in its home, and the text that says so.
+    waiting_signs: Mapping[str, str] = {}
     other_majors: Mapping[str, Driver] = {}  # by major version, the releases that start or spell calls in another way
 
     def launch(self, stage: Stage) -> Launch:

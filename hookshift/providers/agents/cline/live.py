@@ -12,7 +12,8 @@ class ClassicCline(Driver):
     binary = "cline"
     linger = 1.5
     finish = Call("attempt_completion", {"result": "done"})
-    waiting_sign = '"ask":"resume_task"'  # after a hook's cancel
+    # After a hook's cancel. Its output is no sign: that drops a message which shares its millisecond with another.
+    waiting_signs = {".cline/data/tasks/*/ui_messages.json": '"ask":"resume_task"'}
 
     def launch(self, stage: Stage) -> Launch:
         model = "claude-sonnet-4-5"  # one that it does not know has to write its calls as XML

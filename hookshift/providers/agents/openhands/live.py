@@ -13,6 +13,7 @@ atexit.register(gc.freeze)
 
 class OpenHands(Driver):
     binary = "openhands"
+    version_label = "OpenHands CLI "
 
     def launch(self, stage: Stage) -> Launch:
         stage.configure(".openhands/mcp.json", stage.servers())
