@@ -46,10 +46,9 @@ def pip_install(machine, site, version):
 @pytest.mark.parametrize("agent", [each for each in RUNNABLE if each not in INSIDE_ANOTHER_PACKAGE])
 def test_the_versions_that_a_provider_states_are_those_that_the_live_tests_install(agent):
     names = published(provider(agent))
-    spellings = [f"{package}@" for package in names.npm] + ([f"{names.pypi}=="] if names.pypi else [])
-    variables = dict(re.findall(r"^(\w+)=([\d.]+)$", PINS, re.MULTILINE))
-    script = re.sub(r"\$(\w+)", lambda used: variables.get(used[1], ""), PINS)
-    pins = {pin for each in spellings for pin in re.findall(rf"(?<![\w/@-]){re.escape(each)}(\d[\d.]+)", script)}
+    spellings = [f"{package}{system}@" for package in names.npm for system in ("", "-linux-x64")]
+    spellings += [f"{names.pypi}=="] if names.pypi else []
+    pins = {pin for each in spellings for pin in re.findall(rf"(?<![\w/@-]){re.escape(each)}(\d[\d.]+)", PINS)}
     assert spellings, "hookshift/providers/releases.py has to name its package"
     # Classic Cline loads no plugin.
     assert set(versions_run(provider(agent))) == ({max(pins)} if agent == "cline-plugin" else pins)
