@@ -6,9 +6,10 @@ LINTERS := .cache/linters/node_modules/eslint
 OLDEST := .cache/python-3.9
 NEWEST := .cache/python-3.15
 TOO_OLD := .cache/python-3.8
+NEWEST_AGENTS := .cache/agents-newest
 CONDA_FORGE := micromamba create -q -y --override-channels -c conda-forge
 
-.PHONY: demo test lint docs test-browser test-linters downloads windows test-platforms test-shipping agents test-smoke test-live test-differential matrix bench
+.PHONY: demo test lint docs test-browser test-linters downloads windows test-platforms test-shipping agents test-smoke test-live test-differential test-newest matrix bench
 
 demo: $(READY)
 	@PATH="$$PWD/$(BIN):$$PATH" sh examples/demo.sh
@@ -60,6 +61,13 @@ test-live: $(READY) $(JITI) .cache/powershell agents
 # PAIR narrows it: codex-to-pi is one pair, and to-pi all that have one target.
 test-differential: $(READY) agents
 	$(BIN)/pytest -q -m 'live and not smoke' -k '$(PAIR)' tests/live/differential
+
+# Only the test that is left out needs the pinned versions.
+test-newest: $(READY) $(JITI) agents
+	tests/live/install-agents --newest $(NEWEST_AGENTS)
+	HOOKSHIFT_PINNED_AGENTS="$${HOOKSHIFT_AGENTS:-.cache/agents}" HOOKSHIFT_AGENTS=$(NEWEST_AGENTS) \
+		$(BIN)/pytest -q -m 'smoke or changes' tests/live \
+		--deselect tests/live/test_status.py::test_each_install_shows_a_version_that_its_provider_states
 
 matrix: $(READY) $(JITI) agents
 	$(BIN)/pytest -q -n auto -m matrix tests/live/test_matrix.py

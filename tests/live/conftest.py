@@ -53,7 +53,24 @@ def pinned_node(search_path, monkeypatch, home):
 
 
 def pytest_terminal_summary(terminalreporter):
-    """The matrix as a grid."""
+    print_grid(terminalreporter)
+    print_changes(terminalreporter)
+
+
+def print_changes(terminalreporter):
+    reports = [report for outcome in ("passed", "failed") for report in terminalreporter.stats.get(outcome, ())]
+    found = [dict(report.user_properties) for report in reports if "release" in dict(report.user_properties)]
+    if found:
+        terminalreporter.section("what has changed in the agents")
+    for each in sorted(found, key=lambda each: each["release"]):
+        release, pinned, installed = each["release"]
+        versions = f"{installed}, as pinned" if installed == pinned else f"{pinned} is now {installed}"
+        terminalreporter.line(f"{release:<15}{versions}")
+        for change in each.get("changes", ["it could not be compared; see its failure above"]):
+            terminalreporter.line(f"    {change}")
+
+
+def print_grid(terminalreporter):
     marks = {
         dict(report.user_properties)["pair"]: mark
         for outcome, mark in (("passed", "ok"), ("failed", "FAIL"))
