@@ -19,6 +19,8 @@ from tests.names import AGENTS
 from tests.workspace import Workspace
 
 PASSING, FAILING = "echo out1; sleep 0.3", "echo bad; sleep 0.3; exit 3"
+# Nothing in a Letta Code tool event leads to its conversation, so its transcripts are made from events.
+READ = [agent for agent in RUNNABLE if agent != "letta-code"]
 
 
 class Session:
@@ -78,12 +80,12 @@ class Session:
         return self.fire(name, tool_name=tool.name, tool_input={"command": command}, **fields)
 
 
-def test_every_runnable_agent_is_read_and_every_tested_format_is_written():
-    assert {agent for agent in AGENTS if reader_of(agent)} == set(RUNNABLE)
+def test_every_record_is_read_and_every_tested_format_is_written():
+    assert {agent for agent in AGENTS if reader_of(agent)} == set(READ)
     assert {agent for agent in AGENTS if writer_of(agent)} == set(SHELL_CALLS)
 
 
-@pytest.mark.parametrize(("target", "dialect"), [(a, b) for a in RUNNABLE for b in SHELL_CALLS if a != b])
+@pytest.mark.parametrize(("target", "dialect"), [(a, b) for a in READ for b in SHELL_CALLS if a != b])
 def test_a_recorded_session_comes_out_in_each_other_format(target, dialect, home):
     session = Session(home, target, dialect)
     session.write(session.record)
@@ -100,7 +102,7 @@ def test_a_recorded_session_comes_out_in_each_other_format(target, dialect, home
         assert of_kind(steps, "tokens")[:3] == [[10, 4, 5]] * 3
 
 
-@pytest.mark.parametrize("target", [each for each in RUNNABLE if each != "claude-code"])
+@pytest.mark.parametrize("target", [each for each in READ if each != "claude-code"])
 def test_calls_and_results_are_those_of_claude_codes_own_transcript(target, home):
     session = Session(home, target)
     session.write(session.record)
@@ -112,7 +114,7 @@ def test_calls_and_results_are_those_of_claude_codes_own_transcript(target, home
     assert ["mcp__notes__add_note", {"text": "note"}] in calls
 
 
-@pytest.mark.parametrize("target", RUNNABLE)
+@pytest.mark.parametrize("target", READ)
 def test_a_record_that_arrives_in_pieces_gives_the_same_transcript(target, home):
     session = Session(home, target, "codex" if target == "claude-code" else "claude-code")
     sizes = []
@@ -226,7 +228,7 @@ def test_each_item_of_a_batch_is_a_call_with_its_own_result(home):
     assert [call[0] for call in of_kind(steps, "call")] == ["c", "c_2"]
 
 
-@pytest.mark.parametrize("target", RUNNABLE)
+@pytest.mark.parametrize("target", READ)
 @pytest.mark.parametrize("odd", [None, 3, "text", [], [None, "text", {}], {}])
 def test_a_value_of_another_shape_anywhere_in_a_record_is_no_failure(target, odd, home):
     def variants(value):

@@ -75,10 +75,11 @@ def test_only_the_entries_that_a_key_takes_are_added(target, key, natives, works
         *(
             (target, "Stop", "transcript_path", "", "translated")
             for target in RUNNABLE
-            if target not in ("claude-code", "cline")
+            if target not in ("claude-code", "cline", "letta-code")
         ),
         ("cline", "Stop", "transcript_path", "", "approximated"),
         ("cursor", "Stop", "transcript_path", "", "approximated"),
+        ("letta-code", "Stop", "transcript_path", "", "approximated"),
         ("opencode", "PreToolUse", "transcript_path", "", "approximated"),
         ("pi", "Stop", "transcript_path", "line['usage']", "translated"),
         ("openhands", "Stop", "transcript_path", "line['usage']", "approximated"),

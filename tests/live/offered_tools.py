@@ -13,6 +13,7 @@ from tests.providers.recordings import FIXTURES
 # Some agents name further tools only in the prompt: a regex for that passage, and one for each name in it.
 IN_THE_PROMPT = {
     "claude-code": (r"deferred tools are now available.*\n((?:\w+\n)+)", r"\w+"),
+    "codebuddy": (r"(?s)<available_deferred_tools>(.*?)</", r"(?m)^(\w+):"),
     "codex": (r"Deferred tool namespaces:\n((?:- .*\n)+)", r"(?m)^- (\w+):"),
     "factory-droid": (r"Deferred tools:\n((?:\w+\n)+)", r"\w+"),
     "mistral-vibe": (r"(?s)## Background processes(.*)", r"`tools\.(\w+\.\w+)"),

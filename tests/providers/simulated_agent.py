@@ -14,6 +14,7 @@ from tests.scopes import scope_of
 
 # Cursor translates the matchers that it imports from Claude Code.
 IMPORTED_MATCHERS = {"cursor": {"Bash": "Shell", "Edit": "Write"}}
+UNHOOKED_MCP = ("letta-code",)  # these fire no hook for an MCP call
 
 
 def shell(command):

@@ -8,7 +8,7 @@ import pytest
 from hookshift.canonical import event as ev
 from hookshift.canonical.tool import ToolCall
 from tests.providers.recordings import AGENTS
-from tests.providers.simulated_agent import mcp, play, shell
+from tests.providers.simulated_agent import UNHOOKED_MCP, mcp, play, shell
 from tests.workspace import GUARD, Workspace
 
 TARGETS = [agent for agent in AGENTS if agent != "claude-code"]
@@ -60,7 +60,7 @@ def test_a_missing_bridge_denies_under_fail_closed(workspace, target):
     assert play(workspace, target, shell("echo fine")).verdict == "deny"
 
 
-@each_target
+@pytest.mark.parametrize("target", [each for each in TARGETS if each not in UNHOOKED_MCP])
 def test_an_mcp_matcher_fires_once_and_the_script_sees_its_own_spelling(workspace, target):
     workspace.claude_hooks("cat >>seen; echo no >&2; exit 2", matcher="mcp__my-srv__.*")
     migrate(workspace, target)
@@ -76,7 +76,8 @@ def test_one_call_reaches_a_hook_once(workspace, target):
     groups = [{"hooks": [{"type": "command", "command": "echo >>count"}]}]
     workspace.write(".claude/settings.json", {"hooks": {"PreToolUse": groups, "PostToolUse": groups}})
     migrate(workspace, target)
-    firings = product((shell("ls"), mcp("srv", "note", text="hi")), (ev.BEFORE_TOOL, ev.AFTER_TOOL))
+    calls = [shell("ls")] if target in UNHOOKED_MCP else [shell("ls"), mcp("srv", "note", text="hi")]
+    firings = product(calls, (ev.BEFORE_TOOL, ev.AFTER_TOOL))
     for count, (call, name) in enumerate(firings, 1):
         play(workspace, target, call, name=name)
         assert workspace.read("count") == "\n" * count

@@ -7,7 +7,7 @@ from hookshift.providers.catalogue import RUNNABLE
 from hookshift.providers.registry import provider
 from tests.live.offered_tools import classes, needing_no_guard, unclassed
 from tests.providers.recordings import AGENTS
-from tests.providers.simulated_agent import firings, mcp, play, shell
+from tests.providers.simulated_agent import UNHOOKED_MCP, firings, mcp, play, shell
 from tests.workspace import notes_with
 
 PATCH = "*** Begin Patch\n*** Add File: {}\n+text\n*** End Patch"
@@ -70,7 +70,7 @@ def test_a_tool_is_classed_once_and_a_new_one_not_at_all(agent):
     assert unclassed(agent, [*guarded, "run_anything"]) == ["run_anything"]
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", [each for each in TARGETS if each not in UNHOOKED_MCP])
 @pytest.mark.parametrize(("server", "tool"), [("my_db", "query"), ("my-db", "run_query")])
 def test_a_guard_on_an_mcp_server_holds_wherever_the_name_is_split(workspace, target, server, tool):
     workspace.claude_hooks("echo no >&2; exit 2", matcher=f"mcp__{server}__.*")

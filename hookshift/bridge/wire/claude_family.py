@@ -7,6 +7,7 @@ from ...canonical import tool as kind
 from ...canonical.decision import ALLOW, ASK, DENY, Decision
 from .answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, all_events_but
 from .base import Wire
+from .options import Lines, Option
 from .tools import Tool
 
 TYPE_CHECKING = False
@@ -23,7 +24,15 @@ CALL_KEYS = {**TOOL_KEYS, "call_id": "tool_use_id"}
 _STOP_KEYS = {"repeated": "stop_hook_active", "reply": "last_assistant_message"}
 
 # The tools of Claude Code that other agents have copied, key for key.
+SHELL_OPTIONS = (Option(kind.TIMEOUT, "timeout"), Option(kind.BACKGROUND, "run_in_background"))
+BASH = Tool("Bash", kind.SHELL, command="command", description="description", options=SHELL_OPTIONS)
+READ = Tool("Read", kind.READ, path="file_path", options=(Lines("offset", count="limit"),))
 WRITE = Tool("Write", kind.WRITE, path="file_path", content="content")
+_EDIT_OPTIONS = (Option(kind.EVERY_MATCH, "replace_all"),)
+EDIT = Tool("Edit", kind.EDIT, path="file_path", old="old_string", new="new_string", options=_EDIT_OPTIONS)
+_GREP_OPTIONS = (Option(kind.FILE_FILTER, "glob"), Option(kind.IGNORE_CASE, "-i"))
+GREP = Tool("Grep", kind.SEARCH, pattern="pattern", path="path", options=_GREP_OPTIONS)
+GLOB = Tool("Glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"})
 NOTEBOOK_EDIT = Tool("NotebookEdit", kind.EDIT, variant="notebook", path="notebook_path", new="new_source")
 WEB_FETCH = Tool("WebFetch", kind.WEB_FETCH, url="url", prompt="prompt")
 WEB_SEARCH = Tool("WebSearch", kind.WEB_SEARCH, query="query")

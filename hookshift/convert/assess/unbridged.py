@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...bridge.wire.lookup import wire_for
-from ...canonical.decision import DENY
+from ...canonical.decision import ALLOW, DENY, Answer
 from ...canonical.event import BEFORE_PROMPT
 from ...canonical.hook import KEY_OF
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
@@ -37,6 +37,7 @@ def differences(of: HookInTarget) -> Iterator[Note]:
         yield of.note("handler-type", APPROXIMATED, message, "type")
     else:
         yield from _answers(of)
+        yield from _without_an_answer(of)
         yield from _input(of)
         yield from _optional_fields(of)
     yield from _ignored_settings(of, _SETTINGS)
@@ -79,6 +80,21 @@ def _answers(of: HookInTarget) -> Iterator[Note]:
             yield of.note("protocol", APPROXIMATED, message, use.pattern.field, REMEDY, is_guess=not use.certain)
         elif use.certain:
             yield of.note("answer", TRANSLATED, f"{of.target.title} reads it the same way.", use.pattern.field)
+
+
+def _without_an_answer(of: HookInTarget) -> Iterator[Note]:
+    """Some agents take a timeout for a denial, or silence for an approval."""
+    source, target, title = wire_for(of.hook.speaks), of.target.wire, of.target.title
+    own, sent = sample_event(source, of.placement.native), sample_event(target, of.placement.plain[0].native)
+    timed_out, silent = Answer(code=None), Answer()
+    denied, denies = source.parse_answer(own, timed_out).verdict, target.parse_answer(sent, timed_out).verdict
+    if denied != denies:
+        message = f"In {title}, a run that times out {'counts' if denies == DENY else 'no longer counts'} as a denial."
+        yield of.note("protocol", APPROXIMATED, message, "timeout", REMEDY)
+    approved, approves = source.parse_answer(own, silent).verdict, target.parse_answer(sent, silent).verdict
+    if ALLOW in (approved, approves) and approved != approves:
+        message = f"In {title}, an exit with 0 {'approves' if approves == ALLOW else 'no longer approves'} the call."
+        yield of.note("protocol", NOT_PORTABLE, message, "exit 0", REMEDY, lost=approves == ALLOW)
 
 
 def _input(of: HookInTarget) -> Iterator[Note]:

@@ -39,6 +39,7 @@ _PRINTS = re.compile(r"\b(?:print|pprint|console\.(?:log|info))\(|\bstdout\b(?![
 _SERIALISED = re.compile(r"(?:json\.dumps|JSON\.stringify)\(\s*(\{|\w+\s*[,)])")
 _OPENS_WITH_TEXT = re.compile(r"""\)|f?(["'`])(?!\1)(?![%$\{]|\\n)|f?["'`]\{\{?\s*\\?["'}]""")
 _SPREAD = re.compile(r"[{,]\s*(\*\*|\.\.\.)\w|\.update\(|Object\.assign\(")
+_MISHAPS = (Answer("", "why", 1), Answer("text"), Answer(code=None))  # a crash, stray output and a timeout
 _PLAIN_LIBRARIES = ("yaml", "dotenv", "requests", "httpx", "axios", "chalk", "tomli")
 
 
@@ -51,7 +52,7 @@ def cannot_refuse(hook: Hook, trail: Trail, code: str) -> bool:
     if len(code) > _LONGEST_CODE:
         return False
     native = native_of(wire_for(hook.speaks), hook)
-    if not native or any(_does_harm(hook.speaks, native, each) for each in (Answer("", "why", 1), Answer("text"))):
+    if not native or any(_does_harm(hook.speaks, native, each) for each in _MISHAPS):
         return False
     harmful = [each for each in provider(hook.agent).answer_patterns if _is_harmful(hook.speaks, native, each)]
     if any(each.occurs_in(code) or is_computed(each, code) for each in harmful if not each.code):

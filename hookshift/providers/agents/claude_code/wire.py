@@ -6,7 +6,7 @@ from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, all_events_but
 from ....bridge.wire.base import INHERITED, Json, Neutral, On
 from ....bridge.wire.claude_family import APPROVE, GATES, OWN, ClaudeFamily
 from ....bridge.wire.matchers import NamesElseRegex
-from ....bridge.wire.options import Lines, Option
+from ....bridge.wire.options import Option
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -22,7 +22,6 @@ _DEFER = Keys({f"{OWN}.permissionDecision": "defer"})
 # It sets these for every hook. They do not give it away, so they stay for the hooks of other agents.
 _SAFER_DEFAULTS = {"COREPACK_ENABLE_AUTO_PIN": "0", "NoDefaultCurrentDirectoryInExePath": "1"}
 _EXIT_CODE = "Exit code "
-_SHELL_OPTIONS = (Option(kind.TIMEOUT, "timeout"), Option(kind.BACKGROUND, "run_in_background"))
 _WHILE_WORKING = (*ev.TOOL_EVENTS, *ev.STOP_EVENTS)
 _WITH_MODE = (*_WHILE_WORKING, ev.BEFORE_PROMPT)
 
@@ -56,10 +55,10 @@ class ClaudeCode(ClaudeFamily):
         "Notification": On(ev.NOTIFICATION),
     }
     tools = (
-        Tool("Bash", kind.SHELL, command="command", description="description", options=_SHELL_OPTIONS),
-        Tool("PowerShell", kind.SHELL, command="command", description="description", options=_SHELL_OPTIONS),
+        family.BASH,
+        Tool("PowerShell", kind.SHELL, command="command", description="description", options=family.SHELL_OPTIONS),
         Tool("Monitor", kind.SHELL, variant="monitor", aliases="Bash", command="command"),
-        Tool("Read", kind.READ, path="file_path", options=(Lines("offset", count="limit"),)),
+        family.READ,
         family.WRITE,
         Tool(
             "Edit",
@@ -71,14 +70,8 @@ class ClaudeCode(ClaudeFamily):
             options=(Option(kind.EVERY_MATCH, "replace_all"),),
         ),
         family.NOTEBOOK_EDIT,
-        Tool(
-            "Grep",
-            kind.SEARCH,
-            pattern="pattern",
-            path="path",
-            options=(Option(kind.FILE_FILTER, "glob"), Option(kind.IGNORE_CASE, "-i")),
-        ),
-        Tool("Glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
+        family.GREP,
+        family.GLOB,
         family.WEB_FETCH,
         family.WEB_SEARCH,
         family.AGENT,

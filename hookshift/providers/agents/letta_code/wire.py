@@ -1,0 +1,156 @@
+from __future__ import annotations
+
+import os
+
+from ....bridge.text.fastjson import dumps
+from ....bridge.text.values import number_after, parsed, string, text_blocks, text_of
+from ....bridge.wire import claude_family as family
+from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Exit, Keys, ReadOnly, TwoWay
+from ....bridge.wire.base import UNTIL_TIMEOUT, Json, Neutral, On, Wire
+from ....bridge.wire.claude_family import OWN, TOOL_KEYS
+from ....bridge.wire.expanding import with_real_path
+from ....bridge.wire.matchers import Regex
+from ....bridge.wire.options import Option
+from ....bridge.wire.tools import Tool, other_tools, patch_tools
+from ....canonical import event as ev
+from ....canonical import tool as kind
+from ....canonical.decision import ALLOW, PASS, Answer, Decision
+from ....canonical.event import Event
+
+PROCESS_VARIABLE = "HOOKSHIFT_AGENT_PID"  # the entry sets it, as no id in the payloads stands for one session
+_HOOKED = (*kind.BUILT_IN, kind.OTHER)  # no hook fires for an MCP call
+_CALL_KEYS = {**TOOL_KEYS, "call_id": "tool_call_id"}
+_TAKE_ANY_OUTPUT = (ev.SESSION_START, ev.BEFORE_PROMPT)  # JSON too reaches the model as text
+_ABSTAIN = Exit(1)  # an exit with 0 would approve the request
+_FAILED, _NO_OUTPUT = "Exit code: ", "(Command completed with no output)"
+
+
+class LettaCode(Wire):
+    agent = "letta-code"
+    events = {
+        "SessionStart": On(ev.SESSION_START, can="context"),
+        "SessionEnd": On(ev.SESSION_END),
+        "UserPromptSubmit": On(ev.BEFORE_PROMPT, can="deny context"),
+        "PreToolUse": On(ev.BEFORE_TOOL, can="deny rewrite", kinds=_HOOKED),
+        "PermissionRequest": On(ev.PERMISSION, can="deny allow", kinds=_HOOKED),
+        "PostToolUse": On(ev.AFTER_TOOL, ev.TOOL_FAILURE, can="context", kinds=_HOOKED),
+        "PostToolUseFailure": On(ev.TOOL_FAILURE, can="context", kinds=_HOOKED, entry=False),
+        "Stop": On(ev.AGENT_STOP, can="continue"),
+        "PreCompact": On(ev.BEFORE_COMPACT),
+        "Notification": On(ev.NOTIFICATION),
+    }
+    tools = (
+        *(family.BASH, family.READ, family.WRITE, family.EDIT),
+        Tool("Monitor", kind.SHELL, variant="watch", command="command", description="description"),
+        # The toolsets for other models have these in place of Bash, and of the file tools.
+        Tool("exec_command", kind.SHELL, variant="exec", command="cmd", options=(Option(kind.FOLDER, "workdir"),)),
+        Tool("write_stdin", kind.SHELL, variant="typed", command="chars"),
+        *patch_tools("ApplyPatch", "input"),
+        Tool("ViewImage", kind.READ, variant="image", path="path"),
+        family.renamed(family.AGENT, "Agent", aliases="agent Dispatch dispatch"),
+        Tool("Handoff", kind.AGENT, variant="handoff", aliases="Task", description="description", prompt="prompt"),
+        family.SKILL,
+        *other_tools("CodeMode Workflow"),
+    )
+    name_key = "event_type"
+    result_key = "tool_result"
+    keys = {"session": "agent_id", "cwd": "working_directory"}
+    unsent_keys = {"agent_id": (ev.AGENT_STOP, ev.NOTIFICATION)}
+    event_keys = {
+        ev.BEFORE_PROMPT: {"prompt": "prompt"},
+        ev.BEFORE_TOOL: _CALL_KEYS,
+        ev.PERMISSION: TOOL_KEYS,
+        ev.AFTER_TOOL: _CALL_KEYS,
+        ev.TOOL_FAILURE: {**_CALL_KEYS, "result": "error_message"},
+        ev.AGENT_STOP: {"reply": "assistant_message"},
+        ev.NOTIFICATION: {"text": "message"},
+    }
+    neutral_keys = (
+        Neutral((ev.BEFORE_PROMPT,), is_command=False),
+        Neutral((ev.PERMISSION,), permission={"type": "ask"}),
+        Neutral((ev.TOOL_FAILURE,), error_type="tool_error"),
+        Neutral((ev.AGENT_STOP,), stop_reason="end_turn"),
+        Neutral((ev.NOTIFICATION,), level="info"),
+    )
+    answers = {
+        EXIT_2: (
+            TwoWay("deny", *ev.GUARD_EVENTS),
+            TwoWay("continue", ev.AGENT_STOP),
+            ReadOnly("context", *ev.RESULT_EVENTS),
+        ),
+        _ABSTAIN: (TwoWay("pass", ev.PERMISSION),),
+        PLAIN_TEXT: (TwoWay("context", *_TAKE_ANY_OUTPUT),),
+        Keys(text=f"{OWN}.additionalContext additionalContext"): (TwoWay("context", *ev.RESULT_EVENTS),),
+        family.NEW_INPUT: (TwoWay("rewrite", ev.BEFORE_TOOL),),
+    }
+    silence = ""
+    shows_messages = False
+    merges_rewrites = True
+    output_wait = UNTIL_TIMEOUT
+    matcher = Regex(whole=True, tries_aliases=True)
+    shell = "bash"
+    project_variables = ("LETTA_WORKING_DIR", "USER_CWD")
+    session_variables = ("LETTA_AGENT_ID", "AGENT_ID")
+    event_variables = {"LETTA_HOOK_EVENT": "native"}
+    marker_variables = ("LETTA_RUNTIME_SESSION_SOURCE", "LETTA_LOCAL_BACKEND_EXPERIMENTAL", PROCESS_VARIABLE)
+
+    def refine(self, event: Event, payload: Json) -> None:
+        if process := os.environ.get(PROCESS_VARIABLE):
+            event.session = f"letta-{process}"
+        if payload.get("is_new_session") is False:
+            event.cause = "resume"
+        if string(payload, self.result_key, "status") == "error":
+            event.name = ev.TOOL_FAILURE
+        if event.tool_name == "Bash":
+            output = text_of(parsed(event.result)) if "error_message" in payload else event.result
+            if event.name == ev.TOOL_FAILURE and output.startswith(_FAILED):
+                first_line, _, output = output.partition("\n")
+                event.exit_code = number_after(_FAILED, first_line)
+            event.result = "" if output == _NO_OUTPUT else output
+        elif event.tool_name == "exec_command" and "\nOutput:\n" in event.result:
+            head, _, event.result = event.result.partition("\nOutput:\n")
+            event.exit_code = number_after("Process exited with code ", head)
+
+    def parse_calls(self, event: Event) -> list[kind.ToolCall]:
+        calls = super().parse_calls(with_real_path(event, expands_variables=True))
+        # A monitor may watch a socket or run a script, whose calls hooks see. Typing nothing waits for output.
+        key = {"Monitor": "command", "write_stdin": "chars"}.get(event.tool_name)
+        runs_nothing = key and isinstance(event.tool_input, dict) and not event.tool_input.get(key)
+        return [kind.ToolCall(kind.OTHER, event.tool_input, name=event.tool_name)] if runs_nothing else calls
+
+    def write_event(self, event: Event) -> Json:
+        return super().write_event(self._with_agent_id(event))
+
+    def environment(self, event: Event) -> dict[str, str]:
+        return super().environment(self._with_agent_id(event))
+
+    def _with_agent_id(self, event: Event) -> Event:
+        """In another agent, the session's id stands in for it."""
+        return event.but(session=string(event.payload, "agent_id")) if event.agent == self.agent else event
+
+    def more_payload(self, event: Event) -> Json:
+        if event.name == ev.SESSION_START:
+            return {"is_new_session": event.cause != "resume"}
+        if event.name not in ev.RESULT_EVENTS:
+            return {}
+        output, is_command = event.result, event.calls[0].kind == kind.SHELL
+        if is_command:
+            output = f"{_FAILED}{event.exit_code}\n{output}" if event.exit_code else output or _NO_OUTPUT
+        if event.native == "PostToolUseFailure":
+            return {"error_message": dumps(text_blocks(output)) if is_command else output}
+        return {self.result_key: {"status": "success" if event.name == ev.AFTER_TOOL else "error", "output": output}}
+
+    def write_answer(self, event: Event, decision: Decision) -> Answer:
+        if event.name == ev.PERMISSION and decision.verdict == PASS:
+            return Answer(code=_ABSTAIN.relayed_as)
+        return super().write_answer(event, decision)
+
+    def decide(self, event: Event, answer: Answer) -> Decision:
+        if not answer.code and event.name == ev.PERMISSION:
+            return Decision(ALLOW)
+        if not answer.code and event.name in _TAKE_ANY_OUTPUT:
+            return self.decide_text(event, answer.stdout.strip())
+        return super().decide(event, answer)
+
+
+WIRES = {"": LettaCode()}
