@@ -19,11 +19,15 @@ START = {"action": "start", "command": "touch MARK"}
 HOMES = {"project": (".kilo", ".kilocode"), "user": (".config/kilo", ".kilo", ".kilocode")}
 
 
+def run(workspace, script, **env):
+    plugin = ".kilo/plugins/hookshift-project.js"
+    return run_module(workspace, plugin, f"const told = [];{HOSTS['opencode']}{script}", **env)
+
+
 def refusals(workspace, *calls, **env):
     """Why the generated plugin refuses each call, or None."""
     script = "".join(f"report(await call({json.dumps(tool)}, {json.dumps(args)}));" for tool, args in calls)
-    plugin = ".kilo/plugins/hookshift-project.js"
-    return run_module(workspace, plugin, f"const told = [];{HOSTS['opencode']}{script}", **env)
+    return run(workspace, script, **env)
 
 
 def agents_listed(workspace, *arguments):
@@ -55,10 +59,23 @@ def test_a_hook_is_told_that_the_command_runs_in_the_background_and_can_rewrite_
     workspace.claude_hooks(f"cat > seen; echo '{json.dumps({'hookSpecificOutput': answer})}'", matcher="Bash")
     workspace.convert("claude-code", "kilo")
     script = f'const args = {json.dumps(START | {"persistent": True})}; await call("background_process", args);'
-    plugin = ".kilo/plugins/hookshift-project.js"
-    (args,) = run_module(workspace, plugin, f"const told = [];{HOSTS['opencode']}{script} report(args);")
+    (args,) = run(workspace, f"{script} report(args);")
     assert args == {"action": "start", "command": "ls", "persistent": True}
     assert workspace.json("seen")["tool_input"]["run_in_background"] is True
+
+
+@pytest.mark.parametrize(("status", "key"), [("completed", "output"), ("error", "error")])
+def test_a_calls_context_goes_with_its_result_once(workspace, status, key):
+    answer = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": "mind it"}}
+    workspace.claude_hooks(f"echo '{json.dumps(answer)}'")
+    workspace.convert("claude-code", "kilo")
+    parts = [{"sessionID": "s", "callID": each, "state": {"status": status, key: "text"}} for each in ("c", "other")]
+    script = f"""const parts = {json.dumps([*parts, {"sessionID": "s", "type": "text"}])};
+        const input = {{ tool: "bash", sessionID: "s", callID: "c" }}, messages = [{{ parts }}];
+        await hooks["tool.execute.before"](input, {{ args: {{ command: "ls" }} }});
+        for (const _ of [1, 2]) await hooks["experimental.chat.messages.transform"]({{}}, {{ messages }});
+        report(parts.slice(0, 2).map(({{ state }}) => state.{key}));"""
+    assert run(workspace, script) == [["text\n\nmind it", "text"]]
 
 
 def test_its_own_tools_are_not_taken_for_mcp_tools(workspace):

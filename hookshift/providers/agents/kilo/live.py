@@ -11,8 +11,9 @@ class Kilo(OpenCode):
 
     def launch(self, stage: Stage) -> Launch:
         launch = super().launch(stage)
-        approval = ["--auto"] if stage.approved else []
-        return Launch([*launch.arguments, *approval], {**launch.env, "KILO_TELEMETRY_LEVEL": "off"})
+        # Unlike OpenCode, it asks about most commands by default. `--auto` would still raise each request.
+        approval = {"KILO_PERMISSION": '{"*": "allow", "bash": "allow"}'} if stage.approved else {}
+        return Launch(launch.arguments, {**launch.env, **approval, "KILO_TELEMETRY_LEVEL": "off"})
 
 
 DRIVER = Kilo()

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _BACKGROUND = "background_process"
 _WITHOUT_COMMAND = ("list", "status", "logs", "stop", "restart")  # a restart repeats what the guards saw at the start
-_MARKERS = ("KILO_PID", "KILO_RUN_ID", "KILO_PROCESS_ROLE", "KILOCODE_VERSION", "KILOCODE_FEATURE")
 _FOLDER = Option(kind.FOLDER, "workdir")
 _CHANGED = {
     "bash": Tool(
@@ -61,7 +60,10 @@ class Kilo(OpenCode):
         *other_tools("open_plan plan_exit agent_manager browser_open notebook_execute"),
     )
     fixed_variables = {**OpenCode.fixed_variables, "KILO": "1"}
-    marker_variables = _MARKERS  # type: ignore[assignment]
+    marker_variables = (
+        *("KILO_PID", "KILO_RUN_ID", "KILO_PROCESS_ROLE", "KILO_TREE_SITTER_WASM_DIR"),
+        *("KILOCODE_VERSION", "KILOCODE_FEATURE"),
+    )
 
     def parse_calls(self, event: Event) -> list[kind.ToolCall]:
         if event.tool_name != _BACKGROUND:

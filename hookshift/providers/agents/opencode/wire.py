@@ -65,7 +65,7 @@ class OpenCode(PluginWire):
     )
     cwd_is_root = True
     fixed_variables = {"OPENCODE": "1", "AGENT": "1"}
-    marker_variables = ("OPENCODE_PID",)
+    marker_variables: tuple[str, ...] = ("OPENCODE_PID",)
     mcp_prefix = ""
     mcp_separator = "_"
     exit_is_success = True
