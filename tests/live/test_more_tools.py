@@ -48,9 +48,10 @@ CALLS = {
     },
     "opencode": {"Skill": Call("skill", {"name": "marked"}), "TodoWrite": Call("todowrite", {"todos": [TODO]})},
     "openhands": {
+        "Skill": Call("invoke_skill", {"name": "marked", "security_risk": "LOW"}),
         "TodoWrite": Call(
             "task_tracker", {"command": "plan", "task_list": [{"title": "marked"}], "security_risk": "LOW"}
-        )
+        ),
     },
     "qwen-code": {
         "Skill": Call("skill", {"skill": "marked"}),

@@ -64,6 +64,7 @@ class OpenHands(Wire):
             fixed={**_TASK, "kind": "TaskAction"},
         ),
         Tool("task_tracker", kind.OTHER, variant="todo", text="task_list[].title", status="task_list[].status"),
+        Tool("invoke_skill", kind.OTHER, variant="skill", skill="name"),
         *other_tools("think finish"),
     )
     name_key = "event_type"
