@@ -133,10 +133,10 @@ class Runner:
         return call(self.base, event.session, {**request, "env": env}, seconds)
 
     def _environment(self, route: Route, source: Wire, event: Event) -> dict[str, str]:
-        env = variables_for(source, event, self.base, route.get("settings_env", {}))
+        env = variables_for(source, event, route.get("root", self.base), route.get("settings_env", {}))
         if "project_dir" in route:
             env.update(dict.fromkeys(source.project_variables, self.locate(route["project_dir"])))
-        if "pack" in route:
+        if "pack" in route and route["pack"] != route.get("within"):  # a linked project's hooks know of no pack
             env[PACK_VARIABLE] = self.locate(route["pack"])
         if "plugin_root" in route:
             env.update(dict.fromkeys(source.plugin_variables, self.locate(route["plugin_root"])))

@@ -24,6 +24,7 @@ from ..providers.registry import agents_in_use, open_project, provider
 from .installation import Installation
 from .interpreters import missing_interpreters, slow_python
 from .last_calls import LastCalls, last_calls
+from .links import link_hints
 from .newer_agent import Versions, newer_note, versions_of
 from .starting import start_problems
 
@@ -92,6 +93,7 @@ def status(project: Project, folder: str | os.PathLike[str] | None = None) -> St
         _blame_the_merge(result, _conflict(project, planner.conflicted), planner.conflicted)
     result.hints += list(slow_python()) if any(row.managed for row in result.rows) else []
     result.hints += source_changes.not_yet_converted(planner)
+    result.hints += link_hints(project, list(names)) if result.rows else []
     return result
 
 

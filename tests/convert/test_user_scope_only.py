@@ -122,6 +122,26 @@ def test_all_leaves_it_out_and_says_so(workspace, home):
         assert KIMI not in workspace.cli_json("audit", *flags, expect=None)["hooks"][0]["targets"]
 
 
+def test_the_projects_status_says_when_it_is_not_linked(workspace, home):
+    (home / ".kimi-code").mkdir()
+    assert notes_with(workspace.cli_json("status")["notes"], code="user-scope-only")
+    workspace.link([KIMI])
+    assert not notes_with(workspace.cli_json("status")["notes"], code="user-scope-only")
+    workspace.claude_guard(matcher="Read")
+    (note,) = notes_with(workspace.cli_json("status")["notes"], code="user-scope-only")
+    assert "hookshift sync --scope user" in note["remedy"]
+
+
+@pytest.mark.parametrize("is_converted", [False, True])
+def test_a_linked_hook_has_its_projects_variables_and_none_of_a_plugin(workspace, is_converted):
+    workspace.claude_hooks('echo "$WORD$CLAUDE_PLUGIN_ROOT$HOOKSHIFT_PACK_DIR" >&2; exit 2')
+    workspace.write(".claude/settings.json", workspace.json(".claude/settings.json") | {"env": {"WORD": "mine"}})
+    if is_converted:
+        workspace.convert("claude-code", "codex")
+    follow(workspace.cli("convert", "--to", KIMI, expect=2))
+    assert workspace.shell(KIMI, "ls").reason == "mine"
+
+
 def test_verify_plays_a_linked_projects_cases_in_that_project(workspace, tmp_path):
     workspace.manifest([KIMI], policy={"rules": [RULE]}, cases=[{"write": "secrets/a", "expect": "deny"}])
     workspace.cli("sync")

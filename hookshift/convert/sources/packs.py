@@ -77,7 +77,11 @@ def _project_hooks(project: Project, pack: Pack, folder: str) -> tuple[list[Hook
     """Those of a pack that is a whole project, with its own packs. In it, the project's root is the pack itself."""
     own = None if pack.source else own_manifest(project, folder)
     inner_packs = own[0].packs if own else []
-    hooks, notes = (_manifest_hooks(project, folder), []) if inner_packs else _hooks_in(project, pack, folder)
+    if own and (own[0].own_hooks or inner_packs):
+        notes: list[Note] = []
+        hooks = [_as_in_its_project(project, hook, folder, own[1]) for hook in own[0].own_hooks]
+    else:
+        hooks, notes = _native_hooks(project, pack, folder)
     for inner in inner_packs:
         inner_folder = f"{folder}/{pack_folder(inner.name)}"
         if not any(project.path(inner_folder).glob("*")):
@@ -89,6 +93,12 @@ def _project_hooks(project: Project, pack: Pack, folder: str) -> tuple[list[Hook
             hooks.append(replace(hook, name=f"{inner.name}/{hook.name}", on_failure=on_failure, env=env))
         notes += [replace(note, hook=note.hook and f"{inner.name}/{note.hook}") for note in remarks]
     return [_kept_within(hook, folder) for hook in hooks], notes
+
+
+def _as_in_its_project(project: Project, hook: Hook, folder: str, file: str) -> Hook:
+    """It does not become a plugin's hook, as that of any other pack does."""
+    rebased = _rebased(project, hook, folder, file)
+    return rebased if hook.plugin_root else replace(rebased, plugin_root=None)
 
 
 def _kept_within(hook: Hook, folder: str) -> Hook:
