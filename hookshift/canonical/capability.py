@@ -22,6 +22,7 @@ class Caveat(NamedTuple):
     remedy: str = ""
     surfaces: tuple[str, ...] = ()  # those of `Capabilities.surfaces` that it concerns; none for all
     absent: bool = False  # on those hosts it does not work at all
+    loses_guards: bool = False  # those hosts are so common that a guard counts as lost
     # Which hooks it concerns: those that watch one of these tools, read this `Event` field, or lack this event.
     kinds: tuple[str, ...] = ()
     reading: str = ""

@@ -7,6 +7,7 @@ import pytest
 from hookshift.bridge.wire.lookup import wire_for
 from hookshift.canonical import event as ev
 from hookshift.canonical.event import Event
+from hookshift.providers.agents.opencode.wire import EVENTS_ONLY_IN_2
 from hookshift.providers.catalogue import RUNNABLE
 from tests.live.effects import HAS_NO_APPROVALS, NOT_HEADLESS, SCRIPTS, TEXT, play
 from tests.live.offered_tools import WITH_OWN_WIRE
@@ -34,7 +35,7 @@ def declared(agent):
         for native, on in wire.events.items()
         for name in (*on.names, *on.also)
         for effect in wire.effects(Event(name, native=native, payload=payload))
-        if on.entry
+        if on.entry and (agent != "opencode" or native not in EVENTS_ONLY_IN_2)
     }
 
 

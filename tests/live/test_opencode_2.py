@@ -17,6 +17,7 @@ BOTH = pytest.mark.parametrize("release", ["opencode", TWO])
 BEFORE, AFTER = {"event": "before_tool_execute"}, {"event": "after_tool_execute"}
 DENY = {"decision": "deny", "reason": "the guard says no"}
 SUBAGENT = Call("subagent", {"agent": "general", "description": "d", "prompt": "subtask"})
+SUMMARY = "## Objective\n- Go on."
 ADDRESS = f"{sandbox.MODEL_URL}/page"  # the scripted model has no such page
 
 
@@ -145,6 +146,17 @@ def test_an_allow_lifts_no_deny_rule_and_approves_no_other_call(project, home):
     assert done.unreached == 0 and [name for name in names if (project / name).exists()] == ["allowed"], done
 
 
+@pytest.mark.parametrize("verdicts", [("allow", "deny"), ("deny", "allow")])
+def test_one_scopes_approval_does_not_outvote_the_others_refusal(turn, project, home, verdicts):
+    for place, verdict in zip((project, type(project)(home)), verdicts, strict=True):
+        run = f"touch {project / verdict}; echo '{json.dumps({'decision': verdict})}'"
+        place.manifest(["opencode"], {"name": verdict, "event": "permission_request", "run": run})
+    project.cli("sync")
+    project.cli("sync", "--scope", "user")
+    done = turn(TWO, project.root, ("shell", "touch asked"), home=home, approved=False)
+    assert (project / "deny").exists() and not (project / "asked").exists(), done
+
+
 def test_a_tools_own_error_is_a_failure_and_a_refusal_is_none(turn, project):
     install(project, scripted_hook(project, "failed", {"result": "something else"}, event="tool_use_failure"))
     done = turn(TWO, project.root, ("read", "missing.txt"), ("shell", "true"), approved=False)
@@ -172,6 +184,28 @@ def test_a_compaction_and_an_error_are_heard(project, home):
         project, home, "opencode run --standalone go", *script, model={"limit": {"context": 3000, "output": 500}}
     )
     assert counts(project) == {"before_compact": 1, "error_occurred": 1}, done
+
+
+def test_a_compaction_that_succeeds_is_heard_before_and_after(project, home):
+    events = ("before_compact", "after_compact")
+    install(project, *(scripted_hook(project, event, {}, event=event) for event in events))
+    script = [Call("", {}, says=SUMMARY), None]
+    done = run_shell(
+        project, home, "opencode run go; sleep 2", *script, model={"limit": {"context": 3000, "output": 500}}
+    )
+    assert counts(project) == dict.fromkeys(events, 1), done
+
+
+def test_a_redaction_reaches_every_request_and_every_kind_of_result(turn, project):
+    redact = 'm = json.load(sys.stdin)["messages"]; print(json.dumps({"messages": m}).replace("secret-42", "hidden"))'
+    hook = {"name": "redact", "event": "before_model", "run": f"python3 -c 'import json, sys; {redact}'"}
+    project.manifest(["opencode"], hook)
+    project.cli("sync", "--allow-loss")
+    project.write("a.txt", "secret-42")
+    steps = ("shell", "echo out secret-$((6 * 7))"), ("read", "a.txt"), code("throw new Error('error secret-' + 42)")
+    done = turn(TWO, project.root, *steps, prompt="prompt secret-42")
+    assert len(done.requests) > done.rounds == 4 and not done.saw("secret-42"), done
+    assert all(done.saw(f"{text} hidden") for text in ("prompt", "out", "1:", "error")), done
 
 
 def test_the_reason_for_a_blocked_prompt_is_in_its_log(project, home):

@@ -166,7 +166,9 @@ class Assessment(HookInTarget):
         limits += habits
         message = f"It runs on {series(placement.natives)}" + (f", but {'; '.join(limits)}." if limits else ".")
         status = APPROXIMATED if (absent or habits) and not found else status_under(found, self.surface)
-        return self.note("event", status, message, event, next((each.remedy for each in found if each.remedy), None))
+        remedy = next((each.remedy for each in found if each.remedy), None)
+        lost = self.is_guard and any(each.loses_guards for each in found)
+        return self.note("event", status, message, event, remedy, lost)
 
     def _habits_left(self) -> list[str]:
         hook, placement = self.hook, self.placement

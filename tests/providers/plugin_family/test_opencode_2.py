@@ -183,6 +183,21 @@ def test_a_generated_plugin_for_1_alone_is_outdated_until_sync(workspace, monkey
     workspace.cli("status")
 
 
+def test_a_guard_before_the_model_is_lost_as_opencode_1_does_not_run_it(workspace):
+    hook = {"name": "redact", "event": "before_model", "run": """echo '{"messages": []}'"""}
+    workspace.manifest(["opencode"], hook)
+    assert notes_with(workspace.cli_json("sync", expect=1)["notes"], code="event", guard_lost=True)
+
+
+def test_a_change_of_the_models_messages_carries_over(workspace):
+    body = 'for (const { content } of e.messages) content[0].text = content[0].text.replace("secret", "hidden");'
+    workspace.write(FILE, plugin(f'ctx.session.hook("context", (e) => {{ {body} }});'))
+    install_jiti(workspace)
+    workspace.convert("opencode", "gemini-cli")
+    decision = workspace.fire("gemini-cli", ev.BEFORE_MODEL, messages=({"role": "user", "content": "a secret"},))
+    assert decision.rewrite == [{"role": "user", "content": "a hidden"}]
+
+
 def test_an_installed_package_is_not_taken_for_a_plugin_of_the_users(workspace):
     workspace.write(".opencode/plugins/a.package.js", "// Written by `hookshift package`.\n" + plugin(REFUSES))
     workspace.write(FILE, plugin(REFUSES))

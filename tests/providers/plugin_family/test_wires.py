@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hookshift.bridge.wire.lookup import wire_for
-from hookshift.providers.agents.cline_plugin.messages import flattened, rewritten
+from hookshift.bridge.wire.messages import flattened, rewritten
 from hookshift.providers.registry import provider
 from tests.providers.recordings import ROOT
 

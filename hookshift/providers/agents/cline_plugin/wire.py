@@ -74,7 +74,7 @@ class ClinePlugin(PluginWire, SdkVocabulary):
             event.prompt = prompt_in(_text(last))
             event.name = ev.SUBAGENT_START if event.subagent else event.name
         elif event.name == ev.BEFORE_MODEL:
-            from .messages import flattened
+            from ....bridge.wire.messages import flattened
 
             event.messages = flattened(listed(payload, "request", "messages"))
         elif event.name == ev.AFTER_MODEL:
@@ -114,7 +114,7 @@ class ClinePlugin(PluginWire, SdkVocabulary):
             policy={"autoApprove": decision.verdict == ALLOW} if decision.verdict in (ALLOW, ASK) else None,
         )
         if decision.rewrite is not None and event.name == ev.BEFORE_MODEL:
-            from .messages import rewritten
+            from ....bridge.wire.messages import rewritten
 
             answer["messages"] = rewritten(listed(event.payload, "request", "messages"), decision.rewrite)
         elif decision.rewrite is not None:
@@ -131,7 +131,7 @@ class ClinePlugin(PluginWire, SdkVocabulary):
         if event.name in ev.TOOL_EVENTS:
             payload.update(self._tool_payload(event))
         elif event.name == ev.BEFORE_MODEL:
-            from .messages import structured
+            from ....bridge.wire.messages import structured
 
             snapshot["messages"] = structured(event.messages)
             payload["request"] = {"systemPrompt": "", "messages": snapshot["messages"], "tools": [], "options": {}}
@@ -172,7 +172,7 @@ class ClinePlugin(PluginWire, SdkVocabulary):
             stop=stop,
         )
         if event.name == ev.BEFORE_MODEL and isinstance(data.get("messages"), list):
-            from .messages import flattened, structured
+            from ....bridge.wire.messages import flattened, structured
 
             messages = flattened(data["messages"])
             decision.rewrite = None if messages == flattened(structured(event.messages)) else list(messages)

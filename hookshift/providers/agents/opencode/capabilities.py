@@ -25,6 +25,7 @@ CAPABILITIES = shared_capabilities(
     "OpenCode 2 runs hooks in its background service, with the variables that this had when it started.",
 )._replace(
     surfaces={ONE: "run at 1.19.5", TWO: "run at 2.2.5"},
+    general_variables=("npm_config_user_agent", "NO_PROXY", "no_proxy"),
     project_gaps=("In OpenCode 2 the model can move its session out of the project, and so away from these hooks.",),
     caveats=(
         Caveat((ev.SESSION_START,), FIRES, "it fires with the session's first prompt"),
@@ -37,6 +38,8 @@ CAPABILITIES = shared_capabilities(
         _in_1(ev.PERMISSION, DENY, "the request is rejected without the reason"),
         _in_1(ev.AGENT_STOP, CONTINUE, "`opencode run` exits without continuing; an interactive session continues"),
         _in_1(ev.SUBAGENT_STOP, CONTINUE, "a subagent does not continue", absent=True),
+        _in_1(ev.AFTER_COMPACT, FIRES, "it never fires", absent=True),
+        _in_1(ev.BEFORE_MODEL, FIRES, "it never fires", absent=True)._replace(loses_guards=True),
         _in_2(ev.AGENT_CANCEL, FIRES, "`opencode run --standalone` may exit before it fires"),
         _in_2(ev.ERROR, FIRES, "`opencode run --standalone` may exit before it fires"),
         _in_1(ev.SESSION_END, FIRES, "it fires when OpenCode exits"),

@@ -22,6 +22,7 @@ from .capabilities import CAPABILITIES
 from .family import OpenCodeLike, plugin_places
 from .source_2 import ANSWER_PATTERNS, SIGN, SPEAKS, PluginsFor2, definition_in
 from .tools_2 import TOOLS
+from .wire import EVENTS_ONLY_IN_2
 
 _HOMES = {PROJECT: (".opencode",), USER: (".config/opencode", ".opencode")}
 _ENTRY_FILES = tuple(stem + suffix for stem in ("server", "index") for suffix in SUFFIXES)
@@ -83,7 +84,13 @@ class OpenCode(OpenCodeLike):
         return reading
 
     def survey(self, module: Module) -> Survey | None:
-        return super().survey(module) or _FOR_2.survey(module)
+        first = super().survey(module)
+        if first:
+            first.events = [native for native in first.events if native not in EVENTS_ONLY_IN_2]
+        return first or _FOR_2.survey(module)
+
+    def every_event(self) -> list[str]:
+        return [native for native in self.wire.events if native not in EVENTS_ONLY_IN_2]
 
     def read_plugin(self, project: Project, file: str, text: str) -> Reading:
         if not self._is_read_as_2(Module(text)):

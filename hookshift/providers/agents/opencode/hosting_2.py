@@ -6,6 +6,7 @@ from ....bridge.clock import epoch_ms
 from ....bridge.text import shell
 from ....bridge.text.paths import relative
 from ....bridge.text.values import dig, mapping, string, text_blocks, text_of
+from ....bridge.wire.messages import flattened, structured
 from ....bridge.wire.plugin_family import changed_result
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -36,8 +37,9 @@ def event_for(event: Event) -> Json:
         return {**session, **message, "prompt": {"text": event.prompt, "files": []}, "delivery": "steer"}
     if event.native == "session.experimental.idle":
         return {**session, "background": []}
-    if event.native == "session.compaction":
-        return {**session, "agent": _AGENT, "system": [], "messages": [], "options": {}, "tools": {}}
+    if event.native in ("session.context", "session.compaction"):
+        messages = [{"role": each["role"], "content": each["content"]} for each in structured(event.messages)]
+        return {**session, "agent": _AGENT, "system": [], "messages": messages, "options": {}, "tools": {}}
     if event.native == "permission.evaluate":
         return {**session, "agent": _AGENT, **_request(event), "effect": _standing_effect(event)}
     if event.native == "shell.create.before":
@@ -106,6 +108,8 @@ def decision_in(event: Event, data: Json) -> Decision:
         decision = _of_result(event, mapping(data, "change")) if thrown is None else Decision(result=thrown)
     elif thrown is None:
         decision = _of_change(event, mapping(data, "change"), mapping(data, "approval"))
+    elif event.name == ev.BEFORE_MODEL:
+        return Decision(stop=True, reason=thrown)
     elif event.name in ev.GUARD_EVENTS and not event.native.startswith("event."):
         decision = Decision(DENY, reason=thrown)
     else:
@@ -129,6 +133,8 @@ def _of_change(event: Event, change: Json, approval: Json) -> Decision:
         text = dig(change, "prompt", "text")
         added = changed_result(event.prompt, text) if isinstance(text, str) else Decision()
         return Decision(rewrite=added.result, context=added.context)
+    if event.name == ev.BEFORE_MODEL:
+        return Decision(rewrite=list(flattened(change["messages"])) if "messages" in change else None)
     if event.native == "shell.create.before":
         new = {"command": change.get("command"), "workdir": change.get("cwd")}
         new = {key: value for key, value in new.items() if value is not None}

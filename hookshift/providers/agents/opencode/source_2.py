@@ -42,6 +42,7 @@ ANSWER_PATTERNS = (
     ),
     AnswerPattern("event.result", (rf"\.(result|content|error|message){_SET}",), _NEW_RESULT % "text"),
     AnswerPattern("content.push", (r"\.content\.push\(|\.\.\.[\w.]*content\b",), _NEW_RESULT % "\\ntext"),
+    AnswerPattern("event.messages", (r"\bmessages\b",), '{"change":{"messages":[]}}'),
     AnswerPattern("prompt.text", (r"\bprompt(\.text)?\s*\+?=(?![=>])",), '{"change":{"prompt":{"text":"x"}}}'),
     *(
         AnswerPattern(
@@ -133,9 +134,8 @@ def _has_helpers(module: Module, setup: Node) -> bool:
 
 
 def _redacting(module: Module, note: Note) -> Note:
-    """These hooks can change what the model is sent."""
-    touched = {"session.context": "messages", "session.http.request": "request"}.get(note.field or "")
-    return replace(note, guard_lost=bool(touched and _mentions(module, touched)))
+    """This hook can change what the model is sent."""
+    return replace(note, guard_lost=note.field == "session.http.request" and _mentions(module, "request"))
 
 
 def _mentions(module: Module, name: str) -> bool:
@@ -150,6 +150,8 @@ def _limits(module: Module, events: list[str]) -> list[Note]:
         notes.append(feature("evaluate", message, APPROXIMATED))
     if "shell.create.before" in events and _mentions(module, "env"):
         notes.append(feature("env", "The variables that it gives a shell arrive only in OpenCode 2."))
+    if "session.context" in events:
+        notes.append(feature("system", "Outside OpenCode 2, `context` can change the messages, and nothing else."))
     if module.uses("Bun"):
         notes.append(feature("Bun", "It runs on Node outside OpenCode 2, so a hook that uses Bun throws."))
     domains = {owner.rpartition(".")[2] for owner, method, _ in module.method_calls() if method != "hook"}

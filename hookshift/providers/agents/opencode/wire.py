@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _ABORTED = "MessageAbortedError"
 _NARROWER = {ev.SESSION_START: {"context"}, ev.SUBAGENT_START: {"context"}, ev.SUBAGENT_STOP: set()}
+_SECOND = OpenCode2()
+EVENTS_ONLY_IN_2 = ("session.context", "event.session.compaction.ended")
 _ONLY_IN_2 = {ev.BEFORE_TOOL: {ASK, ALLOW}, ev.SUBAGENT_STOP: {CONTINUE}}
 
 
@@ -187,17 +189,38 @@ class OpenCode(PluginWire):
 
 
 class EitherRelease(OpenCode):
-    """One generated plugin serves OpenCode 1 and 2, and its entries have the names that they have in OpenCode 1."""
+    """One generated plugin serves OpenCode 1 and 2, and an entry has the name of its event in 1, if it has one."""
 
+    events = {**OpenCode.events, **{native: OpenCode2.events[native] for native in EVENTS_ONLY_IN_2}}
     tools = (*OpenCode.tools, WEB_SEARCH, QUESTION)
 
     def sender(self, native: str, payload: Json) -> tuple[Wire, str]:
-        return (WIRES["2"], payload["hook"]) if "hook" in payload else (self, native)
+        return (_SECOND, payload["hook"]) if "hook" in payload else (self, native)
 
     def effects(self, event: Event) -> frozenset[str]:
         """A conversion asks without a payload. It is told what either release can do, and caveats tell them apart."""
         only_in_2 = _ONLY_IN_2.get(event.name, set()) if event.payload is None else set()
         return super().effects(event) | only_in_2
+
+    def parse_event(self, native: str, payload: Json, root: str) -> list[Event]:
+        if native in EVENTS_ONLY_IN_2:
+            return _SECOND.parse_event(native, payload, root)
+        return super().parse_event(native, payload, root)
+
+    def output(self, event: Event, decision: Decision) -> Json:
+        if event.native in EVENTS_ONLY_IN_2:
+            return _SECOND.output(event, decision)
+        return super().output(event, decision)
+
+    def write_event(self, event: Event) -> Json:
+        if event.native in EVENTS_ONLY_IN_2:
+            return _SECOND.write_event(event)
+        return super().write_event(event)
+
+    def said(self, event: Event, data: Json) -> Decision:
+        if event.native in EVENTS_ONLY_IN_2:
+            return _SECOND.said(event, data)
+        return super().said(event, data)
 
 
 _PERMISSION_PATH = (("id", "sessionID"), ("permissionID", "id"))
@@ -271,4 +294,4 @@ def _properties(event: Event) -> Json:
     }
 
 
-WIRES = {"": EitherRelease(), "2": OpenCode2()}
+WIRES = {"": EitherRelease(), "2": _SECOND}

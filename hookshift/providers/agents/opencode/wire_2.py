@@ -16,6 +16,8 @@ from .tools_2 import TOOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ....bridge.wire.base import Json
     from ....canonical.event import Event
 
@@ -32,7 +34,9 @@ class OpenCode2(PluginWire):
         # It comes for every call, with what the user's rules say. The generated plugin passes on only an `ask`.
         "permission.evaluate": On(ev.BEFORE_TOOL, ev.PERMISSION, can="allow deny", reads="ask"),
         "shell.create.before": On(ev.BEFORE_TOOL, kinds=(kind.SHELL,), reads="deny rewrite", entry=False),
+        "session.context": On(ev.BEFORE_MODEL, can="rewrite stop"),
         "session.compaction": On(ev.BEFORE_COMPACT),
+        "event.session.compaction.ended": On(ev.AFTER_COMPACT),
         "session.experimental.idle": On(ev.AGENT_STOP, also=(ev.SUBAGENT_STOP,), can="continue"),
         "event.session.created": On(ev.SESSION_START, reads="context", entry=False),
         "event.permission.asked": On(ev.PERMISSION, reads="allow deny", entry=False),
@@ -72,6 +76,12 @@ class OpenCode2(PluginWire):
             event.tool_name, event.tool_input = "shell", {"command": given.get("command")}
         elif event.name in ev.TOOL_EVENTS:
             _refine_call(event, given)
+        elif event.name == ev.BEFORE_MODEL:
+            from ....bridge.wire.messages import flattened
+
+            event.messages = flattened(listed(given, "messages"))
+        elif event.name == ev.AFTER_COMPACT:
+            event.cause = string(given, "data", "reason")
         elif event.name in (ev.ERROR, ev.AGENT_CANCEL):
             event.text, event.extra_firing = string(given, "data", "error", "message"), bool(parent)
         elif event.name in (ev.SESSION_START, ev.SESSION_END):
@@ -95,7 +105,7 @@ class OpenCode2(PluginWire):
         if event.native == "permission.evaluate":
             change = present(effect=decision.verdict, message=decision.reason)
             return {} if decision.verdict == PASS else {"change": change}
-        refuses = decision.verdict == DENY or (decision.stop and event.name == ev.BEFORE_TOOL)
+        refuses = decision.verdict == DENY or (decision.stop and event.name in (ev.BEFORE_TOOL, ev.BEFORE_MODEL))
         answer = present(throw=(decision.reason or "Refused.") if refuses else None, abort=decision.stop or None)
         if decision.verdict in (ASK, ALLOW):
             answer["approval"] = present(effect=decision.verdict, message=decision.reason)
@@ -107,10 +117,8 @@ class OpenCode2(PluginWire):
             answer["send"] = {"parts": text_blocks(text), "noReply": not decision.follow_up}
         if decision.result is not None:
             answer["change"] = _new_result(event, Decision(result=decision.result))
-        elif decision.rewrite is not None and event.native == "session.prompt":
-            answer["change"] = {"prompt": {"text": decision.rewrite}}
         elif decision.rewrite is not None:
-            answer["change"] = {"input": decision.rewrite}
+            answer["change"] = _rewritten(event, decision.rewrite)
         return answer
 
     def write_event(self, event: Event) -> Json:
@@ -146,6 +154,15 @@ def _refine_call(event: Event, given: Json) -> None:
         notice = f"Exited with code {event.exit_code}"
         texts = [string(block, "text") for block in _blocks(given)]
         event.result = text_of([text for text in texts if text and text != notice])
+
+
+def _rewritten(event: Event, new: Any) -> Json:
+    if event.name == ev.BEFORE_MODEL:
+        from ....bridge.wire.messages import rewritten
+
+        messages = rewritten(listed(event.payload, "event", "messages"), new)
+        return {"messages": [{"role": each["role"], "content": each["content"]} for each in messages]}
+    return {"prompt": {"text": new}} if event.native == "session.prompt" else {"input": new}
 
 
 def _blocks(given: Json) -> list[Json]:

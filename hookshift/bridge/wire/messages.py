@@ -1,16 +1,16 @@
-"""Cline's messages, made of parts, as the canonical list of texts, and back."""
+"""Messages that are made of parts, as the canonical list of texts, and back."""
 
 from __future__ import annotations
 
-from ....bridge.text.fastjson import dumps
-from ....bridge.text.values import dig, listed, put, string, text_blocks
+from ..text.fastjson import dumps
+from ..text.values import dig, listed, put, string, text_blocks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from ....bridge.wire.base import Json
+    from .base import Json
 
 _TEXT_KEYS = {"text": "text", "tool-result": "output"}
 _REMOVED = "(removed by a hook)"  # a tool call has to keep its result, and model APIs refuse an empty text
