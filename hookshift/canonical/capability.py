@@ -68,6 +68,7 @@ class Capabilities(NamedTuple):
     steps: tuple[str, ...] = ()  # what the user must do before a new hook runs
     project_gaps: tuple[str, ...] = ()  # where it loads no project hooks
     gaps: tuple[str, ...] = ()  # what no entry can close
+    windows_gaps: tuple[str, ...] = ()
     surfaces: Mapping[str, str] = {}  # where its engines differ: each one, with its evidence
     retired_tools: tuple[str, ...] = ()  # names that matchers still list, and that no longer match anything
     project_hides_user: bool = False  # where the project has a hook file, the user's is not loaded

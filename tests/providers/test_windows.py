@@ -76,6 +76,11 @@ def test_the_guard_still_holds_on_linux_and_macos(workspace, target):
     assert play(workspace, target, shell("echo fine")).verdict == "deny"
 
 
+def test_a_note_says_where_the_agents_shell_is_not_known(workspace):
+    notes = notes_with(install(workspace, "factory-droid,qwen-code,cline,pi"), field="platform")
+    assert [note["target"] for note in notes if "not known" in note["message"]] == ["factory-droid"]
+
+
 def test_in_git_bash_python_stands_in_for_python3(workspace, monkeypatch):
     install(workspace, "claude-code", guard="exit 2")
     workspace.write("bin/python3", "#!/bin/sh\nexit 49\n", executable=True)

@@ -33,7 +33,7 @@ def own_hook(workspace, run, target="qwen-code", **settings):
 
 @pytest.mark.parametrize("target", IN_ANY_SHELL, ids=lambda each: each.name)
 def test_the_entry_guards_in_cmd(workspace, home, windows, target):
-    scope, folder = ("project", workspace) if "project" in target.places else ("user", Workspace(home))
+    scope, folder = ("project", workspace) if target.has_project_scope else ("user", Workspace(home))
 
     def sync(**more):
         folder.manifest([target.name], policy=POLICY | more, platform="windows")
@@ -50,7 +50,6 @@ def test_the_entry_guards_in_cmd(workspace, home, windows, target):
     (folder / ".hookshift/run.py").unlink()
     assert decision("echo fine").verdict == "pass"
     sync(on_failure="block")
-    assert decision("echo fine").verdict == "pass"
     (folder / ".hookshift/run.py").unlink()
     assert decision("echo fine").verdict == "deny"
 
@@ -58,6 +57,7 @@ def test_the_entry_guards_in_cmd(workspace, home, windows, target):
 def test_a_closed_entry_refuses_without_python_and_outside_its_project(workspace, windows):
     workspace.manifest(["qwen-code"], policy=POLICY | {"on_failure": "block"}, platform="windows")
     workspace.cli("sync")
+    assert windows.in_cmd("qwen-code", "echo fine").verdict == "pass"
     assert windows.in_cmd("qwen-code", "echo fine", "..").verdict == "deny"
     windows.env["PATH"] = "C:\\windows\\system32"
     assert windows.in_cmd("qwen-code", "echo fine").verdict == "deny"

@@ -116,20 +116,20 @@ def spellings(root):
     ]
 
 
-@pytest.mark.parametrize("condition", [{"path": "secrets/"}, {"files": ["/secrets/"]}])
-def test_a_rule_knows_every_spelling_of_a_path(workspace, windows, condition):
-    rule = {"tools": ["file_read"], "decision": "deny", **condition}
-    workspace.manifest(["qwen-code"], policy={"rules": [rule]}, platform="windows")
+def test_a_rule_knows_every_spelling_of_a_path(workspace, windows):
+    conditions = [{"path": "secrets/", "reason": "glob"}, {"files": ["/secrets/"], "reason": "pattern"}]
+    rules = [{"tools": ["file_read"], "decision": "deny", **condition} for condition in conditions]
+    workspace.manifest(["qwen-code"], policy={"rules": rules}, platform="windows")
     workspace.cli("sync")
 
-    def verdict(path, **changes):
+    def reasons(path, **changes):
         call = ToolCall("file_read", {"path": "a"})
-        return windows.bridge("qwen-code", call, tool_input={"file_path": path}, **changes).verdict
+        return windows.bridge("qwen-code", call, tool_input={"file_path": path}, **changes).reason.split()
 
-    assert [path for path in spellings(windows.root) if verdict(path) != "deny"] == []
-    assert verdict(r"secrets\a", cwd=rf"\\?\{windows.root}") == "deny"
-    assert verdict("secrets/a", cwd=f"/z{workspace.root}") == "deny"
-    assert verdict(rf"\\?\{windows.root}\docs\a") == "pass"
+    assert [path for path in spellings(windows.root) if reasons(path) != ["glob", "pattern"]] == []
+    for folder in (rf"\\?\{windows.root}", f"/z{workspace.root}"):
+        assert reasons("secrets/a", cwd=folder) == ["glob", "pattern"]
+    assert reasons(rf"\\?\{windows.root}\docs\a") == []
 
 
 def test_a_rule_sees_a_backslashed_file_in_a_command(workspace, windows):

@@ -54,7 +54,7 @@ class TargetPlan:
         self.notes = with_kept_waits(self.notes, self.routes)
         installed = {each.hook.name for each in self.placements if each.is_placed}
         self.notes += target_notes(self.project, target) if installed else []
-        self.notes += [replace(windows.NOTE, target=target.name)] if installed and context.windows else []
+        self.notes += windows.notes(target) if installed and context.windows else []
         self.comments = comment_lines([note for note in context.common_notes if note.hook in installed] + self.notes)
         plain = [entry for each in self.placements for entry in each.plain]
         needs_one_command = any(each.one_command for each in (target, *also_loaded_by(target.name)))

@@ -8,17 +8,23 @@ from typing import NamedTuple
 from ...canonical.decision import Answer
 from ...canonical.note import ACTION, Note
 from .project import USER
+from .provider import Provider
 from .registration import STARTER, Request
 
-NOTE = Note(
-    "target-gap",
-    ACTION,
-    "The Windows entries were not tested on Windows. There the bridge needs `python` on PATH, and a hook that has no "
-    "Windows command needs Git for Windows.",
-    "platform",
-    remedy="On Windows, check in the agent that a guard refuses what it should.",
+_UNTESTED = (
+    "The Windows entries were not tested on Windows. There the bridge needs `python` on PATH, and a hook that needs a "
+    "POSIX shell needs Git for Windows."
 )
 _PIPED = "${#in}"
+
+
+def notes(target: Provider) -> list[Note]:
+    texts = [_UNTESTED, *target.capabilities.windows_gaps]
+    has_shell_lines = target.takes_plain_entries  # the others load launchers or plugins
+    if has_shell_lines and not target.wire.windows_shell:
+        texts.append(f"It is not known how {target.title} starts a hook on Windows, so its entries may not start.")
+    remedy = "On Windows, check in the agent that a guard refuses what it should."
+    return [Note("target-gap", ACTION, text, "platform", target=target.name, remedy=remedy) for text in texts]
 
 
 def effect_of(fallback: str) -> Answer:

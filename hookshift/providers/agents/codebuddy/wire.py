@@ -77,6 +77,7 @@ class CodeBuddy(ClaudeFamily):
     runs_once_by = ("run",)
     matched_fields = dict.fromkeys((ev.SESSION_START, ev.SESSION_END, ev.BEFORE_COMPACT, ev.NOTIFICATION), "cause")
     shell = "bash"
+    windows_shell = "git"
     project_variables = ("CODEBUDDY_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
     marker_variables = (
         "CODEBUDDY_SERVICE_PROXY_URL",

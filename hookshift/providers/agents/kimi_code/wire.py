@@ -113,6 +113,7 @@ class KimiCode(Wire):
     # A stop has no subject, so its matcher is tested against an empty text.
     matched_fields = {**family.ClaudeFamily.matched_fields, ev.BEFORE_PROMPT: "prompt", ev.AGENT_STOP: "text"}
     cwd_is_root = True
+    windows_shell = "cmd"
     default_timeout = 30.0
     output_wait = UNTIL_TIMEOUT
     runs_side_by_side = True

@@ -89,6 +89,7 @@ class LettaCode(Wire):
     output_wait = UNTIL_TIMEOUT
     matcher = Regex(whole=True, tries_aliases=True)
     shell = "bash"
+    windows_shell = "powershell"
     project_variables = ("LETTA_WORKING_DIR", "USER_CWD")
     session_variables = ("LETTA_AGENT_ID", "AGENT_ID")
     event_variables = {"LETTA_HOOK_EVENT": "native"}

@@ -89,6 +89,10 @@ class OpenHands(SettingsProvider):
             f"Where a project has a {HOOKS}, OpenHands runs none of the hooks in ~/{HOOKS}.",
         ),
         project_gaps=("Started in a subfolder, OpenHands loads none of the project's hooks.",),
+        windows_gaps=(
+            "By its source, OpenHands on Windows sends a payload in the system's code page, so a guard misses any "
+            "name outside ASCII unless OpenHands is started with PYTHONUTF8=1.",
+        ),
         project_hides_user=True,
     )
     answer_patterns = (

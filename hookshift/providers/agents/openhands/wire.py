@@ -85,6 +85,7 @@ class OpenHands(Wire):
     mcp_separator = "_"
     mcp_omits_lone_server = True
     cwd_is_root = True
+    windows_shell = "cmd"
     project_variables = ("OPENHANDS_PROJECT_DIR",)
     session_variables = ("OPENHANDS_SESSION_ID",)
     event_variables = {"OPENHANDS_EVENT_TYPE": "native", "OPENHANDS_TOOL_NAME": "tool_name"}
