@@ -142,6 +142,28 @@ def test_a_linked_hook_has_its_projects_variables_and_none_of_a_plugin(workspace
     assert workspace.shell(KIMI, "ls").reason == "mine"
 
 
+def test_a_linked_hook_starts_in_its_own_folder(workspace):
+    workspace.write("sub/word", "from sub")
+    workspace.manifest(
+        [KIMI], {"name": "g", "event": "before_tool_execute", "cwd": "sub", "run": "cat word >&2; exit 2"}
+    )
+    workspace.cli("sync")
+    assert workspace.shell(KIMI, "ls").reason == "from sub"
+
+
+def test_linking_says_that_permission_rules_stay_behind(workspace):
+    rules = {"permissions": {"deny": ["Bash(rm *)"]}}
+    workspace.write(".claude/settings.json", workspace.json(".claude/settings.json") | rules)
+    assert "--permissions" in workspace.link([KIMI], "-v").output
+
+
+def test_a_guard_that_is_gone_from_a_linked_project_is_not_dropped_in_silence(workspace):
+    workspace.link([KIMI])
+    (workspace / ".claude/settings.json").unlink()
+    assert notes_with(workspace.cli_json("sync", *USER, expect=None)["notes"], code="source-vanished")
+    assert verdict(workspace) == "deny"
+
+
 def test_verify_plays_a_linked_projects_cases_in_that_project(workspace, tmp_path):
     workspace.manifest([KIMI], policy={"rules": [RULE]}, cases=[{"write": "secrets/a", "expect": "deny"}])
     workspace.cli("sync")

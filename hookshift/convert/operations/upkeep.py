@@ -11,12 +11,14 @@ from ...canonical.hook import Hook, digest
 from ...canonical.note import ACTION, Note
 from ...formats import toml_text
 from ...formats.jsonc import Document
+from ...providers.base.project import Project
 from ...providers.base.provider import Found, Provider
 from ...providers.registry import provider, target
-from ..assess import settings_notes
+from ..assess import left_behind, settings_notes
 from ..edit.adoption import list_holding
 from ..edit.layout import MANIFEST, pack_folder
-from ..manifest.model import Pack
+from ..edit.ledger import Ledger
+from ..manifest.model import Manifest, Pack
 from ..plan import removals
 from ..plan.planner import Plan, Planner
 from ..sources import discover, merge, packs, permissions
@@ -54,7 +56,16 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
     plan.notes = [note for note in plan.notes if note.target in (None, *named) and note.hook in (None, *names)]
     plan.notes += settings_notes.variable_notes(planner.view, hooks)
     plan.notes += left_out_of_all(project, to)
+    if pack.only_inside:
+        plan.notes += _left_in_the_project(Project(path.resolve()), hooks, named)
     return plan
+
+
+def _left_in_the_project(linked: Project, hooks: list[Hook], targets: list[str]) -> list[Note]:
+    """What a conversion of that project would leave behind too: plugins from elsewhere, and permission rules."""
+    sources, manifest = list(dict.fromkeys(hook.agent for hook in hooks)), Manifest.load(linked)
+    rules = permissions.staying_behind(linked, manifest, permissions.read(linked, ".", sources))
+    return [*left_behind.notes(linked, Ledger.load(linked), sources, manifest.hooks, targets), *rules]
 
 
 def plan_sync(planner: Planner) -> Plan:

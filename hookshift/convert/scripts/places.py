@@ -28,7 +28,7 @@ def located(project: Project, hook: Hook, word: str, is_program: bool) -> Script
     wire = wire_for(hook.speaks)
     word = pasted(word, wire.other_placeholders(".")).replace(os.sep, "/") if hook.plugin_root else word
     in_plugin, in_project = (*wire.plugin_variables, *wire.plugin_placeholders), hook.scripts_dir or hook.project_dir
-    pack = hook.origin and re.match(r"\.hookshift/packs/[^/]+", hook.origin.file)
+    pack = hook.origin and re.match(r"(/?\.hookshift/packs/[^/]+)+", hook.origin.file)
     anchors = {
         "${" + PACK_VARIABLE + "}": (PLUGIN_ROOT, pack[0] if pack else None),
         GIT_ROOT: (PROJECT_ROOT, "."),

@@ -22,6 +22,7 @@ from ..edit.ledger import Ledger
 from ..edit.pending import Content, PendingChanges, Step, on_disk
 from ..manifest.model import COPY, LINK, OUTSIDE_LINK, Manifest, Pack
 from . import discover, pack_damage
+from .linked_project import seen_from_home
 
 NOT_COPIED = (".git", "__pycache__")
 # These say why the pack's own agent would not load a file, which the bridge runs all the same.
@@ -70,42 +71,23 @@ def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list
 
 def _hooks_in(project: Project, pack: Pack, folder: str) -> tuple[list[Hook], list[Note]]:
     hooks = [] if pack.source else _manifest_hooks(project, folder)
-    return (hooks, []) if hooks else _native_hooks(project, pack, folder)
+    return (hooks, []) if hooks else _native_hooks(project, pack, folder, Ledger())
 
 
 def _project_hooks(project: Project, pack: Pack, folder: str) -> tuple[list[Hook], list[Note]]:
-    """Those of a pack that is a whole project, with its own packs. In it, the project's root is the pack itself."""
-    own = None if pack.source else own_manifest(project, folder)
-    inner_packs = own[0].packs if own else []
-    if own and (own[0].own_hooks or inner_packs):
-        notes: list[Note] = []
-        hooks = [_as_in_its_project(project, hook, folder, own[1]) for hook in own[0].own_hooks]
-    else:
-        hooks, notes = _native_hooks(project, pack, folder)
-    for inner in inner_packs:
-        inner_folder = f"{folder}/{pack_folder(inner.name)}"
-        if not any(project.path(inner_folder).glob("*")):
-            raise HookshiftError(f"its pack {inner.name} is not on this machine", str(project.path(folder).resolve()))
-        found, remarks = _hooks_in(project, inner, inner_folder)
-        for hook in found:
-            env = {PACK_VARIABLE: str(project.path(inner_folder).resolve()), **hook.env}
-            on_failure = inner.on_failure or hook.on_failure
-            hooks.append(replace(hook, name=f"{inner.name}/{hook.name}", on_failure=on_failure, env=env))
-        notes += [replace(note, hook=note.hook and f"{inner.name}/{note.hook}") for note in remarks]
-    return [_kept_within(hook, folder) for hook in hooks], notes
-
-
-def _as_in_its_project(project: Project, hook: Hook, folder: str, file: str) -> Hook:
-    """It does not become a plugin's hook, as that of any other pack does."""
-    rebased = _rebased(project, hook, folder, file)
-    return rebased if hook.plugin_root else replace(rebased, plugin_root=None)
-
-
-def _kept_within(hook: Hook, folder: str) -> Hook:
-    """Its project variables get the folder's real path from the bridge, and not the link's."""
-    if hook.project_dir == folder:
-        hook = replace(hook, project_dir=None, scripts_dir=folder)
-    return replace(hook, within=folder)
+    """Those of a pack that is a whole project: its manifest's and its packs', or else one agent's."""
+    linked = Project(project.path(folder).resolve())
+    ledger, manifest = Ledger.load(linked), Manifest() if pack.source else Manifest.load(linked)
+    hooks = [replace(hook, origin=Origin(CANONICAL, MANIFEST)) for hook in manifest.own_hooks]
+    notes: list[Note] = []
+    for inner in manifest.packs:
+        found, remarks = read(linked, inner, ledger)
+        place = str(linked.path(pack_folder(inner.name)))
+        hooks += [replace(hook, env={PACK_VARIABLE: place, **hook.env}) for hook in found]
+        notes += remarks
+    if not hooks:
+        hooks, notes = _native_hooks(linked, pack, ".", ledger)
+    return [seen_from_home(project, hook, folder) for hook in hooks], notes
 
 
 def _full_names(pack: Pack, hooks: list[Hook], installed: list[Hook]) -> dict[str, str]:
@@ -155,8 +137,8 @@ def _rebased(project: Project, hook: Hook, folder: str, file: str) -> Hook:
     return discover.anchored(project, hook, folder)
 
 
-def _native_hooks(project: Project, pack: Pack, folder: str) -> tuple[list[Hook], list[Note]]:
-    readings = discover.read_all(project, Ledger(), folder, pack.source)
+def _native_hooks(project: Project, pack: Pack, folder: str, ledger: Ledger) -> tuple[list[Hook], list[Note]]:
+    readings = discover.read_all(project, ledger, folder, pack.source)
     holding = [agent for agent, reading in readings.items() if discover.users_hooks(reading)]
     if len(holding) > 1:
         raise HookshiftError(f"holds hooks of {series(holding)}; choose with --from", str(project.path(folder)))
