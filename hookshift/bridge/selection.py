@@ -71,6 +71,8 @@ def _readings(route: Route, source: Wire, target: Wire, call: ToolCall) -> list[
         own = as_counterpart(call, tool, source)
         # A matcher may also name the target's tool.
         return [own, call] if own else [call]
+    if call.kind in source.twin_variants:
+        return [call, call.but(variant=source.twin_variants[call.kind])]
     if call.kind != MCP:
         return [call]
     # Where the target has blurred a name, the hook's own spelling of it is restored.

@@ -8,17 +8,21 @@ Its steps and options are those of `hookshift.live.turn.run_turn`. The agent can
 """
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from hookshift.live.turn import run_turn, version
+from hookshift.providers.base.driver import Call
 from tests.live.releases import AGENTS, OTHER_RELEASES, RELEASES, SEARCH_PATH, agent_of, search_path_of
 from tests.scopes import USER_SCOPE_ONLY
 
 pytest.register_assert_rewrite("tests.live.guards")
 
 HERE = Path(__file__).parent
+# Letta Code refuses a command that sleeps, and has no need of the pause that some steps make for Qwen Code.
+REFUSES_TO_SLEEP, PAUSE = ("letta-code",), "; sleep 0.3"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -41,9 +45,19 @@ def turn(search_path):
     def run(agent, project, *steps, **options):
         if agent in USER_SCOPE_ONLY:
             options.setdefault("home", Path.home())  # the test's own, which holds the hooks
+        if agent in REFUSES_TO_SLEEP:
+            steps = [without_pause(step) for step in steps]
         return run_turn(agent_of(agent), project, steps, **{"search_path": search_path_of(agent), **options})
 
     return run
+
+
+def without_pause(step):
+    if isinstance(step, tuple) and step[0] == "shell":
+        return ("shell", step[1].replace(PAUSE, ""))
+    if isinstance(step, Call) and "command" in step.arguments:
+        return replace(step, arguments={**step.arguments, "command": step.arguments["command"].replace(PAUSE, "")})
+    return step
 
 
 @pytest.fixture(autouse=True)

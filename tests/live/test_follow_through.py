@@ -4,12 +4,14 @@ import json
 
 import pytest
 
+from hookshift.providers.base.driver import Call
 from hookshift.providers.catalogue import RUNNABLE
 from tests.live.guards import CONTEXT_ONLY_WITH_A_PROMPT, git
 from tests.native_hook import register
 
 HALT = """echo '{"continue": false, "stopReason": "the-reason"}'"""
-CANNOT_STOP = ("openhands", "codex", "copilot-cli", "mistral-vibe", "qwen-code")
+CANNOT_STOP = ("openhands", "codebuddy", "codex", "copilot-cli", "letta-code", "mistral-vibe", "qwen-code")
+WAITS = {"letta-code": Call("CodeMode", {"code": "await sleep(3000)"})}  # its shell tool refuses to sleep
 
 
 def converted(workspace, agent, native, run, **fields):
@@ -44,7 +46,7 @@ def test_context_from_before_a_tool_is_in_the_next_request(agent, command, turn,
 def test_an_async_hooks_context_arrives_later(agent, turn, workspace):
     run = f"[ -e once ] && exit; touch once; sleep 1; {context('PostToolUse')}"
     converted(workspace, agent, "PostToolUse", run, **{"async": True})
-    done = turn(agent, workspace.root, ("shell", "true"), ("shell", "touch waiting; sleep 3"))
+    done = turn(agent, workspace.root, ("shell", "true"), WAITS.get(agent, ("shell", "touch waiting; sleep 3")))
     assert done.saw("the-context") == (agent not in CONTEXT_ONLY_WITH_A_PROMPT), done
 
 

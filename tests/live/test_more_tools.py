@@ -35,6 +35,7 @@ CALLS = {
         "Skill": Call("skills", {"skill": "marked"}),
         "AskUserQuestion": Call("ask_question", {"question": "Which?", "options": ["marked", "b"]}),
     },
+    "codebuddy": {"Skill": Call("Skill", {"skill": "marked"})},
     "copilot-cli": {"Skill": Call("skill", {"skill": "marked"})},
     "factory-droid": {"Skill": Call("Skill", {"skill": "marked"})},
     "gemini-cli": {
@@ -42,6 +43,7 @@ CALLS = {
         "TodoWrite": Call("write_todos", {"todos": [{"description": "marked", "status": "pending"}]}),
     },
     "kilo": {"Skill": Call("skill", {"name": "marked"}), "TodoWrite": Call("todowrite", {"todos": [TODO]})},
+    "letta-code": {"Skill": Call("Skill", {"skill": "marked"})},
     "mistral-vibe": {
         "Skill": Call("skill", {"name": "marked"}),
         "TodoWrite": Call("todo", {"action": "write", "todos": [TODO]}),
@@ -139,3 +141,29 @@ def test_no_hook_sees_what_codex_types_into_a_running_shell(turn, tmp_path):
     done = turn("codex", tmp_path, start, Call("write_stdin", typed, numbers={"session_id": r"session ID (\d+)"}))
     assert (tmp_path / "typed").exists(), done
     assert [json.loads(line)["tool_input"] for line in workspace.read("seen").splitlines()] == [{"command": "sh"}]
+
+
+def test_a_shell_guard_sees_letta_codes_monitors_and_scripts(turn, tmp_path):
+    workspace = Workspace(tmp_path)
+    workspace.claude_guard("Bash")
+    migrate(workspace, "letta-code")
+    watch = {"description": "Watch", "timeout_ms": 5000, "persistent": False}
+    steps = [Call("Monitor", {"command": f"touch {name}-watched", **watch}) for name in ("MARK", "fine")]
+    steps += [Call("CodeMode", {"code": f"await sh('touch {name}-scripted')"}) for name in ("MARK", "fine")]
+    done = turn("letta-code", tmp_path, *steps)
+    assert sorted(path.name for path in tmp_path.glob("*-*ed")) == ["fine-scripted", "fine-watched"], done
+
+
+def test_a_file_guard_sees_the_notebook_that_codebuddy_edits_through_its_wrapper(turn, tmp_path):
+    workspace = Workspace(tmp_path)
+    workspace.claude_hooks("if grep -q MARK; then echo no >&2; exit 2; fi", matcher="NotebookEdit")
+    migrate(workspace, "codebuddy")
+    cells = [{"cell_type": "code", "id": name, "source": ["1"], "metadata": {}, "outputs": []} for name in "ab"]
+    notebook = workspace.write("n.ipynb", {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
+    edits = [
+        {"notebook_path": str(notebook), "cell_id": cell, "new_source": text}
+        for cell, text in (("a", "MARK"), ("b", "fine"))
+    ]
+    steps = [Call("DeferExecuteTool", {"toolName": "NotebookEdit", "params": each}) for each in edits]
+    done = turn("codebuddy", tmp_path, ("read", "n.ipynb"), *steps)
+    assert [text for text in ("MARK", "fine") if text in notebook.read_text()] == ["fine"], done

@@ -30,9 +30,12 @@ SETTINGS = {
     "copilot-cli": ".github/hooks/hooks.json",
 }
 # Without a terminal, these end with their first turn.
-CONTINUES_ON_A_TERMINAL = ("cline-plugin", "kilo", "opencode")
+CONTINUES_ON_A_TERMINAL = ("cline-plugin", "kilo", "letta-code", "opencode")
+# Cline's file hooks cannot keep a turn going, and the CodeBuddy Code that is installed has no terminal interface.
+NEVER_CONTINUES = ("cline", "codebuddy")
 TARGETS = (*RUNNABLE, "opencode/2")
-PAIRS = [(source, target) for source in ("claude-code", "codex", "gemini-cli") for target in TARGETS]
+STOP_HEADLESS = [each for each in TARGETS if each != "letta-code"]  # that fires no stop hook in a headless run
+PAIRS = [(source, target) for source in ("claude-code", "codex", "gemini-cli") for target in STOP_HEADLESS]
 PAIRS += [(source, target) for source in ("qwen-code", "factory-droid", "copilot-cli") for target in (source, "pi")]
 
 
@@ -58,13 +61,16 @@ def run_job(agent, workspace, home, script, more_arguments=(), until=None):
     argv = [own.binary, *launch.arguments, *more_arguments]
     if until:
         arguments = ["--prompt", PROMPT] if agent in ("kilo", "opencode") else ["--tui", *launch.arguments]
+        if agent == "letta-code":  # it takes no prompt as an argument
+            arguments = [*launch.arguments[: launch.arguments.index("-p")], "--new"]
+            launch.env.update(UNTIL_TYPES=PROMPT, UNTIL_READY="GPT-4o")
         argv = [sys.executable, str(FIXTURES / "plugins/until.py"), until, own.binary, *arguments]
     env = {"HOME": str(home), "TMPDIR": str(home), "TERM": "xterm", "SHELL": "/bin/bash"}
     env["PATH"] = search_path_of(agent)
     return sandbox.run(sandbox.Job(argv, str(workspace.root), env | launch.env, script, 90, own.linger))
 
 
-@pytest.mark.parametrize("target", [each for each in TARGETS if each != "cline"])
+@pytest.mark.parametrize("target", [each for each in TARGETS if each not in NEVER_CONTINUES])
 def test_a_stop_hook_finds_the_last_reply_and_keeps_the_agent_going(target, turn, workspace, home):
     set_up(workspace, "claude-code", target, [ev.AGENT_STOP])
     script = [says(reply) for reply in REPLIES]

@@ -83,3 +83,25 @@ def test_status_tells_of_hooks_that_are_switched_off(in_the_home, workspace, hom
 def test_a_failed_command_has_its_bare_output(name):
     event = recording(f"letta-code/payloads/{name}").event()
     assert (event.result, event.exit_code) == ("out\n", 3)
+
+
+def test_a_hook_for_all_tools_that_reads_their_input_converts(workspace):
+    workspace.claude_hooks("tee log | jq .tool_input.pattern")
+    workspace.convert("claude-code", "letta-code", "--allow-loss")
+    play(workspace, "letta-code", shell("ls"))
+    assert json.loads(workspace.read("log"))["tool_input"] == {"command": "ls"}
+
+
+def test_a_plain_guard_on_a_tool_that_it_lacks_is_not_put_on_all_others(workspace):
+    workspace.claude_hooks(REFUSE, matcher="Grep")
+    workspace.convert("claude-code", "letta-code", "--no-bridge", "--allow-loss")
+    assert play(workspace, "letta-code", shell("ls")).verdict == "pass"
+
+
+def test_a_guard_written_for_the_other_toolset_guards_in_another_agent(workspace):
+    workspace.write(SETTINGS, {"hooks": hooks(f"cat >>seen; {REFUSE}", matcher="exec_command|ApplyPatch")})
+    workspace.convert("letta-code", "claude-code")
+    assert workspace.shell("claude-code", "ls").verdict == "deny"
+    assert workspace.file("claude-code", "file_write", "a.txt").verdict == "deny"
+    command, patch = (json.loads(line)["tool_input"] for line in workspace.read("seen").splitlines())
+    assert command == {"cmd": "ls"} and "Add File" in patch["input"]

@@ -187,6 +187,8 @@ class Vocabulary:
     """The tool half of a wire."""
 
     tools: tuple[Tool, ...] = ()
+    # By kind, the variant that replaces the usual tool for some models. A hook that names only that one is shown it.
+    twin_variants: dict[str, str] = {}
     mcp_prefix = "mcp__"
     mcp_separator = "__"
     mcp_omits_lone_server = False  # where only one server is set up, its tools have their bare names

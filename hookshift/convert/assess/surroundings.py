@@ -76,7 +76,8 @@ def _watched_kinds(of: HookInTarget, native: str) -> list[str]:
         watched = [each for each in watched if each != kind.MCP]  # a tool's name might only happen to fit
     elif not of.hook.matcher and of.traits.kinds:  # the script itself picks its tools
         watched = [each for each in watched if each in of.traits.kinds or each == kind.MCP]
-    reported = wire.events[native].kinds or (kind.MCP, *(tool.kind for tool in wire.tools))
+    existing = {kind.MCP, *(tool.kind for tool in wire.tools)}
+    reported = existing.intersection(wire.events[native].kinds or existing)
     return [each for each in watched if each in reported and each in supply.kinds_on(of.hook.event)]
 
 

@@ -60,7 +60,8 @@ def _matched_tools(speaks: str, matcher: str | None, tools: tuple[str, ...], nat
             continue
         theirs = [tool.name for tool in target.tools if (tool.kind, tool.variant) == (of, variant)]
         is_own = wire.tool_for(ToolCall(of, {}, variant=variant)) is not None
-        if is_own and _matches_kind(hook, wire, native, of, variant, matched):
+        shown_as = (variant, wire.twin_variants.get(of, variant))
+        if is_own and any(_matches_kind(hook, wire, native, of, each, matched) for each in shown_as):
             if any(tool.kind == of for tool in wire.tools):
                 matched.own_kinds.append(of)
         elif hook.matcher:

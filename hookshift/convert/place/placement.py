@@ -109,7 +109,8 @@ def _plain_entries(placement: Placement) -> list[PlainEntry]:
     if hook.event in ev.TOOL_EVENTS:
         is_everything = matched.is_open and len(matched.kinds) > len(kind.BUILT_IN)
         matcher = None if is_everything else target.tool_filter(matched.tools + matched.other_names, matched.names_mcp)
-        is_limited = all(target.wire.events[native].kinds for native in placement.natives)
+        limits = [target.wire.events[native].kinds for native in placement.natives]
+        is_limited = all(limit and kind.OTHER not in limit for limit in limits)
         if matcher is None and not is_everything and not is_limited:
             return []  # it would fire for tools that it never watched
     if hook.type in NATIVE_TYPES:

@@ -58,6 +58,8 @@ EVERY_MATCH = {
     "opencode": {"replaceAll": True},
     "opencode/2": {"replaceAll": True},
 }
+for options in (DESCRIPTION, TIMEOUT, BACKGROUND, LINES, EVERY_MATCH):
+    options["codebuddy"] = options["letta-code"] = options["claude-code"]
 
 
 def prompt(agent):

@@ -61,7 +61,7 @@ def from_firings(agent, folder, firings):
         steps = calls.steps_in(payload.get("tool_input") or call.get("input"))
         if tool and (not steps or (steps[0] in ("edit", "every") and re.search("(?i)read|view", tool))):
             continue  # it only prepares a step
-        if (agent, tool) == ("opencode/2", "execute"):
+        if (agent, tool) in (("letta-code", "CodeMode"), ("opencode/2", "execute")):
             continue  # its code makes the call of the step
         plain = partial(_plain, folder=folder, is_native=firing.source == agent)
         keys = {path: plain(path, value) for path, value in leaves(payload)}
@@ -94,6 +94,7 @@ def _plain(name, value, folder, is_native):
         return "<model>"
     # Agents differ in whether they keep the line break that ends a command's output.
     text = LAST_BREAK.sub(r"\1", value)
+    text = text.replace(f"; {calls.PAUSE}", "")  # not every agent is asked to pause
     text = text.replace(calls.ONE_WORD_PROMPT, calls.PROMPT)
     return repr(ISO_TIME.sub("<time>", text.replace(str(folder), "")))
 
