@@ -97,10 +97,10 @@ def test_the_guard_holds_in_powershell(workspace, target):
     assert "the guard says no" in on_windows(workspace, target, "echo MARK").reason
     passed = on_windows(workspace, target, "echo fine")
     assert (passed.effects(), passed.failure) == (set(), "")
-    (workspace / ".hookshift/run.py").unlink()
+    (workspace.base(target) / ".hookshift/run.py").unlink()
     assert on_windows(workspace, target, "echo fine").verdict == "pass"
     install(workspace, target, "--fail-closed", "--force")
-    (workspace / ".hookshift/run.py").unlink()
+    (workspace.base(target) / ".hookshift/run.py").unlink()
     assert on_windows(workspace, target, "echo fine").verdict == "deny"
 
 

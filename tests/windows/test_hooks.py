@@ -96,6 +96,18 @@ if open("hooks/names.txt").read() in json.load(sys.stdin)["tool_input"]["file_pa
     assert (refused.verdict, refused.reason) == ("deny", "❌ Verträge")
 
 
+def test_a_hook_finds_the_project_spelt_as_its_files_are(workspace, windows):
+    guard = """import json, os, sys
+given = json.load(sys.stdin)
+folders = given["cwd"], os.environ["CLAUDE_PROJECT_DIR"]
+sys.exit(2 if all(given["tool_input"]["file_path"] == folder + "/secrets/a" for folder in folders) else 0)
+"""
+    workspace.write("hooks/place.py", guard)
+    install(workspace, "python hooks/place.py")
+    call = ToolCall("file_read", {"path": rf"\\?\{windows.root}\secrets\a"})
+    assert windows.bridge("qwen-code", call).verdict == "deny"
+
+
 def spellings(root):
     """Of secrets/a in the project."""
     slashed = root[2:].replace("\\", "/")

@@ -42,6 +42,7 @@ class LettaCode(ClaudeLike):
         supplies={"call_id": (ev.BEFORE_TOOL, *ev.RESULT_EVENTS), "result": EVERY_EVENT, "reply": (ev.AGENT_STOP,)},
         start_causes=("start", "resume"),
         handler_types={"prompt": JUDGED_EVENTS},
+        windows_gaps=("On Windows, the bridge takes all sessions of one Letta Code agent for the same session.",),
         steps=("Restart Letta Code to load new hooks.",),
         project_gaps=(
             "Letta Code loads the hooks of its working folder alone. The project's hooks do not run when it starts in "
