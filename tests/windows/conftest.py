@@ -1,3 +1,4 @@
+import os
 import subprocess
 from pathlib import Path
 
@@ -13,6 +14,7 @@ HERE = Path(__file__).parent
 def wine():
     """One start of Wine serves every test."""
     assert (INSTALLED / "installed").exists(), "Windows Python is missing: run make test-platforms"
+    assert "PYTEST_XDIST_WORKER" not in os.environ, "two workers would wait for each other at the one Wine prefix"
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([HERE / "on-wine", "python", on_z(HERE / "inside.py")], text=True, **pipes) as process:
         yield process
