@@ -78,7 +78,7 @@ def print_changes(terminalreporter):
         terminalreporter.section("what has changed in the agents")
     for each in sorted(found, key=lambda each: each["release"]):
         release, pinned, installed = each["release"]
-        versions = f"{installed}, as pinned" if installed == pinned else f"{pinned} is now {installed}"
+        versions = f"{installed}, as pinned" if installed == pinned else f"{pinned} is now {installed or 'unknown'}"
         terminalreporter.line(f"{release:<15}{versions}")
         for change in each.get("changes", ["it could not be compared; see its failure above"]):
             terminalreporter.line(f"    {change}")

@@ -19,7 +19,7 @@ OTHER_RELEASES = {
 }
 # Under its name, each has its native `guards/` and its `tools.json` here.
 OTHER_FIXTURES = REPOSITORY / "tests/fixtures/other-releases"
-RELEASES = tuple(sorted([*RUNNABLE, *(each for each in OTHER_RELEASES if (OTHER_FIXTURES / each).is_dir())]))
+RELEASES = tuple(sorted([*RUNNABLE, *OTHER_RELEASES]))
 
 
 def agent_of(release):
