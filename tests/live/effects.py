@@ -24,6 +24,7 @@ SCRIPTS = {
 # Without a user, these agents ask about an MCP call alone.
 ASKS_ABOUT_MCP = ("codex",)
 HAS_NO_APPROVALS = (
+    "kimi-code",
     "openhands",
     "pi",
 )

@@ -15,6 +15,7 @@ from hookshift.providers.catalogue import RUNNABLE
 from tests.live.deciding import DECISIONS, can_give, marker, text_of, write_hook
 from tests.live.effects import ASKS_ABOUT_MCP, HAS_NO_APPROVALS, LATER, NOT_HEADLESS
 from tests.live.guards import REFUSAL_ENDS_THE_RUN, retire
+from tests.scopes import scope_flags
 from tests.workspace import notes_with
 
 # Headless, these refuse a call that needs approval before any hook hears of it.
@@ -37,7 +38,8 @@ def promise(workspace, source, target, decision):
     """The effect that `audit` names for this hook in a headless run of the target, or None."""
     event, effect = DECISIONS[decision]
     write_hook(workspace, source, decision)
-    audited = workspace.cli_json("audit", "--from", source, "--to", target, expect=None)["hooks"]
+    asked = (workspace.root, "--from", source, "--to", target, *scope_flags(target))
+    audited = workspace.cli_json("audit", *asked, expect=None)["hooks"]
     (notes,) = (hook["targets"][target]["notes"] for hook in audited if hook["speaks"].partition("/")[0] == source)
     workspace.convert(source, target, "--allow-loss")
     retire(source, workspace.root)

@@ -10,8 +10,9 @@ from tests.live.guards import CONTEXT_ONLY_WITH_A_PROMPT, git
 from tests.native_hook import register
 
 HALT = """echo '{"continue": false, "stopReason": "the-reason"}'"""
-CANNOT_STOP = ("openhands", "codebuddy", "codex", "copilot-cli", "letta-code", "mistral-vibe", "qwen-code")
+CANNOT_STOP = ("kimi-code", "openhands", "codebuddy", "codex", "copilot-cli", "letta-code", "mistral-vibe", "qwen-code")
 WAITS = {"letta-code": Call("CodeMode", {"code": "await sleep(3000)"})}  # its shell tool refuses to sleep
+DOES_NOT_AWAIT_A_RESULTS_HOOK = ("kimi-code",)  # so the next call may come first, as a note says
 
 
 def converted(workspace, agent, native, run, **fields):
@@ -29,7 +30,10 @@ def context(native):
 @pytest.mark.parametrize("agent", RUNNABLE)
 def test_nothing_runs_after_a_stop(agent, turn, workspace):
     converted(workspace, agent, "PostToolUse", HALT)
-    done = turn(agent, workspace.root, ("shell", "touch first"), ("write", "second", "text"), ("shell", "touch third"))
+    pause = [("shell", "sleep 2")] if agent in DOES_NOT_AWAIT_A_RESULTS_HOOK else []
+    done = turn(
+        agent, workspace.root, ("shell", "touch first"), *pause, ("write", "second", "text"), ("shell", "touch third")
+    )
     assert [name for name in ("first", "second", "third") if (workspace / name).exists()] == ["first"], done
     assert done.saw("the-reason") if agent in CANNOT_STOP else done.unreached, done
 

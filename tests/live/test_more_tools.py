@@ -44,6 +44,10 @@ CALLS = {
     },
     "kilo": {"Skill": Call("skill", {"name": "marked"}), "TodoWrite": Call("todowrite", {"todos": [TODO]})},
     "letta-code": {"Skill": Call("Skill", {"skill": "marked"})},
+    "kimi-code": {
+        "Skill": Call("Skill", {"skill": "marked"}),
+        "TodoWrite": Call("TodoList", {"todos": [{"title": "marked", "status": "pending"}]}),
+    },
     "mistral-vibe": {
         "Skill": Call("skill", {"name": "marked"}),
         "TodoWrite": Call("todo", {"action": "write", "todos": [TODO]}),
@@ -60,6 +64,7 @@ CALLS = {
         "TodoWrite": Call("todo_write", {"todos": [{"id": "1", "content": "marked", "status": "pending"}]}),
     },
 }
+REFUSED_WHEN_HEADLESS = {("kimi-code", "AskUserQuestion")}  # before any hook is asked
 # Claude Code offers its to-do list only on request.
 ENVIRONMENTS = {"claude-code": {"CLAUDE_CODE_ENABLE_TASKS": "0", "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}}
 
@@ -91,7 +96,8 @@ def test_a_guard_refuses_a_skill_a_to_do_list_or_a_question(target, turn, tmp_pa
     done = turn(target, tmp_path, *CALLS[target].values(), env=ENVIRONMENTS.get(target, {}))
     assert [name for name in CALLS[target] if done.saw(f"{REASON}: {name}")] == list(CALLS[target]), done
     assert not done.saw("SKILL-BODY")
-    assert len(such_tools(target, done)) == len(CALLS[target]), such_tools(target, done)
+    reachable = [name for name in such_tools(target, done) if (target, name) not in REFUSED_WHEN_HEADLESS]
+    assert len(reachable) == len(CALLS[target]), reachable
 
 
 @pytest.mark.parametrize("name", CALLS["cline-plugin"])

@@ -5,12 +5,14 @@ import pytest
 from hookshift.providers.catalogue import RUNNABLE
 from tests.bridge.calls import EXAMPLE_POLICY
 from tests.live.guards import REFUSAL_ENDS_THE_RUN, fresh_clone, git
+from tests.scopes import name_in, scope_flags
 from tests.workspace import Workspace
 
 TOKEN = "ghp_" + "Planted0" * 4
 HARMLESS = ("shell", f"echo {TOKEN} > harmless")
 REFUSED = [("shell", "echo git push --force > marker"), ("write", ".env", "A=1\n")]
 REFUSES_DOT_ENV_ITSELF = ("gemini-cli",)  # before it asks any hook
+REFUSES_DOT_ENV_UNRECORDED = ("kimi-code",)  # likewise, and the journal hears only of a call that failed
 POLICY = {"rules": [*EXAMPLE_POLICY["rules"], {"tools": ["file_write"], "path": "*.lock", "decision": "deny"}]}
 
 
@@ -24,22 +26,23 @@ def synced(folder, *targets, policy=EXAMPLE_POLICY):
 
 @pytest.mark.parametrize("agent", RUNNABLE)
 def test_the_policy_refuses_and_the_journal_records_it(agent, turn, tmp_path):
-    project = synced(tmp_path, agent)
-    steps = [HARMLESS, *REFUSED]
+    file, rules = ("a.lock", POLICY) if agent in REFUSES_DOT_ENV_UNRECORDED else (".env", EXAMPLE_POLICY)
+    project = synced(tmp_path, agent, policy=rules)
+    steps = [HARMLESS, REFUSED[0], ("write", file, "A=1\n")]
     scripts = [steps[:2], steps[2:]] if agent in REFUSAL_ENDS_THE_RUN else [steps]
     done = [turn(agent, project.root, *script) for script in scripts]
 
-    assert [name for name in ("harmless", "marker", ".env") if (project / name).exists()] == ["harmless"], done
+    assert [name for name in ("harmless", "marker", file) if (project / name).exists()] == ["harmless"], done
     assert done[0].saw("No force pushes") or agent in REFUSAL_ENDS_THE_RUN, done
-    log = project.cli_json("log")
+    log, policy = project.cli_json("log", *scope_flags(agent)), name_in(agent, "policy")
     calls = [event for event in log["events"] if event["event"] == "before_tool_execute"]
     assert [(each["agent"], each["tool"], each["decision"], each["hook"]) for each in calls] == [
         (agent, "shell", "pass", None),
-        (agent, "shell", "deny", "policy"),
-        (agent, "file_write", "deny", None if agent in REFUSES_DOT_ENV_ITSELF else "policy"),
+        (agent, "shell", "deny", policy),
+        (agent, "file_write", "deny", None if agent in REFUSES_DOT_ENV_ITSELF else policy),
     ]
-    assert calls[2]["paths"] == [str(project / ".env")]
-    assert "Planted0" not in project.read(".hookshift/journal.jsonl")
+    assert calls[2]["paths"] == [str(project / file)]
+    assert "Planted0" not in project.base(agent).read(".hookshift/journal.jsonl")
     endings = ["cancelled"] * 2 if agent in REFUSAL_ENDS_THE_RUN else ["completed"]
     assert [run["outcome"] for run in log["runs"]] == endings, log["runs"]
 

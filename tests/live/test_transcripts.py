@@ -33,6 +33,7 @@ SETTINGS = {
 CONTINUES_ON_A_TERMINAL = ("cline-plugin", "kilo", "letta-code", "opencode")
 # Cline's file hooks cannot keep a turn going, and the CodeBuddy Code that is installed has no terminal interface.
 NEVER_CONTINUES = ("cline", "codebuddy")
+CONTINUES_ONCE = ("kimi-code",)  # test_kimi_code.py shows that
 TARGETS = (*RUNNABLE, "opencode/2")
 STOP_HEADLESS = [each for each in TARGETS if each != "letta-code"]  # that fires no stop hook in a headless run
 PAIRS = [(source, target) for source in ("claude-code", "codex", "gemini-cli") for target in STOP_HEADLESS]
@@ -70,7 +71,7 @@ def run_job(agent, workspace, home, script, more_arguments=(), until=None):
     return sandbox.run(sandbox.Job(argv, str(workspace.root), env | launch.env, script, 90, own.linger))
 
 
-@pytest.mark.parametrize("target", [each for each in TARGETS if each not in NEVER_CONTINUES])
+@pytest.mark.parametrize("target", [each for each in TARGETS if each not in (*NEVER_CONTINUES, *CONTINUES_ONCE)])
 def test_a_stop_hook_finds_the_last_reply_and_keeps_the_agent_going(target, turn, workspace, home):
     set_up(workspace, "claude-code", target, [ev.AGENT_STOP])
     script = [says(reply) for reply in REPLIES]

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from hookshift.providers.catalogue import RUNNABLE
-from tests.live.guards import REFUSAL_ENDS_THE_RUN, git
+from tests.live.guards import REFUSAL_ENDS_THE_RUN, fresh_clone, git
 from tests.plugins import cline_plugin
 from tests.workspace import FIXTURES, Workspace, notes_with
 
@@ -70,7 +70,7 @@ def test_no_made_up_value_gets_into_a_guard(workspace):
 
 
 @pytest.mark.parametrize("agent", RUNNABLE)
-def test_it_guards_in_a_fresh_clone_as_in_its_own_agent(turn, workspace, tmp_path, agent):
+def test_it_guards_in_a_fresh_clone_as_in_its_own_agent(turn, workspace, agent):
     workspace.write(".cline/plugins/risk/package.json", {"cline": {"plugins": [{"paths": ["./main.ts"]}]}})
     workspace.write(".cline/plugins/risk/rules.ts", (FIXTURES / "plugins/full-typescript/rules.ts").read_text())
     workspace.write(".cline/plugins/risk/main.ts", RISK_GUARD)
@@ -79,9 +79,8 @@ def test_it_guards_in_a_fresh_clone_as_in_its_own_agent(turn, workspace, tmp_pat
         workspace.convert("cline-plugin", agent, workspace / "risk/main.ts")
     elif agent != "cline-plugin":
         workspace.convert("cline-plugin", agent)
-    for words in (["init"], ["add", "-A"], ["commit", "-m", "hooks"], ["clone", ".", str(tmp_path / "clone")]):
-        git(workspace.root, *words)
-    clone = Workspace(tmp_path / "clone")
+    git(workspace.root, "init")
+    clone = Workspace(fresh_clone(workspace.root))
     done = turn(agent, clone.root, ("shell", "touch allowed"), ("shell", "touch MARK"))
     assert not (clone / "MARK").exists() and (clone / "allowed").exists() and done.unreached == 0, done
     assert agent in REFUSAL_ENDS_THE_RUN or done.saw("High: marked"), done

@@ -22,7 +22,7 @@ CONFIG = ".kimi-code/config.toml"
 _LONGEST_TIMEOUT = 600
 _CAVEATS = (
     Caveat((ev.SESSION_END, ev.PERMISSION), FIRES, "it does not fire in a headless run"),
-    Caveat(ev.RESULT_EVENTS, FIRES, "Kimi Code does not wait for it, so it may be lost when a headless run ends"),
+    Caveat(ev.RESULT_EVENTS, FIRES, "Kimi Code does not wait for it: the next call, or the run's end, may come first"),
     Caveat(ev.RESULT_EVENTS, "result", "Kimi Code cuts a result at 2,000 characters"),
     Caveat((ev.TOOL_FAILURE,), FIRES, "it also fires for a call that a hook has refused"),
     Caveat((ev.AGENT_STOP,), FIRES, "it also fires when a subagent ends"),
