@@ -1,16 +1,16 @@
 """OpenCode 2 as a target, beyond the effects of test_effects.py, and the one file that serves both its releases."""
 
 import json
-import shutil
 
 import pytest
 
 from hookshift.live import sandbox
 from hookshift.live.turn import NOTES_FILE
 from hookshift.providers.base.driver import Call, Stage
-from tests.live.guards import GUARDS, assert_guarded, git
+from tests.live.guards import assert_guarded, git, native_project
 from tests.live.releases import driver_of, search_path_of
 from tests.plugins import scripted_hook, seen_events
+from tests.workspace import Workspace
 
 TWO = "opencode/2"
 BOTH = pytest.mark.parametrize("release", ["opencode", TWO])
@@ -56,11 +56,11 @@ def counts(project):
 
 @BOTH
 def test_each_scope_and_each_nested_project_fires_once(release, turn, project, home):
-    inner = type(project)(project / "inner")
+    inner = Workspace(project / "inner")
     (inner / "deep").mkdir(parents=True)
     for place, name in ((project, "outer"), (inner, "inner")):
         install(place, {"name": name, **BEFORE, "run": f"echo {name} >> {project / 'fired'}"})
-    user = type(project)(home)
+    user = Workspace(home)
     user.manifest(["opencode"], {"name": "user", **BEFORE, "run": f"echo user >> {project / 'fired'}"})
     project.cli("sync", "--scope", "user")
     done = turn(release, project.root, ("shell", "true"), home=home, cwd=inner / "deep")
@@ -148,7 +148,7 @@ def test_an_allow_lifts_no_deny_rule_and_approves_no_other_call(project, home):
 
 @pytest.mark.parametrize("verdicts", [("allow", "deny"), ("deny", "allow")])
 def test_one_scopes_approval_does_not_outvote_the_others_refusal(turn, project, home, verdicts):
-    for place, verdict in zip((project, type(project)(home)), verdicts, strict=True):
+    for place, verdict in zip((project, Workspace(home)), verdicts, strict=True):
         run = f"touch {project / verdict}; echo '{json.dumps({'decision': verdict})}'"
         place.manifest(["opencode"], {"name": verdict, "event": "permission_request", "run": run})
     project.cli("sync")
@@ -222,6 +222,9 @@ def test_a_session_that_moves_away_leaves_the_projects_hooks_as_a_note_says(turn
     move = code(f"await tools.opencode.session_move({{ directory: {json.dumps(str(away))} }})")
     done = turn(TWO, project.root, move, ("shell", "touch MARK"))
     assert (away / "MARK").exists(), done
+    install(project, scripted_hook(project, "stay", DENY, **BEFORE, tools=["opencode_session_move"]))
+    done = turn(TWO, project.root, move, ("shell", "touch stayed"))
+    assert (project / "stayed").exists(), done
 
 
 @pytest.mark.parametrize("closed", [False, True])
@@ -233,6 +236,14 @@ def test_without_the_bridge_it_follows_on_failure(turn, project, closed):
     assert (project / "ran").exists() != closed and done.saw("the bridge did not run"), done
 
 
+@pytest.mark.parametrize("tool", ["shell", "mcp:other"])
+def test_verify_live_runs_the_installed_release(project, monkeypatch, tool):
+    monkeypatch.setenv("PATH", search_path_of(TWO))
+    install(project, {"name": "guard", **BEFORE, "tools": [tool], "run": "true"})
+    (found,) = project.cli_json("verify", "--live")["live"]
+    assert found["status"] == "passed" and found["version"].startswith("2."), found
+
+
 def test_exports_reach_later_shell_calls(turn, project):
     project.claude_hooks("""echo 'export WORD="two words"' >> "$CLAUDE_ENV_FILE" """, event="SessionStart")
     project.convert("claude-code", "opencode")
@@ -240,10 +251,14 @@ def test_exports_reach_later_shell_calls(turn, project):
     assert project.read("seen") == "two words\n", done
 
 
-def test_an_adopted_plugin_for_opencode_1_guards_in_2(turn, workspace):
-    shutil.copytree(GUARDS / "opencode", workspace.root, dirs_exist_ok=True)
-    workspace.convert("opencode", "opencode", "--adopt")
-    assert_guarded(turn, TWO, workspace.root)
+@pytest.mark.parametrize(("source", "release"), [("opencode", TWO), (TWO, "opencode")])
+def test_a_plugin_for_one_release_guards_in_the_other_once_it_is_adopted(source, release, turn, tmp_path):
+    project = Workspace(native_project(source, tmp_path / "native"))
+    done = turn(release, project.root, ("shell", "touch MARK"))
+    assert (project / "MARK").exists(), done
+    (project / "MARK").unlink()
+    project.convert("opencode", "opencode", "--adopt")
+    assert_guarded(turn, release, project.root)
 
 
 DUAL = """import { appendFileSync } from "node:fs";
