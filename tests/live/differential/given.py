@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from hookshift.bridge.text.values import dig
 from hookshift.live.sandbox import MODEL_URL
 from hookshift.providers.base.driver import Stage
 from tests.live.differential import calls
@@ -59,7 +60,8 @@ def from_firings(agent, folder, firings):
         call = payload.get("tool_call") or payload.get("tool_result") or {}
         tool = payload.get("tool_name") or call.get("name", "")
         steps = calls.steps_in(payload.get("tool_input") or call.get("input"))
-        if tool and (not steps or (steps[0] in ("edit", "every") and re.search("(?i)read|view", tool))):
+        is_read = re.search("(?i)read|view", tool) or dig(payload, "tool_input", "command") == "view"
+        if tool and (not steps or (steps[0] in ("edit", "every") and is_read)):
             continue  # it only prepares a step
         if (agent, tool) in (("letta-code", "CodeMode"), ("opencode/2", "execute")):
             continue  # its code makes the call of the step
