@@ -14,7 +14,7 @@ from hookshift.live.turn import NOTES_FILE
 from hookshift.providers.catalogue import RUNNABLE
 from tests.live.deciding import DECISIONS, can_give, marker, text_of, write_hook
 from tests.live.effects import ASKS_ABOUT_MCP, HAS_NO_APPROVALS, LATER, NOT_HEADLESS
-from tests.live.guards import REFUSAL_ENDS_THE_RUN, retire
+from tests.live.guards import CONTEXT_ONLY_WITH_A_PROMPT, REFUSAL_ENDS_THE_RUN, retire
 from tests.scopes import scope_flags
 from tests.workspace import notes_with
 
@@ -51,6 +51,8 @@ def promise(workspace, source, target, decision):
     sentences = [note["message"] for note in notes_with(notes, code="answer") if note["message"].startswith("It ")]
     sentence = next((each for each in sentences if does(effect, event) in each), None)
     assert sentence, f"no note says what becomes of {source}'s {effect}: {notes}"
+    if effect == "context" and target in CONTEXT_ONLY_WITH_A_PROMPT and "only at the next event" in sentence:
+        return None  # that is the next prompt, which a headless run does not have
     if f"no longer {does(effect, event)}" not in sentence:
         return effect
     if sentence.startswith(f"It {does('deny', event)}"):
