@@ -208,7 +208,7 @@ def on_a_terminal(agent, project, home, search_path, *commands, until, approved=
     argv = [sys.executable, str(FIXTURES / "plugins/until.py"), until, own.binary, *arguments]
     env = {"HOME": str(home), "PATH": search_path, "TERM": "xterm", "SHELL": "/bin/bash", **launch.env}
     script = [command and own.shell(command) for command in commands]
-    return sandbox.run(sandbox.Job(argv, str(project.root), env, script, 60))
+    return sandbox.run(sandbox.Job(argv, str(project.root), env, script, 120))
 
 
 @pytest.mark.parametrize("host", ["cline-plugin", "kilo", "opencode"])

@@ -10,6 +10,7 @@ class Kilo(OpenCode):
     other_majors = {}
 
     def launch(self, stage: Stage) -> Launch:
+        stage.configure(".config/kilo/kilo.json", {"snapshot": False})  # a slow one holds a turn up for two minutes
         launch = super().launch(stage)
         # Unlike OpenCode, it asks about most commands by default. `--auto` would still raise each request.
         approval = {"KILO_PERMISSION": '{"*": "allow", "bash": "allow"}'} if stage.approved else {}
