@@ -3,12 +3,6 @@ from __future__ import annotations
 from ...base.driver import SCRIPTED, Call, Driver, Launch, Stage
 
 _RISK = {"security_risk": "LOW"}  # its model rates every call
-# A third of a short turn goes into collecting garbage, among imports and at the exit. Hooks do not inherit this.
-_WITHOUT_COLLECTION = """import atexit, gc, os
-os.environ.pop("PYTHONPATH", None)
-gc.disable()
-atexit.register(gc.freeze)
-"""
 
 
 class OpenHands(Driver):
@@ -17,11 +11,10 @@ class OpenHands(Driver):
 
     def launch(self, stage: Stage) -> Launch:
         stage.configure(".openhands/mcp.json", stage.servers())
-        stage.write(".start-up/sitecustomize.py", _WITHOUT_COLLECTION)
         model = {"LLM_MODEL": f"openai/{SCRIPTED}", "LLM_BASE_URL": f"{stage.url}/v1", "LLM_API_KEY": SCRIPTED}
         quiet = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "OPENHANDS_SUPPRESS_BANNER": "1"}
         # Its commands run in tmux. A server that is already up would run them outside the sandbox.
-        places = {"TMUX_TMPDIR": str(stage.home), "PYTHONPATH": str(stage.home / ".start-up")}
+        places = {"TMUX_TMPDIR": str(stage.home)}
         return Launch(["--headless", "--override-with-envs", "--task", stage.prompt], model | quiet | places)
 
     def shell(self, command: str) -> Call:
