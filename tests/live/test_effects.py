@@ -17,7 +17,13 @@ from tests.workspace import notes_with
 
 AGENTS = (*RUNNABLE, *WITH_OWN_WIRE)
 # These take an interactive session. test_plugins.py plays those of the plugins on a terminal.
-NEEDS_A_USER = {"cline-plugin": {"continue"}, "opencode": {"allow", "continue"}, "qwen-code": {"allow"}}
+NEEDS_A_USER = {
+    "codebuddy": {"continue"},
+    "letta-code": {"continue"},
+    "cline-plugin": {"continue"},
+    "opencode": {"allow", "continue"},
+    "qwen-code": {"allow"},
+}
 NEEDS_A_USER["kilo"] = NEEDS_A_USER["opencode"]
 REWRITES = {
     ev.BEFORE_PROMPT: {"prompt": TEXT},

@@ -60,6 +60,7 @@ EVERY_MATCH = {
 }
 for options in (DESCRIPTION, TIMEOUT, BACKGROUND, LINES, EVERY_MATCH):
     options["codebuddy"] = options["letta-code"] = options["claude-code"]
+del BACKGROUND["codebuddy"]  # a headless run refuses such a command
 
 
 def prompt(agent):
