@@ -50,7 +50,7 @@ class LettaCode(Wire):
         family.renamed(family.AGENT, "Agent", aliases="agent Dispatch dispatch"),
         Tool("Handoff", kind.AGENT, variant="handoff", aliases="Task", description="description", prompt="prompt"),
         family.SKILL,
-        *other_tools("CodeMode Workflow"),
+        *other_tools("CodeMode Workflow SetWorkingDirectory"),
     )
     twin_variants = {kind.SHELL: "exec", kind.WRITE: "patch", kind.EDIT: "patch"}
     name_key = "event_type"
