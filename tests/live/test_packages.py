@@ -37,6 +37,16 @@ def test_the_guards_refuse_and_the_context_arrives(agent, turn, search_path, wor
     assert [text for text in ("the guard says no", PLUGIN_CONTEXT, FOLDER_CONTEXT) if not done.saw(text)] == [], done
 
 
+def test_opencode_1_installs_the_package_with_its_own_command_too(turn, search_path, workspace, tmp_path, home):
+    out = tmp_path / "dist"
+    packaged(claude_plugin(tmp_path / "plugin").root, out, "opencode")
+    (folder,) = (out / "opencode").iterdir()
+    install({"install": [f'opencode plugin "{folder}" -g']}, out, home, search_path)
+    done = turn("opencode", workspace.root, ("shell", "touch MARK"), ("shell", "touch fine"), home=home)
+    assert [name for name in ("MARK", "fine") if (workspace / name).exists()] == ["fine"], done
+    assert done.saw("the guard says no") and done.saw(PLUGIN_CONTEXT), done
+
+
 def test_a_hook_on_claude_codes_own_event_finds_its_files(turn, search_path, workspace, tmp_path, home):
     plugin = claude_plugin(tmp_path / "plugin")
     copying = command_hook('cp "${CLAUDE_PLUGIN_ROOT}/context.txt" copied.txt')

@@ -31,7 +31,7 @@ CAPABILITIES = shared_capabilities(
         Caveat((ev.SESSION_START,), FIRES, "it fires with the session's first prompt"),
         _in_1(ev.BEFORE_PROMPT, DENY, "the user sees a generic server error, and the reason goes to stderr"),
         _in_2(ev.BEFORE_PROMPT, DENY, "the user sees a generic server error, and the reason goes to its log"),
-        _in_1(ev.BEFORE_TOOL, ASK, "the call is refused instead", absent=True),
+        _in_1(ev.BEFORE_TOOL, ASK, "the call is refused instead"),
         _in_1(ev.BEFORE_TOOL, ALLOW, "the user is still asked", absent=True),
         _in_1(ev.TOOL_FAILURE, FIRES, "it fires for a command that exits non-zero, not for other tool errors"),
         _in_1(ev.PERMISSION, ALLOW, "under `opencode run` the approval races OpenCode's own refusal"),
