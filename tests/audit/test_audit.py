@@ -150,7 +150,9 @@ def test_what_will_not_travel_is_named_and_the_secret_is_not(workspace, form):
 @pytest.mark.parametrize("args", [(), ("--to", "cline"), ("--to", "cline,pi,gemini-cli,cursor")])
 @pytest.mark.parametrize("detail", [(), ("-v",)])
 def test_the_table_fits_80_columns_and_cannot_be_steered(workspace, args, detail):
-    workspace.manifest([], {"name": "long-" * 30, "event": "before_tool_execute", "run": HOSTILE + "x" * 300})
+    # It watches what every agent has, as a weakened guard's name is printed whole.
+    watching = {"event": "before_tool_execute", "tools": ["shell"]}
+    workspace.manifest([], {"name": "long-" * 30, **watching, "run": HOSTILE + "x" * 300})
     command = ["audit", "-C", str(mixed(workspace).root), *args, *detail]
     text = CliRunner().invoke(main, command, env={"COLUMNS": "80", "NO_COLOR": "1"}, color=True).stdout
     assert max(map(len, text.splitlines())) <= 80

@@ -105,3 +105,11 @@ def test_a_guard_written_for_the_other_toolset_guards_in_another_agent(workspace
     assert workspace.file("claude-code", "file_write", "a.txt").verdict == "deny"
     command, patch = (json.loads(line)["tool_input"] for line in workspace.read("seen").splitlines())
     assert command == {"cmd": "ls"} and "Add File" in patch["input"]
+
+
+def test_a_guard_for_all_tools_is_told_that_it_misses_mcp_calls(workspace):
+    workspace.claude_hooks(REFUSE)
+    notes = workspace.convert("claude-code", "letta-code")
+    assert [(note["status"], note["guard_lost"]) for note in notes_with(notes, code="matcher")] == [
+        ("not-portable", False)
+    ]

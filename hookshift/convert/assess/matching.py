@@ -71,6 +71,8 @@ def _tools(of: HookInTarget) -> Iterator[Note]:
     picked = [] if is_selective else [each for each in watched if each in of.traits.kinds]
     # A hook on every change loses nothing in an agent that has no tool for deleting.
     wanted = [each for each in picked or watched if each != kind.DELETE or kind.WRITE not in (picked or watched)]
+    if not is_selective and not picked and kind.MCP in matched.kinds and kind.MCP not in wanted:
+        wanted.append(kind.MCP)  # a hook for every tool hears those too
     absent = _unseen(of.placement, wanted, bool(is_selective or picked))
     # The names that no other agent's tool stands for.
     own = [name for name in matched.other_names if name not in dead_names(hook, matched)]
