@@ -1,5 +1,6 @@
 """Every agent's unchanged guards, converted to every other agent, hold in a fresh clone."""
 
+import os
 import shutil
 import subprocess
 from functools import partial
@@ -41,7 +42,9 @@ def test_converted_guards_hold(source, target, turn, search_path, tmp_path, reco
     assert says_so == (target in REFUSAL_ENDS_THE_RUN)
     assert not has_hookshift(search_path, project)
     reminds = {source, target}.isdisjoint(CONTEXT_ONLY_WITH_A_PROMPT)
-    done = assert_guarded(partial(turn, home=home), target, project, reminds)
+    # The agent has to find the user's folders where the conversion did.
+    env = {"XDG_DOCUMENTS_DIR": os.environ["XDG_DOCUMENTS_DIR"]} if home else {}
+    done = assert_guarded(partial(turn, home=home, env=env), target, project, reminds)
     if (source, target) in SMOKE:  # the turn shows the target's tools at no further cost
         assert_tools_are_classed(target, done)
 
