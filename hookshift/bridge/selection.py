@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from ..canonical.event import AFTER_TOOL, RESULT_EVENTS, TOOL_FAILURE
 from ..canonical.tool import BUILT_IN, FOLDER, MCP, OTHER, SHELL, ToolCall, folded
 
@@ -71,10 +73,10 @@ def _readings(route: Route, source: Wire, target: Wire, call: ToolCall) -> list[
         own = as_counterpart(call, tool, source)
         # A matcher may also name the target's tool.
         return [own, call] if own else [call]
-    if call.kind in source.twin_variants:
-        return [call, call.but(variant=source.twin_variants[call.kind])]
     if call.kind != MCP:
-        return [call]
+        twins = source.twins_for(call) if "matcher" in route and source.agent != target.agent else []
+        present = [twin for twin in twins if sys.platform == "win32" or not twin.needs_windows]
+        return [call, *(call.but(variant=twin.own_variant) for twin in present)]
     # Where the target has blurred a name, the hook's own spelling of it is restored.
     spellings = " ".join([route.get("matcher", ""), route.get("if", ""), *route.get("tools", ())])
     names = target.readings(call)

@@ -108,7 +108,7 @@ def test_the_command_for_this_system_is_the_one_that_runs(workspace):
 )
 def test_a_handler_that_the_agent_runs_itself_is_native_or_a_lost_guard(workspace, handler):
     file = workspace.write("given.json", {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [handler]}]}})
-    targets = [each for each in agents() if each.is_target]
+    targets = [each for each in agents() if each.is_target and each.has_project_scope]
     to = ",".join(each.name for each in targets)
     notes = workspace.cli_json("convert", file, "--from", "claude-code", "--to", to, expect=1)["notes"]
     project, native = open_project(workspace.root), []

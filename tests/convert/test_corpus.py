@@ -10,6 +10,7 @@ from hookshift.canonical.event import EVENTS
 from hookshift.providers.registry import open_project, provider
 from hookshift.status.check import status
 from tests.names import AGENTS
+from tests.scopes import in_projects
 
 CORPUS = Path(os.environ.get("HOOKSHIFT_CORPUS") or Path(__file__).parents[3] / "shared/corpus")
 CONFIGS = sorted(
@@ -24,7 +25,7 @@ CONFIGS = sorted(
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: str(path.relative_to(CORPUS)))
 def test_every_handler_is_routed_or_noted_in_every_agent(workspace, path):
     source = path.relative_to(CORPUS).parts[0]
-    targets = [provider(name) for name in AGENTS if name != source]
+    targets = [provider(name) for name in in_projects(AGENTS) if name != source]
     try:
         result = api.convert(path, source=source, to=[each.name for each in targets], folder=workspace.root)
     except api.HookshiftError as error:

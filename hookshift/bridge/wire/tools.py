@@ -40,6 +40,7 @@ class Tool:
         kind: str,
         *,
         variant: str = "",
+        needs_windows: bool = False,
         aliases: str = "",
         fixed: dict[str, Any] | None = None,
         options: tuple[Option | Lines, ...] = (),
@@ -50,6 +51,7 @@ class Tool:
         self.name = name
         self.kind = kind
         self.variant = variant
+        self.needs_windows = needs_windows
         self.aliases = tuple(aliases.split())
         self.fixed = fixed or {}
         self.options = options
@@ -132,6 +134,11 @@ class Tool:
         return {**native, **{key: value for key, value in self.fixed.items() if key not in native}}
 
     @property
+    def own_variant(self) -> str:
+        """Asks for this very tool, where others have the same kind and variant."""
+        return f"only {self.name}"
+
+    @property
     def patch_slot(self) -> tuple[str, ...]:
         return (self.keys["patch"],) if self.keys["patch"] else ()
 
@@ -187,8 +194,6 @@ class Vocabulary:
     """The tool half of a wire."""
 
     tools: tuple[Tool, ...] = ()
-    # By kind, the variant that replaces the usual tool for some models. A hook that names only that one is shown it.
-    twin_variants: dict[str, str] = {}
     mcp_prefix = "mcp__"
     mcp_separator = "__"
     mcp_omits_lone_server = False  # where only one server is set up, its tools have their bare names
@@ -212,7 +217,14 @@ class Vocabulary:
         same = [tool for tool in self.tools if tool.kind == call.kind]
         if not same and call.kind == DELETE:
             same = [tool for tool in self.tools if tool.kind == WRITE]
-        return next((tool for tool in same if tool.variant == call.variant), same[0] if same else None)
+        fitting = (tool for tool in same if call.variant in (tool.variant, tool.own_variant))
+        return next(fitting, same[0] if same else None)
+
+    def twins_for(self, call: ToolCall) -> list[Tool]:
+        """The tools that some models or systems have in place of the usual one. A hook may name only such a twin."""
+        usual = self.tool_for(call)
+        place = usual and (usual.kind, usual.variant)
+        return [tool for tool in self.tools if (tool.kind, tool.variant) == place and tool is not usual]
 
     def parse_calls(self, event: Event) -> list[ToolCall]:
         if self.mcp_gateway and event.tool_name == self.mcp_gateway.name:

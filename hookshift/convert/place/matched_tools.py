@@ -59,8 +59,10 @@ def _matched_tools(speaks: str, matcher: str | None, tools: tuple[str, ...], nat
         if of not in kind.BUILT_IN or (limit and of not in limit) or (hook.tools and of not in hook.tools):
             continue
         theirs = [tool.name for tool in target.tools if (tool.kind, tool.variant) == (of, variant)]
-        is_own = wire.tool_for(ToolCall(of, {}, variant=variant)) is not None
-        shown_as = (variant, wire.twin_variants.get(of, variant))
+        call = ToolCall(of, {}, variant=variant)
+        is_own = wire.tool_for(call) is not None
+        twins = wire.twins_for(call) if target.agent != wire.agent else []
+        shown_as = (variant, *(twin.own_variant for twin in twins))
         if is_own and any(_matches_kind(hook, wire, native, of, each, matched) for each in shown_as):
             if any(tool.kind == of for tool in wire.tools):
                 matched.own_kinds.append(of)

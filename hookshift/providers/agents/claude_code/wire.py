@@ -56,7 +56,14 @@ class ClaudeCode(ClaudeFamily):
     }
     tools = (
         family.BASH,
-        Tool("PowerShell", kind.SHELL, command="command", description="description", options=family.SHELL_OPTIONS),
+        Tool(
+            "PowerShell",
+            kind.SHELL,
+            needs_windows=True,
+            command="command",
+            description="description",
+            options=family.SHELL_OPTIONS,
+        ),
         Tool("Monitor", kind.SHELL, variant="monitor", aliases="Bash", command="command"),
         family.READ,
         family.WRITE,

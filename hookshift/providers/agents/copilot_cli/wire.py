@@ -68,6 +68,7 @@ class CopilotCli(Wire):
         Tool(
             "powershell",
             kind.SHELL,
+            needs_windows=True,
             aliases="Bash",
             command="command",
             description="description",

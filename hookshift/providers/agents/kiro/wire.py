@@ -46,7 +46,9 @@ class Kiro(Wire):
     # An alias is the group that a matcher can name instead.
     tools: tuple[Tool, ...] = (
         Tool("execute_bash", kind.SHELL, aliases="shell", command="command", options=_SHELL_OPTIONS),
-        Tool("execute_pwsh", kind.SHELL, aliases="shell", command="command", options=_SHELL_OPTIONS),
+        Tool(
+            "execute_pwsh", kind.SHELL, needs_windows=True, aliases="shell", command="command", options=_SHELL_OPTIONS
+        ),
         Tool(
             "control_bash_process",
             kind.SHELL,

@@ -11,7 +11,7 @@ from ....bridge.wire.claude_family import OWN, TOOL_KEYS
 from ....bridge.wire.expanding import with_real_path
 from ....bridge.wire.matchers import Regex
 from ....bridge.wire.options import Option
-from ....bridge.wire.tools import Tool, other_tools
+from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import ALLOW, PASS, Answer, Decision
@@ -43,16 +43,15 @@ class LettaCode(Wire):
         *(family.BASH, family.READ, family.WRITE, family.EDIT),
         Tool("Monitor", kind.SHELL, variant="watch", command="command", description="description"),
         # The toolsets for other models have these in place of Bash, and of the file tools.
-        Tool("exec_command", kind.SHELL, variant="exec", command="cmd", options=(Option(kind.FOLDER, "workdir"),)),
+        Tool("exec_command", kind.SHELL, command="cmd", options=(Option(kind.FOLDER, "workdir"),)),
         Tool("write_stdin", kind.SHELL, variant="typed", command="chars"),
-        *(Tool("ApplyPatch", of, variant="patch", patch="input") for of in kind.CHANGE_KINDS),
+        *patch_tools("ApplyPatch", "input"),
         Tool("ViewImage", kind.READ, variant="image", path="path"),
         family.renamed(family.AGENT, "Agent", aliases="agent Dispatch dispatch"),
         Tool("Handoff", kind.AGENT, variant="handoff", aliases="Task", description="description", prompt="prompt"),
         family.SKILL,
         *other_tools("CodeMode Workflow SetWorkingDirectory"),
     )
-    twin_variants = {kind.SHELL: "exec", kind.WRITE: "patch", kind.EDIT: "patch"}
     name_key = "event_type"
     result_key = "tool_result"
     keys = {"session": "agent_id", "cwd": "working_directory"}

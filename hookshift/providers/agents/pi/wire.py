@@ -66,7 +66,7 @@ class Pi(PluginWire):
     }
     tools = (
         Tool("bash", kind.SHELL, command="command", options=(Option(kind.TIMEOUT, "timeout", unit=1000),)),
-        Tool("powershell", kind.SHELL, command="command"),
+        Tool("powershell", kind.SHELL, needs_windows=True, command="command"),
         PiTool("read", kind.READ, path="path", options=(Lines("offset", count="limit"),)),
         PiTool("write", kind.WRITE, path="path", content="content"),
         PiTool("edit", kind.EDIT, path="path", old="edits[].oldText", new="edits[].newText"),
