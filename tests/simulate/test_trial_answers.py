@@ -55,7 +55,7 @@ def test_a_note_says_what_another_engine_would_make_of_the_answer(workspace):
     register(workspace, "cline", "TaskStart", """echo '{"cancel":true}'""")
     shown = workspace.cli_json("try", "--as", "cline", "--event", "TaskStart")
     assert not shown["stop"]
-    assert any("the CLI does not read this answer" in note["message"] for note in shown["notes"])
+    assert any("CLI 3 does not read this answer" in note["message"] for note in shown["notes"])
 
 
 @pytest.mark.parametrize(
