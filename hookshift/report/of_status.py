@@ -39,7 +39,7 @@ def lines(status: Status, verbose: bool) -> Iterator[str]:
     for name in status.agents:
         rows = [row for row in status.rows if row.agent == name]
         working = sum(not row.problems for row in rows)
-        yield f"  {provider(name).label}: {f'{working} of {len(rows)} ok' if rows else 'no hooks'}"
+        yield f"  {provider(name).label}: {f'{working} of {len(rows)} ok' if rows else _why_none(status, name)}"
         yield from (f"    {line}" for line in _call_lines(name, status.calls[name]))
     problems = [replace(note, hook=row.hook.name, target=row.agent) for row in status.rows for note in row.problems]
     notes = problems + status.faults + status.hints
@@ -75,10 +75,14 @@ def _about_problems(rows: list[Row]) -> str:
 def _every_row(status: Status) -> Iterator[str]:
     for name in status.agents:
         rows, label = [row for row in status.rows if row.agent == name], provider(name).label
-        yield heading(label if rows else f"{label}: no hooks")
+        yield heading(label if rows else f"{label}: {_why_none(status, name)}")
         yield from (f"  {line}" for line in _call_lines(name, status.calls[name]))
         for row in rows:
             yield from _row_lines(row)
+
+
+def _why_none(status: Status, agent: str) -> str:
+    return "see hookshift status --scope user" if agent in status.out_of_reach else "no hooks"
 
 
 def _call_lines(agent: str, calls: LastCalls) -> Iterator[str]:

@@ -49,6 +49,7 @@ class Status:
     hints: list[Note] = field(default_factory=list)
     calls: dict[str, LastCalls] = field(default_factory=dict)  # of each agent
     versions: dict[str, Versions] = field(default_factory=dict)  # likewise
+    out_of_reach: list[str] = field(default_factory=list)  # the agents that load no hooks at this scope
 
     @property
     def is_ok(self) -> bool:
@@ -93,6 +94,7 @@ def status(project: Project, folder: str | os.PathLike[str] | None = None) -> St
         _blame_the_merge(result, _conflict(project, planner.conflicted), planner.conflicted)
     result.hints += list(slow_python()) if any(row.managed for row in result.rows) else []
     result.hints += source_changes.not_yet_converted(planner)
+    result.out_of_reach = [name for name in names if not provider(name).loads_hooks_in(project)]
     result.hints += link_hints(project, list(names)) if result.rows else []
     return result
 

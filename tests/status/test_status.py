@@ -212,3 +212,9 @@ def test_a_shim_is_a_hint_only(installed, tmp_path, monkeypatch):
     (tmp_path / "shims/python3").symlink_to(sys.executable)
     monkeypatch.setenv("PATH", f"{tmp_path / 'shims'}{os.pathsep}{os.environ['PATH']}")
     assert codes(installed, expect=0) == {"slow-python"}
+
+
+def test_an_agent_that_runs_a_linked_project_is_not_said_to_have_no_hooks(workspace):
+    workspace.claude_guard()
+    workspace.convert("claude-code", "kimi-code")
+    assert "Kimi Code: see hookshift status --scope user" in workspace.cli("status").stdout

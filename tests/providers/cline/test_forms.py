@@ -8,11 +8,12 @@ from hookshift.bridge import handler
 from hookshift.bridge.wire.lookup import wire_for
 from hookshift.canonical.event import Event
 from tests.convert.test_several_sources import PLUGIN_GUARD
-from tests.workspace import Workspace, notes_with
+from tests.workspace import notes_with
 
 HOOK, TWIN, PLUGIN = ".clinerules/hooks/PreToolUse", ".clinerules/hooks/PreToolUse.ps1", ".cline/plugins/guard.js"
 FILE_GUARD = """#!/bin/sh\nif grep -q MARK; then echo '{"cancel":true,"errorMessage":"%s"}'; fi\n"""
-RUNS_THE_FILE_WITH_SH = '#!/bin/sh\nwhile [ "$1" != -File ]; do shift; done\nexec sh "$2"\n'
+# Its shebang lets it run without PowerShell, and without Git's shell.
+TWIN_GUARD = """#!/usr/bin/env python3\nprint('{"cancel":true,"errorMessage":"from windows"}')\n"""
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def test_one_form_names_the_other_until_that_is_carried(both_forms, source, othe
 @pytest.fixture
 def twins(workspace):
     workspace.write(HOOK, FILE_GUARD % "from posix", executable=True)
-    workspace.write(TWIN, FILE_GUARD % "from windows")
+    workspace.write(TWIN, TWIN_GUARD)
     return workspace
 
 
@@ -44,9 +45,7 @@ def test_twins_are_one_hook_with_a_command_per_system(twins):
     assert twins.cli_json("sync", "--check")["notes"] == []
 
 
-def test_on_windows_the_adopted_twin_runs_once_and_comes_back(twins, monkeypatch, tmp_path):
-    stand_in = Workspace(tmp_path / "bin").write("pwsh", RUNS_THE_FILE_WITH_SH, executable=True)
-    monkeypatch.setenv("PATH", str(stand_in.parent), prepend=":")
+def test_on_windows_the_adopted_twin_runs_once_and_comes_back(twins, monkeypatch):
     before = twins.snapshot()
     twins.convert("cline", "cline", "--adopt", "--platform", "windows")
     (route,) = json.loads(twins.read(".hookshift/routes/cline.json"))["events"]["PreToolUse"]["hooks"]
