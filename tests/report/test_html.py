@@ -112,4 +112,4 @@ def test_the_matrix_fits_a_phone(show):
     page = show("matrix", viewport={"width": 400, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
     page.get_by_role("button", name="before_prompt in cline (CLI): not portable").click()
-    assert "not in the CLI" in notes(page)
+    assert "not in CLI 3" in notes(page)
