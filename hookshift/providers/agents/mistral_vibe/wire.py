@@ -3,8 +3,8 @@ from __future__ import annotations
 from ....bridge.text.values import dig, mapping, string
 from ....bridge.wire.answers import Keys, TwoWay
 from ....bridge.wire.base import UNTIL_TIMEOUT, Json, Neutral, On, Wire
-from ....bridge.wire.matchers import GlobElseRegex
 from ....bridge.wire.options import Lines, Option
+from ....bridge.wire.rare_matchers import GlobElseRegex
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind

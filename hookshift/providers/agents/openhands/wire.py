@@ -3,8 +3,8 @@ from __future__ import annotations
 from ....bridge.text.values import dig, json_object, listed, mapping, string, text_of
 from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, TwoWay
 from ....bridge.wire.base import UNTIL_TIMEOUT, Json, Neutral, On, Wire
-from ....bridge.wire.matchers import SlashedRegex
 from ....bridge.wire.options import LinePair, Option
+from ....bridge.wire.rare_matchers import SlashedRegex
 from ....bridge.wire.tools import Tool, other_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind

@@ -5,8 +5,8 @@ from ....bridge.wire import claude_family as family
 from ....bridge.wire.answers import EXIT_2, Exit, TwoWay
 from ....bridge.wire.base import INHERITED, UNTIL_TIMEOUT, Json, Neutral, On
 from ....bridge.wire.claude_family import HALT, ClaudeFamily, blocking, ignored, renamed
-from ....bridge.wire.matchers import AliasesOrRegex
 from ....bridge.wire.options import Lines, Option
+from ....bridge.wire.rare_matchers import AliasesOrRegex
 from ....bridge.wire.tools import Tool, other_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
