@@ -104,6 +104,14 @@ class ToolCall:
         return False
 
 
+class UnreadableCall(ToolCall):
+    """A call whose arguments are not where they were expected. A guard refuses it."""
+
+    @property
+    def readable(self) -> bool:
+        return False
+
+
 def folded(name: str) -> str:
     """An MCP name as the agents that keep neither hyphens nor case spell it."""
     return name.replace("-", "_").lower()

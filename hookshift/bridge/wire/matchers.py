@@ -61,18 +61,3 @@ class NamesElseRegex(Regex):
         for separator in self.separators:
             matcher = matcher.replace(separator, "|")
         return [name.strip() for name in matcher.split("|") if name.strip()]
-
-
-class Ignored(Regex):
-    """The agent has no matchers, or runs a hook whatever its matcher says."""
-
-    is_ignored = True
-
-    def matches(self, matcher: str, names: list[str]) -> bool:
-        return True
-
-    def names_in(self, matcher: str) -> tuple[list[str], bool] | None:
-        return None
-
-    def write(self, names: list[str], regexes: list[str]) -> str | None:
-        return None

@@ -52,3 +52,18 @@ class SlashedRegex(Regex):
 
     def _bare(self, matcher: str) -> str:
         return matcher[1:-1] if len(matcher) > 2 and matcher[0] == matcher[-1] == "/" else matcher
+
+
+class Ignored(Regex):
+    """The agent has no matchers, or runs a hook whatever its matcher says."""
+
+    is_ignored = True
+
+    def matches(self, matcher: str, names: list[str]) -> bool:
+        return True
+
+    def names_in(self, matcher: str) -> tuple[list[str], bool] | None:
+        return None
+
+    def write(self, names: list[str], regexes: list[str]) -> str | None:
+        return None

@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-from ...canonical.tool import CHANGE_KINDS, DELETE, EVERY_MATCH, FOLDER, MCP, OTHER, WRITE, ToolCall
-from ..text.values import dig, mapping, parsed, put, string
+from ...canonical.tool import CHANGE_KINDS, DELETE, EVERY_MATCH, FOLDER, MCP, OTHER, WRITE, ToolCall, UnreadableCall
+from ..text.values import dig, mapping, parsed, put
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ...canonical.event import Event
+    from .mcp_gateway import McpGateway
     from .options import Lines, Option
 
 
 OPTIONS = "options"  # among the arguments that a hook has changed, it holds the changed options
-
-
-class UnreadableCall(ToolCall):
-    """A call whose arguments are not where they were expected. A guard refuses it."""
-
-    @property
-    def readable(self) -> bool:
-        return False
 
 
 class Tool:
@@ -170,24 +163,6 @@ def patch_tools(name: str, key: str, aliases: str = "") -> tuple[Tool, ...]:
 def other_tools(names: str) -> tuple[Tool, ...]:
     """Tools that no other agent has, listed so that a matcher for one is known to be alive."""
     return tuple(Tool(name, OTHER) for name in names.split())
-
-
-class McpGateway:
-    """One tool through which the model calls any MCP tool. `server`, `tool` and `arguments` are its keys."""
-
-    def __init__(self, name: str, *, server: str, tool: str, arguments: str) -> None:
-        self.name = name
-        self.server = server
-        self.tool = tool
-        self.arguments = arguments
-
-    def parse_input(self, given: Any) -> ToolCall:
-        server, name = string(given, self.server), string(given, self.tool)
-        made = ToolCall if server and name else UnreadableCall
-        return made(MCP, parsed(dig(given, self.arguments)) or {}, server=server, name=name).but(has_exact_names=True)
-
-    def write_input(self, call: ToolCall) -> dict[str, Any]:
-        return {self.server: call.server, self.tool: call.name, self.arguments: call.args}
 
 
 class Vocabulary:

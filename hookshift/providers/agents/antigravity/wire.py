@@ -6,8 +6,9 @@ from ....bridge.text.values import json_object, listed, mapping, present, string
 from ....bridge.wire.answers import Keys, ReadOnly, TwoWay
 from ....bridge.wire.base import Json, On, Wire
 from ....bridge.wire.matchers import NamesElseRegex
+from ....bridge.wire.mcp_gateway import McpGateway
 from ....bridge.wire.options import Lines, Option
-from ....bridge.wire.tools import McpGateway, Tool
+from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import DENY, Answer, Decision, lines

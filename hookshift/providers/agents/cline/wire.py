@@ -9,7 +9,7 @@ from ....bridge.text.fastjson import dumps
 from ....bridge.text.values import json_object, mapping, parsed, present, string
 from ....bridge.wire.answers import crashed
 from ....bridge.wire.base import On, Wire
-from ....bridge.wire.matchers import Ignored
+from ....bridge.wire.rare_matchers import Ignored
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import DENY, REWRITE, Answer, Decision, lines

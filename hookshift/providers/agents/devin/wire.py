@@ -7,7 +7,8 @@ from ....bridge.wire import claude_family as family
 from ....bridge.wire.answers import EXIT_2, ReadOnly, TwoWay
 from ....bridge.wire.base import Json, On
 from ....bridge.wire.claude_family import ClaudeFamily, blocking
-from ....bridge.wire.tools import McpGateway, Tool, other_tools, patch_tools
+from ....bridge.wire.mcp_gateway import McpGateway
+from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.event import Event

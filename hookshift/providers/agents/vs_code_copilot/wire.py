@@ -4,8 +4,8 @@ from ....bridge.text.values import dig, mapping
 from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Exit, Keys, ReadOnly, TwoWay
 from ....bridge.wire.base import Json, Neutral, On
 from ....bridge.wire.claude_family import BLOCK, CALL_KEYS, GATES, HALT, NESTED_BLOCK, OWN, ClaudeFamily, ignored
-from ....bridge.wire.matchers import Ignored
 from ....bridge.wire.options import Lines
+from ....bridge.wire.rare_matchers import Ignored
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ....bridge.text.values import mapping, string
 from ....bridge.wire.answers import EXIT_2, TwoWay
 from ....bridge.wire.base import Json, On, Wire
-from ....bridge.wire.matchers import Ignored
 from ....bridge.wire.options import Option
+from ....bridge.wire.rare_matchers import Ignored
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
