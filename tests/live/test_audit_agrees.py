@@ -20,6 +20,8 @@ from tests.workspace import notes_with
 
 # Headless, these refuse a call that needs approval before any hook hears of it.
 UNPLAYABLE = {("gemini-cli", "allow"), ("qwen-code", "allow")}
+# One note serves both releases of OpenCode, and these tests run the first.
+IN_OPENCODE_1 = {"in OpenCode 1 the call is refused instead": "deny", "in OpenCode 1 the user is still asked": None}
 
 
 @pytest.mark.parametrize(
@@ -53,6 +55,9 @@ def promise(workspace, source, target, decision):
     assert sentence, f"no note says what becomes of {source}'s {effect}: {notes}"
     if effect == "context" and target in CONTEXT_ONLY_WITH_A_PROMPT and "only at the next event" in sentence:
         return None  # that is the next prompt, which a headless run does not have
+    for words, instead in IN_OPENCODE_1.items():
+        if words in sentence:
+            return instead
     if f"no longer {does(effect, event)}" not in sentence:
         return effect
     if sentence.startswith(f"It {does('deny', event)}"):
