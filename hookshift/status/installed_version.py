@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 from ..bridge.text.values import string
-from ..providers.releases import Published
+from ..providers.base.published import Published
 
 _VERSION = re.compile(r"\d{1,9}(\.\d{1,9})+([-+.a-z][\w.+-]*)?", re.ASCII)
 _PLATFORM = re.compile(r"-(linux|darwin|win32|windows)-.*")  # ends the name of a package that holds one system's build

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from ..canonical.note import ACTION, Note
 from ..providers.base.project import USER, Project
 from ..providers.base.provider import Provider
-from ..providers.releases import published, versions_run
 from .installed_version import installed_version
 
 
@@ -25,10 +24,10 @@ class Versions(NamedTuple):
 
 def versions_of(agent: Provider) -> Versions:
     program = which(agent.binary) if agent.binary else None
-    installed = installed_version(Path(program), published(agent)) if program else None
+    installed = installed_version(Path(program), agent.published) if program else None
     if not installed:
         return Versions()
-    lines = [version for version in versions_run(agent) if _numbers(version)[0] <= _numbers(installed)[0]]
+    lines = [version for version in agent.versions_run if _numbers(version)[0] <= _numbers(installed)[0]]
     return Versions(installed, max(lines, key=_numbers, default=None))
 
 

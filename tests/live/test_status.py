@@ -3,7 +3,6 @@
 import pytest
 
 from hookshift.providers.registry import provider
-from hookshift.providers.releases import versions_run
 from hookshift.status.newer_agent import versions_of
 from tests.live.releases import OTHER_RELEASES, RUNNABLE, agent_of, search_path_of
 from tests.status.test_last_calls import agents, called, install
@@ -15,7 +14,7 @@ def test_each_install_shows_a_version_that_its_provider_states(monkeypatch, rele
     monkeypatch.setenv("PATH", search_path_of(release))
     agent = provider(agent_of(release))
     found = versions_of(agent)
-    assert found.installed in versions_run(agent) and not found.is_newer
+    assert found.installed in agent.versions_run and not found.is_newer
     assert (found.installed == agent.capabilities.version) == (release in RUNNABLE)
 
 

@@ -9,7 +9,6 @@ import pytest
 
 from hookshift.providers.catalogue import RUNNABLE
 from hookshift.providers.registry import provider
-from hookshift.providers.releases import published, versions_run
 from hookshift.status.newer_agent import versions_of
 from tests.workspace import Workspace, notes_with
 
@@ -45,13 +44,13 @@ def pip_install(machine, site, version):
 
 @pytest.mark.parametrize("agent", [each for each in RUNNABLE if each not in INSIDE_ANOTHER_PACKAGE])
 def test_the_versions_that_a_provider_states_are_those_that_the_live_tests_install(agent):
-    names = published(provider(agent))
+    names = provider(agent).published
     spellings = [f"{package}{system}@" for package in names.npm for system in ("", "-linux-x64")]
     spellings += [f"{names.pypi}=="] if names.pypi else []
     pins = {pin for each in spellings for pin in re.findall(rf"(?<![\w/@-]){re.escape(each)}(\d[\d.]+)", PINS)}
-    assert spellings, "hookshift/providers/releases.py has to name its package"
+    assert spellings, "its provider has to name its package in `published`"
     # Classic Cline loads no plugin.
-    assert set(versions_run(provider(agent))) == ({max(pins)} if agent == "cline-plugin" else pins)
+    assert set(provider(agent).versions_run) == ({max(pins)} if agent == "cline-plugin" else pins)
 
 
 def test_it_is_a_hint_that_points_to_verify_live(workspace, machine):

@@ -20,6 +20,7 @@ from ...formats.jsonc import Path
 from ...formats.text import series
 from .permissions import Permission
 from .project import USER, Project
+from .published import Published
 from .registration import OwnedFile, Registration, Request, starts_bridge
 
 
@@ -107,6 +108,7 @@ class Provider:
     title = ""
     capabilities = Capabilities(None)
     binary: str | None = None
+    published = Published()
     detect_paths: tuple[str, ...] = ()  # folders and files, in a project or a home, that show that the agent is used
     places: dict[str, tuple[str, ...]] = {}  # scope -> patterns of the files that it loads
     has_project_scope = True  # else it loads hooks from the user's files alone
@@ -141,6 +143,11 @@ class Provider:
     @property
     def label(self) -> str:
         return self.title if self.capabilities.version else f"{self.title} ({self.capabilities.evidence})"
+
+    @property
+    def versions_run(self) -> list[str]:
+        """One for each major."""
+        return [self.capabilities.version, *self.published.other_lines] if self.capabilities.version else []
 
     @property
     def gaps(self) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from ....formats.jsonc import COMMENT, TRAILING_COMMA, Path
 from ...base.permissions import Permission
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Reading, fault
+from ...base.published import Published
 from ...base.registration import BROKEN, STARTER, Request
 from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
 from ...families.packages import system
@@ -38,6 +39,9 @@ class ClaudeCode(PackageProvider):
     title = "Claude Code"
     has_guests = True
     binary = "claude"
+    published = Published(
+        npm=("@anthropic-ai/claude-code",), version_folders=("claude/versions", "Caskroom/claude-code")
+    )
     detect_paths = (".claude",)
     places = {PROJECT: (".claude/settings.json",), USER: (".claude/settings.json",)}
     local_places = (".claude/settings.local.json",)

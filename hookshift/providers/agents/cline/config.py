@@ -19,6 +19,7 @@ from ....formats import shell
 from ...base.nesting import nested
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found, Provider, Reading, fault
+from ...base.published import Published
 from ...base.registration import BROKEN, STARTER, Entry, OwnedFile, Registration, Request, render
 from . import vocabulary
 from .documents import system_documents
@@ -27,6 +28,7 @@ from .script import SUFFIXES, aside
 from .simulation import SimulationWire
 
 CLI, LEGACY, NEXT = "CLI", "Legacy extension", "Next extension"
+_VERSION, _CLASSIC_VERSION = "3.0.76", "2.18.0"
 _EVERY_ENGINE = {PROJECT: ".clinerules/hooks", USER: "Documents/Cline/Hooks"}
 _CLI_ONLY = ".cline/hooks"
 _NEVER_READ = "Documents/Cline/Rules/Hooks"
@@ -56,6 +58,7 @@ class Cline(Provider):
     name = "cline"
     title = "Cline"
     binary = "cline"
+    published = Published(npm=("cline", "@cline/cli"), other_lines=(_CLASSIC_VERSION,))
     partner = "cline-plugin"
     simulation_wire = SimulationWire()
     detect_paths = (".clinerules", ".cline", "Documents/Cline")
@@ -65,7 +68,7 @@ class Cline(Provider):
     }
     home_variables = {".cline": ("CLINE_DIR", "")}
     capabilities = Capabilities(
-        "3.0.76",
+        _VERSION,
         caveats=(
             Caveat((ev.BEFORE_TOOL,), DENY, "it ends the whole run, and the model never reads the reason", _USE_PLUGIN),
             Caveat(
@@ -110,8 +113,8 @@ class Cline(Provider):
             ),
         ),
         surfaces={
-            CLI: "run at 3.0.76",
-            LEGACY: "its engine run at 3.82.0, in CLI 2.18.0",
+            CLI: f"run at {_VERSION}",
+            LEGACY: f"its engine run at 3.82.0, in CLI {_CLASSIC_VERSION}",
             NEXT: "from its source at 4.1.13, not run",
         },
         plain_results=COMMANDS_AND_MCP,

@@ -13,6 +13,7 @@ from ....formats.typescript import Module
 from ...base.nesting import nested
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found, Reading, fault
+from ...base.published import Published
 from ...families.plugins.source import SUFFIXES, PluginSource, Survey, returns
 from . import plugin_object
 
@@ -25,6 +26,7 @@ class ClinePlugin(PluginSource):
     name = "cline-plugin"
     title = "Cline SDK plugin"
     binary = "cline"
+    published = Published(npm=("cline", "@cline/cli"))
     partner = "cline"
     detect_paths = (".cline",)
     folders = dict.fromkeys((PROJECT, USER), _FOLDER)

@@ -6,6 +6,7 @@ from ....canonical.decision import CONTINUE, REWRITE
 from ....canonical.tool import MCP, READ, SHELL
 from ....formats.jsonc import BOM
 from ...base.project import PROJECT, USER
+from ...base.published import Published
 from ...base.registration import Entry
 from ...families.claude_like import ClaudeLike
 from ...families.settings.fields import COMMON_FIELDS, HTTP_FIELDS, Field, same_name
@@ -16,6 +17,7 @@ class CodeBuddy(ClaudeLike):
     name = "codebuddy"
     title = "CodeBuddy Code"
     binary = "codebuddy"
+    published = Published(npm=("@tencent-ai/codebuddy-code",))
     detect_paths = (".codebuddy",)
     places = dict.fromkeys((PROJECT, USER), (".codebuddy/settings.json",))
     local_places = (".codebuddy/settings.local.json",)

@@ -12,6 +12,7 @@ from ....formats import toml_text
 from ....formats.jsonc import BOM, COMMENT, TRAILING_COMMA, Path
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found
+from ...base.published import Published
 from ...base.registration import STARTER, Entry, Request
 from ...families.claude_patterns import ANSWER_PATTERNS, own
 from ...families.packages import system
@@ -34,6 +35,7 @@ class Codex(PackageProvider):
     name = "codex"
     title = "Codex"
     binary = "codex"
+    published = Published(npm=("@openai/codex",), version_folders=("Caskroom/codex",))
     detect_paths = (".codex",)
     places = dict.fromkeys((PROJECT, USER), (HOOKS_JSON, CONFIG_TOML))
     plugins = system.CODEX

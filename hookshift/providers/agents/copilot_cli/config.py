@@ -15,6 +15,7 @@ from ....formats.jsonc import BOM, COMMENT, TRAILING_COMMA
 from ...base.nesting import nested
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import EXIT_2, AnswerPattern, Found, fault
+from ...base.published import Published
 from ...base.registration import BROKEN, Entry
 from ...base.trust import untrusted, user_json
 from ...families.claude_patterns import CONTEXT, REWRITE, decision, verdict
@@ -45,6 +46,7 @@ class CopilotCli(PackageProvider):
     title = "Copilot CLI"
     has_guests = True
     binary = "copilot"
+    published = Published(npm=("@github/copilot",))
     detect_paths = (".github/hooks", ".github/copilot", ".copilot")
     places = {
         PROJECT: (f"{HOOK_FOLDERS[PROJECT]}/**/*.json", ".github/copilot/settings.json"),

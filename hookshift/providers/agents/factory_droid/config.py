@@ -11,6 +11,7 @@ from ....canonical.note import Note
 from ....formats.jsonc import BOM, TRAILING_COMMA, Document, Path
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found, fault
+from ...base.published import Published
 from ...base.registration import Registration, Request
 from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
 from ...families.packages import system
@@ -29,6 +30,7 @@ class FactoryDroid(PackageProvider):
     name = "factory-droid"
     title = "Factory Droid"
     binary = "droid"
+    published = Published(npm=("droid",))
     detect_paths = (".factory",)
     places = dict.fromkeys((PROJECT, USER), (HOOKS, OLD_HOOKS, SETTINGS))
     local_places = (LOCAL,)

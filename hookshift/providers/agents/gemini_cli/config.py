@@ -10,6 +10,7 @@ from ....canonical.note import Note
 from ....formats.jsonc import BOM, TRAILING_COMMA
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import EXIT_2, AnswerPattern, Found
+from ...base.published import Published
 from ...base.registration import Entry, Request
 from ...base.trust import by_folder_rules, untrusted, user_json
 from ...families.claude_patterns import CONTEXT, HALT, MESSAGE, decision, own
@@ -32,6 +33,7 @@ class GeminiCli(PackageProvider):
     name = "gemini-cli"
     title = "Gemini CLI"
     binary = "gemini"
+    published = Published(npm=("@google/gemini-cli",))
     detect_paths = (".gemini/settings.json", ".gemini/commands", ".gemini/oauth_creds.json")
     places = dict.fromkeys((PROJECT, USER), (".gemini/settings.json",))
     plugins = system.GEMINI_CLI

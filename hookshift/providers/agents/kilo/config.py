@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import Provider
+from ...base.published import Published
 from ..opencode.family import OpenCodeLike, plugin_places, shared_capabilities
 
 _HOMES = {PROJECT: (".kilo", ".kilocode"), USER: (".config/kilo", ".kilo", ".kilocode")}
@@ -15,6 +16,7 @@ class Kilo(OpenCodeLike):
     name = "kilo"
     title = "Kilo"
     binary = "kilo"
+    published = Published(npm=("@kilocode/cli",))
     fork_of = "opencode"
     detect_paths = (*_HOMES[USER], "kilo.json", "kilo.jsonc")
     folders = {scope: f"{homes[0]}/plugins" for scope, homes in _HOMES.items()}

@@ -12,6 +12,7 @@ from ....canonical.note import Note
 from ....formats.jsonc import Path
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import EXIT_2, PLAIN_TEXT, AnswerPattern, Reading, fault
+from ...base.published import Published
 from ...base.registration import Registration, Request, TomlItem
 from ...families.claude_patterns import verdict
 from ...families.settings.fields import SECONDS, Field
@@ -35,6 +36,7 @@ class KimiCode(SettingsProvider):
     name = "kimi-code"
     title = "Kimi Code"
     binary = "kimi"
+    published = Published(npm=("@moonshot-ai/kimi-code",))
     detect_paths = (".kimi-code",)
     # A project's file is read so that its hooks can be converted, and so that status can say that none of them runs.
     places = dict.fromkeys((PROJECT, USER), (CONFIG,))

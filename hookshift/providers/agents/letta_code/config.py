@@ -9,6 +9,7 @@ from ....canonical.tool import SHELL
 from ....formats.jsonc import BOM, COMMENT, TRAILING_COMMA
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import Found, fault
+from ...base.published import Published
 from ...base.registration import Entry, Request
 from ...base.trust import user_json
 from ...families.claude_like import ClaudeLike
@@ -24,6 +25,7 @@ class LettaCode(ClaudeLike):
     name = "letta-code"
     title = "Letta Code"
     binary = "letta"
+    published = Published(npm=("@letta-ai/letta-code",))
     detect_paths = (".letta",)
     places = dict.fromkeys((PROJECT, USER), (SETTINGS,))
     local_places = (".letta/settings.local.json",)

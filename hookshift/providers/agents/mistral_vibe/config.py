@@ -12,6 +12,7 @@ from ....canonical.note import Note
 from ....formats import toml_text
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found, fault
+from ...base.published import Published
 from ...base.registration import Entry, Registration, Request, TomlItem
 from ...base.trust import untrusted, user_text
 from ...families.claude_patterns import decision
@@ -30,6 +31,7 @@ class MistralVibe(SettingsProvider):
     name = "mistral-vibe"
     title = "Mistral Vibe"
     binary = "vibe"
+    published = Published(pypi="mistral-vibe")
     detect_paths = (".vibe",)
     places = dict.fromkeys((PROJECT, USER), (HOOKS,))
     home_variables = {".vibe": ("VIBE_HOME", "")}

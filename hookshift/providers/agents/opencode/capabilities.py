@@ -8,6 +8,7 @@ from ....canonical.decision import ALLOW, ASK, CONTINUE, DENY
 from .family import shared_capabilities
 
 ONE, TWO = "1.x", "2.x"
+VERSION_1, VERSION_2 = "1.19.5", "2.2.5"
 
 
 def _in_1(event: str, effect: str, text: str, absent: bool = False) -> Caveat:
@@ -21,10 +22,10 @@ def _in_2(event: str, effect: str, text: str) -> Caveat:
 CAPABILITIES = shared_capabilities(
     "OpenCode",
     "opencode",
-    "1.19.5",
+    VERSION_1,
     "OpenCode 2 runs hooks in its background service, with the variables that this had when it started.",
 )._replace(
-    surfaces={ONE: "run at 1.19.5", TWO: "run at 2.2.5"},
+    surfaces={ONE: f"run at {VERSION_1}", TWO: f"run at {VERSION_2}"},
     general_variables=("npm_config_user_agent", "NO_PROXY", "no_proxy"),
     project_gaps=("In OpenCode 2 the model can move its session out of the project, and so away from these hooks.",),
     caveats=(

@@ -16,9 +16,10 @@ from ....formats.text import series
 from ....formats.typescript import Module
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import Reading, fault
+from ...base.published import Published
 from ...base.registration import Entry
 from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature
-from .capabilities import CAPABILITIES
+from .capabilities import CAPABILITIES, VERSION_2
 from .family import OpenCodeLike, plugin_places
 from .source_2 import ANSWER_PATTERNS, SIGN, SPEAKS, PluginsFor2, definition_in
 from .tools_2 import TOOLS
@@ -33,6 +34,7 @@ class OpenCode(OpenCodeLike):
     name = "opencode"
     title = "OpenCode"
     binary = "opencode"
+    published = Published(npm=("opencode-ai", "@opencode/cli"), other_lines=(VERSION_2,))
     detect_paths = (".opencode", "opencode.json", "opencode.jsonc", ".config/opencode")
     folders = {PROJECT: ".opencode/plugins", USER: ".config/opencode/plugins"}
     places = plugin_places(_HOMES)

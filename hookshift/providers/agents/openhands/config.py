@@ -13,6 +13,7 @@ from ....canonical.tool import FILE_KINDS, MCP, SHELL
 from ....formats.jsonc import BOM, COMMENT, TRAILING_COMMA, Document
 from ...base.project import PROJECT, USER
 from ...base.provider import EXIT_2, AnswerPattern, fault, native_of
+from ...base.published import Published
 from ...base.registration import JsonItem, Registration, Request
 from ...families.claude_patterns import HALT, decision
 from ...families.settings.fields import COMMON_FIELDS, Alias, Field
@@ -61,6 +62,7 @@ class OpenHands(SettingsProvider):
     name = "openhands"
     title = "OpenHands"
     binary = "openhands"
+    published = Published(pypi="openhands")
     detect_paths = (".openhands",)
     places = dict.fromkeys((PROJECT, USER), (HOOKS,))
     capabilities = Capabilities(

@@ -12,6 +12,7 @@ from ....canonical.note import ACTION, APPROXIMATED, Note
 from ....formats.typescript import FUNCTIONS, Module, parts, source
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found
+from ...base.published import Published
 from ...base.registration import Registration, Request
 from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature, returns
 
@@ -24,6 +25,7 @@ class Pi(PluginSource):
     name = "pi"
     title = "Pi"
     binary = "pi"
+    published = Published(npm=("@earendil-works/pi-coding-agent",))
     detect_paths = (".pi",)
     folders = _FOLDERS
     places = {

@@ -8,6 +8,7 @@ from ....canonical.note import Note
 from ....formats.jsonc import TRAILING_COMMA
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import Found
+from ...base.published import Published
 from ...base.trust import by_folder_rules, untrusted, user_json
 from ...families.claude_like import ClaudeLike
 from ...families.packages import system
@@ -22,6 +23,7 @@ class QwenCode(ClaudeLike, PackageProvider):
     name = "qwen-code"
     title = "Qwen Code"
     binary = "qwen"
+    published = Published(npm=("@qwen-code/qwen-code",))
     detect_paths = (".qwen",)
     places = dict.fromkeys((PROJECT, USER), (SETTINGS,))
     plugins = system.QWEN_CODE
