@@ -17,7 +17,7 @@ from ..bridge.text.values import mapping
 from ..canonical import event as ev
 from ..canonical.decision import DENY
 from ..canonical.errors import HookshiftError, check_version
-from ..convert.edit.layout import FOLDER
+from ..providers.base.layout import FOLDER
 from ..providers.base.project import Project
 
 Entry = dict[str, Any]

@@ -13,10 +13,10 @@ from ..canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ..convert.assess import degradation, features, hook_notes
 from ..convert.assess.assessment import Assessment
 from ..convert.assess.standing import GUARD_LOST, HELD, WEAKENED, Verdict
-from ..convert.edit.layout import MANIFEST
 from ..convert.place.placement import place
 from ..convert.plan.target_plan import firing_twice
 from ..convert.scripts.hook_code import code_of
+from ..providers.base.layout import MANIFEST
 from ..providers.base.provider import Provider
 from .inventory import Inventory
 

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from ..bridge.routes import CALLS
 from ..canonical.errors import HookshiftError
-from ..convert.edit.layout import FOLDER, routes_file
 from ..convert.edit.pending import Change, Content, Step, on_disk
 from ..convert.plan.planner import Plan
+from ..providers.base.layout import FOLDER, routes_file
 from ..providers.base.project import PROJECT, Project
 from . import ownership
 

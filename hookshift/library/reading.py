@@ -8,11 +8,11 @@ from typing import Any
 
 from ..canonical.hook import Hook
 from ..convert.assess import hook_notes, left_behind
-from ..convert.edit.layout import pack_folder
 from ..convert.edit.ledger import Ledger
 from ..convert.operations.export import exported
 from ..convert.scripts.hook_code import code_of
 from ..convert.sources import discover
+from ..providers.base.layout import pack_folder
 from ..providers.base.project import PROJECT, Project
 from ..providers.catalogue import agent_names
 from ..providers.registry import open_project

@@ -18,8 +18,8 @@ from ..canonical import tool as kind
 from ..canonical.capability import FIRES
 from ..canonical.decision import PASS
 from ..convert.assess.outcomes import caveats
-from ..convert.edit.layout import FOLDER, routes_file
 from ..convert.manifest.built_in import JOURNAL, POLICY
+from ..providers.base.layout import FOLDER, routes_file
 from ..providers.base.project import USER, Project
 from ..providers.base.provider import Provider
 from ..providers.catalogue import is_runnable

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ..bridge.loader import unpacked
-from ..convert.edit.layout import BUNDLE, FOLDER
 from ..convert.plan.bundle import bridge_files, packed
 from ..formats import toml_text
 from ..formats.jsonc import Document
 from ..formats.jsonc import Path as KeyPath
+from ..providers.base.layout import BUNDLE, FOLDER
 from ..providers.base.project import Project
 from ..providers.base.provider import Found, Provider
 

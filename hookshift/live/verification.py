@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..canonical.errors import HookshiftError
-from ..convert.edit.layout import MANIFEST
 from ..convert.manifest.model import Manifest
 from ..convert.plan import project_scope
+from ..providers.base.layout import MANIFEST
 from ..providers.base.project import Project
 from ..providers.registry import provider
 from ..simulate.verify import FAILED, Checked, check_cases, checks_of

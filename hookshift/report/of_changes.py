@@ -12,9 +12,9 @@ from click import style
 from .. import results
 from ..bridge.text.redaction import masked, masked_data
 from ..convert.assess.standing import Verdict
-from ..convert.edit.layout import FOLDER, NOTES
 from ..convert.plan.verdict_text import about_guards
 from ..formats.text import counted, one_line, series
+from ..providers.base.layout import BUNDLE, FOLDER, LEDGER, NOTES, PACKS, SCHEMA, UNBUNDLED_BRIDGE
 from ..results import FileChange, Result
 from .brief import guard_lines, tally_lines
 from .causes import cause_lines
@@ -35,8 +35,8 @@ _VERBS = {
 }
 _NEW_TROUBLE = ("source-changed", "source-vanished", "pack-missing", "script-missing", "merge-conflict", "fires-twice")
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
-_BULK = (".hookshift/bridge_", ".hookshift/packs/")  # folders that are listed as one line
-_BOOKKEEPING = (".hookshift/bridge", ".hookshift/ledger.json", ".hookshift/hooks.schema.json")
+_BULK = (UNBUNDLED_BRIDGE, f"{PACKS}/")  # folders that are listed as one line
+_BOOKKEEPING = (BUNDLE, UNBUNDLED_BRIDGE, LEDGER, SCHEMA)
 
 
 def data(result: Result, dry_run: bool) -> dict[str, Any]:

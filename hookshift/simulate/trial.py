@@ -27,13 +27,13 @@ from ..canonical.hook import Hook
 from ..canonical.note import APPROXIMATED, NOT_PORTABLE, Note
 from ..convert.assess.hook_notes import missing_scripts
 from ..convert.assess.outcomes import caveats
-from ..convert.edit.layout import FOLDER
 from ..convert.place.placement import NATIVE_TYPES
 from ..convert.place.routes import max_wait
 from ..convert.plan import project_scope
 from ..convert.scripts.hook_code import code_of
 from ..convert.scripts.naming import suggested_name
 from ..convert.sources.discover import Names
+from ..providers.base.layout import FOLDER
 from ..providers.base.project import Project
 from ..providers.base.provider import Found, Provider, native_event, native_of
 from ..providers.base.registration import BROKEN

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ..bridge.text.values import listed
 from ..canonical.decision import ALLOW, ASK, DENY, PASS, Decision, combine
-from ..convert.edit.layout import pack_folder
 from ..convert.manifest.model import Manifest
 from ..convert.sources import packs
+from ..providers.base.layout import pack_folder
 from ..providers.base.project import Project
 from ..providers.catalogue import is_agent
 from ..providers.registry import provider

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from ..bridge.loader import unpacked
 from ..canonical.note import Note
-from ..convert.edit import layout
 from ..convert.edit.pending import Change, Content
 from ..convert.place.placement import Placement
 from ..convert.plan import bundle, on_windows
@@ -14,6 +13,7 @@ from ..convert.plan.notes_text import COMMENT_HEADING
 from ..convert.plan.planner import Plan
 from ..convert.plan.target_plan import TargetPlan
 from ..convert.sources import packs
+from ..providers.base import layout
 from ..providers.base.provider import Found, Provider, fault, native_of
 from ..providers.base.registration import STARTER, OwnedFile
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..bridge.routes import CALLS, call_mark
-from ..convert.edit.layout import FOLDER
+from ..providers.base.layout import FOLDER
 from ..providers.base.project import Project
 from ..providers.base.provider import Provider
 

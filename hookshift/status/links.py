@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from ..canonical.errors import HookshiftError
 from ..canonical.note import ACTION, Note
-from ..convert.edit.layout import pack_folder
 from ..convert.edit.ledger import Ledger
 from ..convert.manifest.model import Manifest
 from ..convert.plan import project_scope
 from ..convert.sources import packs
+from ..providers.base.layout import pack_folder
 from ..providers.base.project import Project
 from ..providers.base.provider import Provider
 from ..providers.registry import open_home

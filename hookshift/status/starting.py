@@ -15,9 +15,9 @@ from ..bridge.wire.base import Wire
 from ..canonical.event import BEFORE_TOOL, Event
 from ..canonical.note import Note
 from ..canonical.tool import SHELL, ToolCall
-from ..convert.edit import layout
 from ..convert.plan import bundle
 from ..formats.text import one_line
+from ..providers.base import layout
 from ..providers.base.project import PROJECT, Project
 from ..providers.base.provider import Provider, fault, native_event
 from ..providers.base.registration import STARTER, OwnedFile

@@ -12,8 +12,8 @@ import sys
 import pytest
 
 from hookshift.bridge.loader import unpacked
-from hookshift.convert.edit.layout import BUNDLE
 from hookshift.convert.plan import bundle
+from hookshift.providers.base.layout import BUNDLE
 from tests.workspace import Workspace
 
 CACHE = f".hookshift/__pycache__/{sys.hexversion:#x}"

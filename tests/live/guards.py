@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from hookshift.convert.edit.layout import pack_folder
+from hookshift.providers.base.layout import pack_folder
 from hookshift.providers.registry import open_project, provider
 from tests.live.releases import OTHER_FIXTURES, OTHER_RELEASES, agent_of
 from tests.scopes import LINKED, USER_SCOPE_ONLY

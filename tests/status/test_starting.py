@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from hookshift.convert.edit.layout import BUNDLE
+from hookshift.providers.base.layout import BUNDLE
 from tests.providers.recordings import AGENTS
 from tests.scopes import in_projects
 from tests.status.test_status import codes

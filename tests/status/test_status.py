@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from hookshift.bridge.loader import unpacked
-from hookshift.convert.edit.layout import BUNDLE
 from hookshift.convert.plan.bundle import packed
+from hookshift.providers.base.layout import BUNDLE
 from tests.workspace import GUARD, Workspace
 
 CLINE_GUARD = "#!/bin/sh\ngrep -q run_commands && echo '{\"cancel\":true}'\n"

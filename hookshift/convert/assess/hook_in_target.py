@@ -7,8 +7,8 @@ from dataclasses import replace
 from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
+from ...providers.base.layout import pack_holding
 from ...providers.registry import provider
-from ..edit.layout import pack_holding
 from ..place.matched_tools import matches_nothing
 from ..place.placement import Placement
 from . import features

@@ -15,10 +15,10 @@ from ...canonical.event import TOOL_EVENTS
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, APPROXIMATED, Note
 from ...formats import conflicts
+from ...providers.base.layout import pack_holding
 from ...providers.base.project import PROJECT, Project
 from ...providers.base.provider import fault, native_of
 from ...providers.registry import provider
-from ..edit.layout import pack_holding
 from ..place.matched_tools import borrowed_tools, matched_tools, matches_nothing, misspelt_tools
 from ..scripts.hook_code import ELSEWHERE, HookCode
 from ..scripts.script_files import script_text

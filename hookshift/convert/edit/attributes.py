@@ -7,9 +7,9 @@ import posixpath
 import re
 
 from ...formats import marked_block
+from ...providers.base.layout import FOLDER, LEDGER, PACKS
 from ...providers.base.project import PROJECT, Project
 from ...providers.base.registration import OwnedFile
-from .layout import FOLDER, LEDGER, PACKS
 from .ledger import Ledger
 from .pending import PendingChanges, Step
 

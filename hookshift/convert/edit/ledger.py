@@ -12,8 +12,8 @@ from ...canonical.hook import Origin
 from ...formats import conflicts
 from ...formats.json_layout import laid_out
 from ...formats.jsonc import Document
+from ...providers.base.layout import LEDGER
 from ...providers.base.project import Project
-from .layout import LEDGER
 
 VERSION = 1
 Record = dict[str, Any]

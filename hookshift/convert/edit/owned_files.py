@@ -7,9 +7,9 @@ import os
 from ...bridge.text.values import parsed
 from ...canonical.errors import HookshiftError
 from ...formats.json_layout import laid_out
+from ...providers.base.layout import FOLDER
 from ...providers.base.registration import STARTER, OwnedFile
 from ...providers.catalogue import agents
-from .layout import FOLDER
 from .ledger import Ledger
 from .pending import Content, PendingChanges, Step
 

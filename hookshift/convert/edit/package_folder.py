@@ -8,7 +8,7 @@ from ...bridge.text.values import mapping, string
 from ...canonical.errors import HookshiftError, check_version
 from ...formats.json_layout import laid_out
 from ...formats.jsonc import Document
-from . import layout
+from ...providers.base import layout
 from .pending import Content, PendingChanges, Step
 
 RECORD = "hookshift-packages.json"

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ...canonical.errors import HookshiftError
 from ...formats.text import difference
+from ...providers.base.layout import FOLDER
 from ...providers.base.project import PROJECT, Project
-from .layout import FOLDER
 
 
 class Step(IntEnum):

@@ -10,8 +10,8 @@ from ...bridge.text.values import mapping
 from ...canonical.errors import HookshiftError, check_version
 from ...canonical.hook import Hook, digest
 from ...formats import yaml_text
+from ...providers.base.layout import MANIFEST
 from ...providers.base.project import Project
-from ..edit.layout import MANIFEST
 from ..edit.ledger import Ledger
 from .built_in import built_in_hooks
 

@@ -10,7 +10,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
 from ...formats import yaml_text
-from ..edit.layout import MANIFEST
+from ...providers.base.layout import MANIFEST
 from .model import VERSION, Manifest, Pack
 
 HEADER = """\

@@ -7,9 +7,9 @@ from typing import Any
 from ...canonical.errors import HookshiftError
 from ...formats import conflicts
 from ...formats.conflicts import Sides
+from ...providers.base.layout import FOLDER, LEDGER, MANIFEST
 from ...providers.base.project import Project
 from ..edit import owned_files
-from ..edit.layout import FOLDER, LEDGER, MANIFEST
 from ..edit.ledger import Ledger, Record
 from ..edit.pending import on_disk
 from .history import History, with_plain_line_ends

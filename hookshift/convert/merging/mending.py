@@ -10,10 +10,10 @@ from ...canonical.note import ACTION, Note
 from ...formats import conflicts, marked_block
 from ...formats.conflicts import Sides
 from ...formats.text import counted
+from ...providers.base.layout import LEDGER, MANIFEST
 from ...providers.base.project import Project
 from ..edit import owned_files
 from ..edit.attributes import ATTRIBUTES
-from ..edit.layout import LEDGER, MANIFEST
 from ..edit.ledger import Ledger
 from ..edit.pending import Content, PendingChanges, Step
 from ..manifest.model import text_hash

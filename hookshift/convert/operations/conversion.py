@@ -10,13 +10,13 @@ from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, Note, said
 from ...formats.text import series, split_names
+from ...providers.base.layout import MANIFEST
 from ...providers.base.project import Project
 from ...providers.base.provider import Found, Provider, Reading
 from ...providers.catalogue import agent_names
 from ...providers.registry import agents_in_use, provider, target
 from ..assess import left_behind, settings_notes
 from ..edit import adoption
-from ..edit.layout import MANIFEST
 from ..edit.ledger import Ledger
 from ..manifest.built_in import POLICY
 from ..manifest.model import Manifest

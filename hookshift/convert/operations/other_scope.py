@@ -12,11 +12,11 @@ from ...canonical.hook import Hook
 from ...canonical.note import ACTION, Note
 from ...formats import shell
 from ...formats.text import series
+from ...providers.base.layout import MANIFEST
 from ...providers.base.project import PROJECT, USER, Project
 from ...providers.base.provider import Provider
 from ...providers.registry import provider
 from ..assess.left_behind import is_guard
-from ..edit.layout import MANIFEST
 from ..edit.ledger import Ledger
 from ..manifest.model import Manifest
 from ..plan.planner import Planner

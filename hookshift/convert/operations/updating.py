@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
+from ...providers.base.layout import pack_folder, pack_holding
 from ..assess import hook_notes, settings_notes
-from ..edit.layout import pack_folder, pack_holding
 from ..manifest.model import Pack
 from ..plan import removals
 from ..plan.pack_update import PackUpdate, compared

@@ -11,12 +11,12 @@ from ...canonical.hook import Hook, digest
 from ...canonical.note import ACTION, Note
 from ...formats import toml_text
 from ...formats.jsonc import Document
+from ...providers.base.layout import MANIFEST, pack_folder
 from ...providers.base.project import Project
 from ...providers.base.provider import Found, Provider
 from ...providers.registry import provider, target
 from ..assess import left_behind, settings_notes
 from ..edit.adoption import list_holding
-from ..edit.layout import MANIFEST, pack_folder
 from ..edit.ledger import Ledger
 from ..manifest.model import Manifest, Pack
 from ..plan import removals

@@ -14,10 +14,10 @@ from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.hook import Hook
 from ...formats.json_layout import laid_out
+from ...providers.base.layout import pack_holding
 from ...providers.base.provider import Provider
 from ...providers.base.registration import Entry
 from ...providers.registry import also_loaded_by, provider
-from ..edit.layout import pack_holding
 from ..manifest.built_in import BUILT_IN_TYPES, EVERY_KIND, JOURNAL, route_settings
 from .following import FollowThrough
 from .memory import Remembering, remembering

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 from ...bridge.text.values import listed, mapping, parsed
 from ...canonical.errors import HookshiftError
+from ...providers.base.layout import routes_file
 from ...providers.base.project import Project
 from ...providers.base.provider import Found, Provider, native_of
-from ..edit.layout import routes_file
 
 LEAST_WAIT = 60
 HEAD_START = 2  # seconds by which the bridge answers before the agent stops waiting

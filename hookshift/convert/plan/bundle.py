@@ -13,10 +13,10 @@ from ...bridge import loader
 from ...bridge.surroundings.conversation.formats import format_module
 from ...bridge.wire.lookup import wire_module
 from ...canonical.errors import HookshiftError
+from ...providers.base.layout import BUNDLE
 from ...providers.base.registration import STARTER, OwnedFile
 from ...providers.catalogue import added_agent
 from ...providers.registry import provider
-from ..edit.layout import BUNDLE
 from . import added_wires
 
 _PACKAGE = "hookshift"

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from ...bridge.text.values import listed, mapping, parsed, string
+from ...providers.base import layout
 from ...providers.base.project import Project
 from ...providers.registry import is_provider
-from ..edit import layout
 
 
 def routed_agents(project: Project) -> tuple[set[str], set[str]]:

@@ -9,13 +9,13 @@ from dataclasses import replace
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook, Origin
 from ...formats import toml_text
+from ...providers.base.layout import FOLDER
 from ...providers.base.project import Project
 from ...providers.base.provider import Provider, native_of
 from ...providers.base.registration import JsonItem, PlainEntry, Request
 from ...providers.families.settings.provider import SettingsProvider
 from ...providers.registry import provider
 from ..edit import json_entries, owned_files
-from ..edit.layout import FOLDER
 from ..edit.ledger import Ledger, Record
 from ..edit.pending import PendingChanges, on_disk
 from ..manifest.model import Manifest

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...canonical.hook import Hook
-from ..edit.layout import pack_folder
+from ...providers.base.layout import pack_folder
 from ..edit.pending import Change
 from ..manifest.model import Pack, Upstream
 

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ...canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, Note
+from ...providers.base import layout
 from ...providers.base.package import About, PackageFormat
 from ...providers.base.project import USER, PackageRoot, Project
 from ...providers.base.registration import BROKEN, STARTER
 from ...providers.families.plugins import runtime
-from ..edit import layout
 from ..edit.package_folder import as_checked_out
 from ..edit.pending import Content
 from ..manifest.built_in import JOURNAL

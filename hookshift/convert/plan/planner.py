@@ -14,11 +14,12 @@ from ...canonical.errors import HookshiftError, check_version
 from ...canonical.hook import Hook, digest
 from ...canonical.note import Note
 from ...formats.json_layout import laid_out
+from ...providers.base import layout
 from ...providers.base.project import PROJECT, Project, git_root
 from ...providers.base.registration import JsonItem, OwnedFile, TomlItem
 from ...providers.registry import provider, target
 from ..assess import hook_notes
-from ..edit import adoption, attributes, json_entries, layout, owned_files, toml_entries
+from ..edit import adoption, attributes, json_entries, owned_files, toml_entries
 from ..edit.ledger import Ledger
 from ..edit.pending import Change, Content, PendingChanges, Step
 from ..manifest import writing as manifest_text

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ...canonical.errors import HookshiftError
 from ...canonical.note import ACTION, Note
+from ...providers.base.layout import MANIFEST
 from ...providers.base.project import USER, Project
 from ...providers.base.provider import Provider
 from ...providers.registry import open_home, provider
-from ..edit.layout import MANIFEST
 
 
 def out_of_reach(project: Project, names: Iterable[str]) -> list[Provider]:

@@ -6,9 +6,9 @@ from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, Note, said
 from ...formats.text import series
+from ...providers.base.layout import pack_folder
 from ...providers.base.project import Project
 from ...providers.registry import is_provider, provider
-from ..edit.layout import pack_folder
 from ..edit.ledger import Ledger
 from ..manifest.model import Manifest
 from ..sources import packs

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, TRANSLATED, Note
 from ...providers.base import windows
+from ...providers.base.layout import FOLDER
 from ...providers.base.project import PROJECT, Project
 from ...providers.base.provider import Provider, native_of
 from ...providers.base.registration import JsonItem, OwnedFile, Request, TomlItem
@@ -18,7 +19,6 @@ from ..assess.assessment import Assessment
 from ..assess.needs import needs_in
 from ..assess.reliance import route_flags
 from ..edit import owned_files
-from ..edit.layout import FOLDER
 from ..edit.ledger import Ledger
 from ..edit.pending import PendingChanges
 from ..place.package_root import with_own_root

@@ -11,6 +11,7 @@ from ...bridge.handler import PACK_VARIABLE
 from ...bridge.surroundings.placeholders import pasted
 from ...bridge.wire.lookup import wire_for
 from ...canonical.hook import Hook
+from ...providers.base.layout import PACKS
 from ...providers.base.project import USER, Project
 from .shell_values import GIT_ROOT
 
@@ -28,7 +29,7 @@ def located(project: Project, hook: Hook, word: str, is_program: bool) -> Script
     wire = wire_for(hook.speaks)
     word = pasted(word, wire.other_placeholders(".")).replace(os.sep, "/") if hook.plugin_root else word
     in_plugin, in_project = (*wire.plugin_variables, *wire.plugin_placeholders), hook.scripts_dir or hook.project_dir
-    pack = hook.origin and re.match(r"(/?\.hookshift/packs/[^/]+)+", hook.origin.file)
+    pack = hook.origin and re.match(rf"(/?{re.escape(PACKS)}/[^/]+)+", hook.origin.file)
     anchors = {
         "${" + PACK_VARIABLE + "}": (PLUGIN_ROOT, pack[0] if pack else None),
         GIT_ROOT: (PROJECT_ROOT, "."),

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ...bridge.wire.lookup import wire_for
 from ...canonical.hook import Hook
+from ...providers.base.layout import pack_holding
 from ...providers.base.project import Project
 from ...providers.registry import provider
-from ..edit.layout import pack_holding
 from ..scripts.hook_code import PROJECT_ROOT, WORKING_FOLDER, HookCode, code_of
 
 _PATH_PIECE = re.compile(r"""(?<=["'/])[\w.@-]+(?=["'`/\s;)]|$)""")

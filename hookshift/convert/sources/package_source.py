@@ -11,10 +11,10 @@ from typing import Any
 from ...bridge.text.values import mapping, string
 from ...canonical.errors import HookshiftError
 from ...formats.jsonc import Document
+from ...providers.base.layout import FOLDER, MANIFEST
 from ...providers.base.package import About
 from ...providers.base.project import Project
 from ...providers.catalogue import PACKAGED, package_format
-from ..edit.layout import FOLDER, MANIFEST
 
 _NODE_MANIFEST = "package.json"
 _SAYS_NOTHING = ("hooks", "plugins", "extensions")  # as the name of a folder

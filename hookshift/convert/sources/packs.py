@@ -13,11 +13,11 @@ from ...canonical.errors import HookshiftError
 from ...canonical.hook import CANONICAL, Hook, Origin
 from ...canonical.note import ACTION, Note
 from ...formats.text import series
+from ...providers.base.layout import MANIFEST, PACKS, pack_folder
 from ...providers.base.project import Project
 from ...providers.catalogue import agents
 from ...providers.families.packages.records import cached_name
 from ...providers.registry import provider
-from ..edit.layout import MANIFEST, PACKS, pack_folder
 from ..edit.ledger import Ledger
 from ..edit.pending import Content, PendingChanges, Step, on_disk
 from ..manifest.model import COPY, LINK, OUTSIDE_LINK, Manifest, Pack

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from ...canonical.errors import HookshiftError, near_miss
 from ...canonical.note import ACTION, Note
-from ...convert.edit.layout import pack_folder, pack_holding
 from ...convert.manifest.model import COPY, Pack, Upstream
 from ...convert.operations import updating, upkeep
 from ...convert.operations.updating import NewVersion
 from ...convert.plan.planner import Plan, Planner
 from ...formats import git_url
+from ...providers.base.layout import pack_folder, pack_holding
 from . import shortfall
 from .locating import Located, Locator
 

@@ -13,12 +13,12 @@ from ...bridge.text.values import mapping
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, NOT_PORTABLE, Note
 from ...convert.assess.left_behind import is_guard
-from ...convert.edit.layout import PACKS, pack_folder, pack_holding
 from ...convert.edit.ledger import Ledger
 from ...convert.plan.planner import Plan
 from ...convert.scripts.hook_code import HookCode, code_of
 from ...formats.text import counted, series
 from ...providers.base.glance import glance_at_data
+from ...providers.base.layout import PACKS, pack_folder, pack_holding
 from ...providers.base.project import PROJECT, Project
 from .locating import Located
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from ...bridge.link_files import linked_folder
 from ...canonical.errors import HookshiftError
+from .layout import pack_holding
 
 PROJECT, USER = "project", "user"
-_PACKS = ".hookshift/packs/"
 MAX_CONFIG = 8 << 20
 
 
@@ -35,10 +35,9 @@ class Project:
 
     def path(self, name: str) -> Path:
         """It leads through a pack's link also where that is a plain file."""
-        if name.startswith(_PACKS):
-            pack, _, rest = name.removeprefix(_PACKS).partition("/")
-            if folder := linked_folder(str(self.entry(_PACKS + pack)), str(self.root)):
-                return Path(folder, rest)
+        pack = pack_holding(name)
+        if pack and (folder := linked_folder(str(self.entry(pack)), str(self.root))):
+            return Path(folder, name[len(pack) + 1 :])
         return self.entry(name)
 
     def entry(self, name: str) -> Path:

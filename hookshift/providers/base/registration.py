@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from ...canonical.hook import Hook
 from ...canonical.note import Note
+from .layout import FOLDER
 from .project import USER, Project
 
-STARTER = ".hookshift/run.py"
+STARTER = f"{FOLDER}/run.py"
 BROKEN = "hookshift: the bridge did not run, so its hooks did not either. Check python3, then run hookshift sync."
 _START = re.compile(r"\.hookshift/run\.py\\?[\"']? [a-z-]+ [\w.]+(?![\w.]| --package=)")
 
