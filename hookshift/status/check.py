@@ -85,9 +85,9 @@ def status(project: Project, folder: str | os.PathLike[str] | None = None) -> St
         rows = [*check.own_rows(checks), *check.managed_rows(plan, planned.get(owner.name), unstartable)]
         said = {note for row in rows for note in row.problems}
         result.rows += rows
-        result.versions[owner.name] = versions = versions_of(owner)
-        if rows and versions.is_newer:
-            result.hints.append(newer_note(project, owner, versions, has_entry))
+        result.versions[owner.name] = check.versions
+        if rows and check.versions.is_newer:
+            result.hints.append(newer_note(project, owner, check.versions, has_entry))
         result.faults += [replace(note, target=owner.name) for note in check.reading.notes if note not in said]
     result.faults += other_scope.hidden(planner, other, [check.owner for check in checks])
     if planner.conflicted:
@@ -119,6 +119,7 @@ def _blame_the_merge(result: Status, conflict: Note, files: list[str]) -> None:
 class _AgentCheck:
     def __init__(self, project: Project, ledger: Ledger, owner: Provider, files: list[str]) -> None:
         self.project, self.ledger, self.owner = project, ledger, owner
+        self.versions = versions_of(owner)
         self.reading = Reading()
         for file in files:
             try:
@@ -156,6 +157,8 @@ class _AgentCheck:
         problems = [note for note in found.notes if note.status == ACTION]
         if is_displaced:  # the bridge runs it
             problems = [note for note in problems if note.code != "never-loaded"]
+        if self.versions.major and (skipped := self.owner.skipped_by(self.versions.major, self.project, found)):
+            problems.append(skipped)
         for note in self.reading.notes:
             if note.code == "hooks-off" or (note.code, note.field) == whole_file:
                 problems.append(note)

@@ -18,6 +18,10 @@ class Versions(NamedTuple):
     run: str | None = None  # of the same major, or else of the nearest below
 
     @property
+    def major(self) -> int | None:
+        return _numbers(self.installed)[0] if self.installed else None
+
+    @property
     def is_newer(self) -> bool:
         return bool(self.installed and self.run and _numbers(self.installed) > _numbers(self.run))
 

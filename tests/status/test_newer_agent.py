@@ -1,8 +1,6 @@
 """`status` says when an installed agent is newer than the one that was run, and never starts it to find out."""
 
-import os
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,30 +8,12 @@ import pytest
 from hookshift.providers.catalogue import RUNNABLE
 from hookshift.providers.registry import provider
 from hookshift.status.newer_agent import versions_of
-from tests.workspace import Workspace, notes_with
+from tests.status.installs import PROGRAM, link, npm_install
+from tests.workspace import notes_with
 
 PINS = (Path(__file__).parents[1] / "live/install-agents").read_text()
 # The pinned package holds the agent's own, whose version only an install shows. A live test compares that one.
 INSIDE_ANOTHER_PACKAGE = ("codebuddy",)
-PROGRAM = '#!/bin/sh\ntouch "$HOME/started"\n'
-
-
-@pytest.fixture
-def machine(tmp_path, monkeypatch, home):
-    monkeypatch.setenv("PATH", os.pathsep.join([str(tmp_path / "machine/bin"), os.path.dirname(sys.executable)]))
-    yield Workspace(tmp_path / "machine")
-    assert not (home / "started").exists()
-
-
-def link(machine, command, program):
-    (machine / "bin").mkdir(exist_ok=True)
-    (machine / "bin" / command).symlink_to(machine.write(program, PROGRAM, executable=True))
-
-
-def npm_install(machine, command, package, version):
-    machine.write(f"lib/node_modules/{package}/package.json", {"name": package, "version": version})
-    machine.write(f"lib/node_modules/{package}/dist/package.json", {"type": "module"})
-    link(machine, command, f"lib/node_modules/{package}/dist/cli.js")
 
 
 def pip_install(machine, site, version):

@@ -258,6 +258,10 @@ class Provider:
         """What, beyond the hook files themselves, keeps these hooks from running."""
         return []
 
+    def skipped_by(self, major: int, project: Project, found: Found) -> Note | None:
+        """Why this major version of the agent does not load a hook that another one does."""
+        return None
+
     def register(self, request: Request) -> list[Registration]:
         raise NotImplementedError
 

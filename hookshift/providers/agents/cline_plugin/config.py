@@ -118,6 +118,10 @@ class ClinePlugin(PluginSource):
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
         return nested("Cline's CLI", project)
 
+    def skipped_by(self, major: int, project: Project, found: Found) -> Note | None:
+        message = "The installed Cline is CLI 2, which loads no plugins."
+        return fault("never-loaded", message, "Install Cline's CLI 3.") if major == 2 else None
+
     def survey(self, module: Module) -> Survey | None:
         return plugin_object.survey(module)
 

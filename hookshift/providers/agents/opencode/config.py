@@ -15,7 +15,7 @@ from ....formats.jsonc import Document
 from ....formats.text import series
 from ....formats.typescript import Module
 from ...base.project import PROJECT, USER, Project
-from ...base.provider import Reading, fault
+from ...base.provider import Found, Reading, fault
 from ...base.published import Published
 from ...base.registration import Entry
 from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature
@@ -111,6 +111,21 @@ class OpenCode(OpenCodeLike):
             return bool(second)
         first = super().survey(module)
         return not first or _heard(self, first) < _heard(_FOR_2, second)
+
+    def skipped_by(self, major: int, project: Project, found: Found) -> Note | None:
+        if found.is_bridge or major not in (1, 2) or major in self._majors_loading(project, found.file):
+            return None
+        message = f"OpenCode {major} is installed, and skips this plugin, which is written for the other release."
+        remedy = "To run it in both, run hookshift convert --from opencode --to opencode --adopt"
+        return fault("never-loaded", message, remedy + (" --scope user." if project.scope == USER else "."))
+
+    def _majors_loading(self, project: Project, file: str) -> tuple[int, ...]:
+        module = Module(project.text(file) or "")
+        if not _FOR_2.survey(module):
+            return (1,)
+        is_found_by_1 = file in super().files(project) or posixpath.dirname(file) in self._listed(project)
+        has_server = "server" in definition_in(module, module.exports()["default"]).nodes
+        return (1, 2) if is_found_by_1 and has_server else (2,)
 
     def script_notes(self, hook: Hook, script: str) -> list[Note]:
         if hook.type != "plugin":
