@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from ....canonical.note import APPROXIMATED, Note
 from ....formats.text import series
@@ -38,9 +37,10 @@ def survey(module: Module) -> Survey | None:
         named = [native for native in RUNTIME_EVENTS if native.partition(".")[2] in keys]
         unsent = sorted(key for key in keys if re.fullmatch(_UNSENT, key))
         found.events += named if named or unsent else RUNTIME_EVENTS
-        message = "Outside Cline, onEvent hears only the start and end of a run and of a tool call"
-        message += f", never {series(unsent, 'or')}." if unsent else "."
-        found.notes += [feature("onEvent", message, APPROXIMATED)] if unsent or not named else []
+        if unsent or not named:
+            never = f", never {series(unsent, 'or')}" if unsent else ""
+            message = f"Outside Cline, onEvent hears only the start and end of a run and of a tool call{never}."
+            found.notes.append(feature("onEvent", message, APPROXIMATED))
     found.notes += [feature(key, message, APPROXIMATED) for key, message in _ONLY_IN_CLINE.items() if key in keys]
     found.notes += _request_notes(module, hooks)
     if plugin.complete:
@@ -53,11 +53,10 @@ def _request_notes(module: Module, hooks: Members) -> list[Note]:
     code = source(module.resolve(hooks.nodes["beforeModel"])) if "beforeModel" in hooks.nodes else ""
     for key in ("tools", "options"):
         if re.search(returns(key), code):
-            note = feature(key, f"Outside Cline, the {key} that beforeModel returns are ignored.")
-            notes.append(replace(note, guard_lost=key == "tools"))
-    if any(
-        source(node).endswith(("snapshot.messages", "result.messages")) for node in module.of_type("member_expression")
-    ):
+            message = f"Outside Cline, the {key} that beforeModel returns are ignored."
+            notes.append(feature(key, message, guard_lost=key == "tools"))
+    members = map(source, module.of_type("member_expression"))
+    if any(member.endswith(("snapshot.messages", "result.messages")) for member in members):
         message = "Outside Cline, its messages hold the current prompt or reply, not the transcript."
         notes.append(feature("messages", message, APPROXIMATED))
     return notes

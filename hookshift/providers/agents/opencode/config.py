@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from dataclasses import replace
 
 from ....bridge.text.values import dig, listed, string
 from ....canonical.event import GUARD_EVENTS
@@ -100,8 +99,7 @@ class OpenCode(OpenCodeLike):
         reading = _FOR_2.read_plugin(project, file, text)
         if self._listed(project).get(posixpath.dirname(file)):
             message = f"{project.shown(file)} gets the options in OpenCode's settings only in OpenCode 2."
-            lost = feature(file, message, remedy="Write their values into the plugin.")
-            reading.notes.append(replace(lost, guard_lost=True))
+            reading.notes.append(feature(file, message, remedy="Write their values into the plugin.", guard_lost=True))
         return reading
 
     def _is_read_as_2(self, module: Module) -> bool:
@@ -141,8 +139,8 @@ class OpenCode(OpenCodeLike):
         run, idle = ("setup", "server") if hook.speaks == SPEAKS else ("server", "setup")
         message = f"It serves both releases of OpenCode. The bridge runs its `{run}`, and not its `{idle}`"
         if missed := sorted(halves[idle] - halves[run]):
-            lost = feature(idle, f"{message}, which alone handles {series(missed)}.")
-            return [replace(lost, guard_lost=any(event in GUARD_EVENTS for event in missed))]
+            guard_lost = any(event in GUARD_EVENTS for event in missed)
+            return [feature(idle, f"{message}, which alone handles {series(missed)}.", guard_lost=guard_lost)]
         return [feature(idle, f"{message}.", TRANSLATED)]
 
 

@@ -84,7 +84,7 @@ class PluginsFor2(PluginSource):
         names = [module.text(given[0]) if given else None for _, method, given in calls if method == "hook"]
         if "effect" in definition.nodes:
             message = "It is written with Effect, which only OpenCode 2 itself can run."
-            return Survey(notes=[replace(feature("effect", message), guard_lost=bool(_DOMAINS.keys() & set(names)))])
+            return Survey(notes=[feature("effect", message, guard_lost=any(name in _DOMAINS for name in names))])
         if "setup" not in definition.nodes and (definition.complete or not re.search(SIGN, _text_of(default))):
             return None
         setup = definition.nodes.get("setup")

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
+from ....bridge.plugin_host.aside import aside
 from ....bridge.text.values import mapping
 from ....canonical.errors import HookshiftError
 from ....canonical.hook import Hook
@@ -33,8 +34,11 @@ class Survey:
     notes: list[Note] = field(default_factory=list)
 
 
-def feature(name: str, message: str, status: str = NOT_PORTABLE, remedy: str | None = None) -> Note:
-    return Note("plugin-feature", status, message, name, remedy=remedy)
+def feature(
+    name: str, message: str, status: str = NOT_PORTABLE, remedy: str | None = None, guard_lost: bool = False
+) -> Note:
+    """A note on a part of a plugin that does not carry over whole."""
+    return Note("plugin-feature", status, message, name, remedy=remedy, guard_lost=guard_lost)
 
 
 def returns(key: str) -> str:
@@ -50,7 +54,7 @@ class PluginSource(PluginTarget):
     redacting: tuple[str, ...] = ()  # events that no wire carries, in which a plugin can refuse or redact
 
     def __init__(self) -> None:
-        own = f"providers/agents/{self.package}/adapter.mjs"
+        own = f"providers/agents/{self.module_name}/adapter.mjs"
         self.assets = (*(f"bridge/plugin_host/{name}.mjs" for name in _HOST_FILES), own, *self.assets)
 
     def survey(self, module: Module) -> Survey | None:
@@ -124,8 +128,9 @@ class PluginSource(PluginTarget):
         return list(self.wire.events)
 
     def uncarried(self, events: list[str]) -> list[Note]:
+        """A note for each of these events that the wire does not carry."""
         return [
-            replace(feature(name, f"Its {name} handler runs only in {self.title}."), guard_lost=name in self.redacting)
+            feature(name, f"Its {name} handler runs only in {self.title}.", guard_lost=name in self.redacting)
             for name in dict.fromkeys(events)
             if name not in self.wire.events
         ]
@@ -155,6 +160,4 @@ class PluginSource(PluginTarget):
         return [runtime.PACKAGE, *runtime.missing(project, files)] if files else []
 
     def aside(self, file: str) -> str | None:
-        from ....bridge.plugin_host.aside import aside
-
         return aside(file)

@@ -25,7 +25,8 @@ class PluginTarget(Provider):
     templates: tuple[str, ...] = ("plugin.js.j2",)  # its parts, in the agent's folder
 
     @property
-    def package(self) -> str:
+    def module_name(self) -> str:
+        """The name of its folder under `providers/agents/`."""
         return self.name.replace("-", "_")
 
     def register(self, request: Request) -> list[Registration]:
@@ -35,7 +36,7 @@ class PluginTarget(Provider):
         events = {entry.native: json.dumps(self.table_row(entry)) for entry in request.entries}
         values = {"scope": scope, "agent": self.name, "starter": STARTER, "broken": BROKEN, "events": events}
         remembers = any(entry.remembers for entry in request.entries)
-        folder = _AGENTS / (self.fork_of or self.package)
+        folder = _AGENTS / (self.fork_of or self.module_name)
         parts = [
             render(Path(__file__).with_name("bridge.js.j2"), marker=request.marker, package=package, **values),
             *(render(folder / name, remembers=remembers, label=request.label, **values) for name in self.templates),
@@ -44,6 +45,7 @@ class PluginTarget(Provider):
         return [OwnedFile(f"{self.folders[scope]}/hookshift-{scope}.js", _kept_from_prettier(parts))]
 
     def table_row(self, entry: Entry) -> dict[str, object]:
+        """The event's row in the generated plugin's `EVENTS`."""
         name = self.wire.events[entry.native].names[0]
 
         def answer(decision: Decision) -> object:
