@@ -338,3 +338,14 @@ def test_no_remedy_asks_for_a_step_that_a_package_does_not_have(tmp_path):
     (plugin / "link").symlink_to(tmp_path)
     refusal = run_package(plugin.root, tmp_path / "out", "gemini-cli", expect=2).stderr
     assert "leaves the pack" in refusal and "link the pack" not in " ".join(refusal.split())
+
+
+def test_no_note_speaks_of_a_manifest_or_a_copy_that_the_author_does_not_have(plugin, out):
+    labelled = {"type": "command", "command": "true", "statusMessage": "Wait", "unheard": 1, "timeout": 9000}
+    handlers = [labelled, {"type": "prompt", "prompt": "Is it safe?"}, {"type": "prompt"}]
+    plugin.write("hooks/hooks.json", {"hooks": {"PreToolUse": [{"hooks": handlers}], "Setup": command_hook("true")}})
+    notes = packaged(plugin.root, out.root, "codex", "--allow-loss")["notes"]
+    assert {"event", "handler-type", "handler-field"} <= {note["code"] for note in notes}
+    said = " ".join(f"{note['message']} {note['remedy']}" for note in notes)
+    assert "hooks/hooks.json:" in said
+    assert not [words for words in ("manifest", "convert again", PACK) if words in said]

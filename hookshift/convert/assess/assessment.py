@@ -120,17 +120,22 @@ class Assessment(HookInTarget):
             return self.note("scoped", NOT_PORTABLE, message, "only_in", remedy, lost=True)
         if key := missing_key(hook):
             message = f"It is not installed: this {hook.type} handler has no {key}."
-            return self.note("handler-type", NOT_PORTABLE, message, "type", "Correct it, and convert again.", lost=True)
+            remedy = self.edit_step("Correct it") if self.is_from_a_pack else "Correct it, and convert again."
+            return self.note("handler-type", NOT_PORTABLE, message, "type", remedy, lost=True)
         if not self.placement.natives:
             return self.event_note()
         if hook.within and (hook.type == "command" or hook.type in self.target.capabilities.handler_types):
             message = "It is not installed: only the bridge can keep a hook to one folder, and it cannot run this one."
             return self.note("scoped", NOT_PORTABLE, message, "within", lost=True)
         if hook.type in NATIVE_TYPES:
-            message = f"It never runs: {title} has no {hook.type} handlers on this event. It stays in the manifest."
+            message = f"It never runs: {title} has no {hook.type} handlers on this event.{self._where_it_stays}"
             return self.note("handler-type", NOT_PORTABLE, message, "type", "Rewrite it as a command.", lost=True)
         message = f"It never runs: {title} has no plain entry for it."
         return self.note("protocol", NOT_PORTABLE, message, "bridge", unbridged.REMEDY, lost=True)
+
+    @property
+    def _where_it_stays(self) -> str:
+        return "" if self.is_from_a_pack else " It stays in the manifest."
 
     def _left_behind(self) -> Iterator[Note]:
         """The features of a hook that is not installed, so that none goes unmentioned."""
@@ -147,7 +152,7 @@ class Assessment(HookInTarget):
         if not (placement.natives or placement.plain):
             agent, _, own = event.rpartition(":")
             lack = f"no counterpart of {own}, an event of {agent}" if agent else f"no {event} event"
-            message = f"It never runs: {title} has {lack}. It stays in the manifest."
+            message = f"It never runs: {title} has {lack}.{self._where_it_stays}"
             return self.note("event", NOT_PORTABLE, message, event, event_remedy(self.target, event), lost=True)
         if not placement.native:
             return self.note("event", TRANSLATED, f"It runs on {placement.plain[0].native}.", event)
@@ -189,15 +194,16 @@ class Assessment(HookInTarget):
         given = self.hook.to_dict()
         for key in (key for key in (*_CARRIED, "async", "url") if key in given):
             yield self.note("handler-field", TRANSLATED, "The bridge honours it.", key)
+        ending = "." if self.is_from_a_pack else ", and stays in the manifest."
         for key, value in self.hook.extra.items():
             if key == "provider_data" and self.target.name not in mapping(self.hook.extra, key):
                 continue  # HIF's settings for other agents
             if key == "sequential" and value is True:
                 yield self.note("handler-field", TRANSLATED, "The bridge honours it.", key)
             elif why := why_cosmetic(key, value):
-                yield self.note("handler-field", TRANSLATED, f"{why}, and stays in the manifest.", key)
+                yield self.note("handler-field", TRANSLATED, why + ending, key)
             else:
-                message = f"It has no effect in {self.target.title}, and stays in the manifest."
+                message = f"It has no effect in {self.target.title}{ending}"
                 yield self.note("handler-field", NOT_PORTABLE, message, key)
 
     def _timeout(self) -> Iterator[Note]:

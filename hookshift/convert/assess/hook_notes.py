@@ -120,7 +120,8 @@ def _unshareable(project: Project, hook: Hook, hook_code: HookCode) -> Iterator[
             "not-shareable", f"{in_home[0]} is a path in someone's home, which a teammate lacks.", remedy, "run"
         )
     elif outside:
-        yield fault("not-shareable", f"{outside[0]} lies outside the project, so a teammate lacks it.", remedy, "run")
+        lack = "the package, so its users lack it" if project.package else "the project, so a teammate lacks it"
+        yield fault("not-shareable", f"{outside[0]} lies outside {lack}.", remedy, "run")
     settings = {"run": commands, "url": hook.url or ""}
     settings |= {
         key: " ".join(map("=".join, pairs.items())) for key, pairs in (("env", hook.env), ("headers", hook.headers))

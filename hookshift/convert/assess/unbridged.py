@@ -20,7 +20,7 @@ from . import features
 from .hook_in_target import HookInTarget
 from .outcomes import does, lead
 
-REMEDY = "Convert without --no-bridge."
+REMEDY = "Convert without --no-bridge, or remove its `bridge: false`."
 _FOLDERS = ("plugin_root", "project_dir", "scripts_dir")
 _SETTINGS = ("condition", "args", "cwd", "env", "once", "background", "shell", *_FOLDERS)
 

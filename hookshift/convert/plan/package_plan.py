@@ -6,6 +6,7 @@ import posixpath
 import re
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ...canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, Note
@@ -56,7 +57,10 @@ class PackagePlan:
 
     def _notes_of_the_install(self) -> Iterator[Note]:
         """A target's own steps are those for the entries in its settings."""
-        yield from (note for note in self.installed.notes if note.code != "target-step")
+        for note in self.installed.notes:
+            if note.code != "target-step":
+                # The author knows a file by its place in the source, and not by that of its copy.
+                yield replace(note, message=note.message.replace(f"{self.pack_folder}/", ""))
         yield from (Note("target-step", ACTION, step, target=self.form.target) for step in self.form.steps)
 
     def _left_out(self, planner: Planner) -> Iterator[Note]:

@@ -137,7 +137,7 @@ class Cline(Provider):
             "cancel",
             (_CANCELS,),
             '{"cancel":true,"errorMessage":"why"}',
-            remark="In Cline it also ends the run; `cancel: stop` in the manifest does the same.",
+            remark="In Cline it also ends the run; `cancel: stop` in a manifest does the same.",
         ),
         AnswerPattern("cancel", (r"\bcancel\b",), remark="It is only ever false, which means no objection."),
         AnswerPattern("contextModification", ("contextModification",), '{"contextModification":"text"}'),

@@ -94,7 +94,7 @@ class Hif(documents.DocumentFormat):
         message = "HIF defines no input. The script is sent tool_name, in HIF's vocabulary, and tool_input"
         if not foreign or any(_is_quoted(name, script) for name in matchers.VOCABULARY):
             return [Note("dialect", TRANSLATED, f"{message}.", "speaks")]
-        remedy = "In the manifest, set speaks to the agent that the script was written for."
+        remedy = "In a manifest, set speaks to the agent that the script was written for."
         lost = hook.speaks == HIF and hook.event in ev.GUARD_EVENTS
         message += f", but it looks for {series(foreign)}."
         return [Note("dialect", APPROXIMATED, message, "speaks", remedy=remedy, guard_lost=lost)]
