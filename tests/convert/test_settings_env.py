@@ -89,6 +89,15 @@ def test_a_private_value_guards_and_is_never_stored(workspace, home, monkeypatch
     workspace.cli("sync", "--check")
 
 
+def test_a_git_ignored_value_is_not_stored_from_within_a_git_hook(workspace, monkeypatch):
+    write_word_guard(workspace, env={"WORD": "hush-hush"})
+    workspace.write(".gitignore", SHARED)
+    subprocess.run(["git", "init", "-q", workspace.root], check=True)
+    monkeypatch.setenv("GIT_DIR", str(workspace / ".git"))
+    workspace.convert("claude-code", "codex")
+    assert "hush-hush" not in stored_text(Workspace(workspace / ".hookshift"))
+
+
 def test_a_token_in_the_shared_settings_is_not_copied(workspace):
     token = "ghp_" + "a1B2" * 9
     write_word_guard(workspace, env={"WORD": token})

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from pathlib import Path, PurePosixPath
 
+from ... import git
 from ...bridge.surroundings.settings_env import first_present, variables_in
 from ...bridge.text.redaction import holds_a_secret
 from ...bridge.wire.base import Wire
+from ...canonical.errors import HookshiftError
 from ...providers.base.project import PROJECT, Project, git_root
 
 
@@ -43,13 +45,9 @@ def _is_git_ignored(path: Path) -> bool:
     """In a repository about which git cannot be asked, any file may be."""
     if not git_root(path.parent):
         return False
-    import subprocess
-
-    # A repository's own settings could otherwise name a program for git to run.
-    command = ["git", "-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--", path.name]
     try:
-        return subprocess.run(command, cwd=path.parent, capture_output=True).returncode != 1
-    except FileNotFoundError:
+        return git.run(path.parent, "check-ignore", "--quiet", "--", path.name).returncode != 1
+    except HookshiftError:  # git is not installed
         return True
 
 
