@@ -22,6 +22,7 @@ _TEXT = re.compile(
     r"|#[^\n]*+",
     re.DOTALL,
 )
+_STATEMENT = re.compile(rf"(?:{_TEXT.pattern}|[^\n])*+\n?", re.DOTALL)  # one line, or all that a text on it spans
 _DEEP_KEY = re.compile(rf"(?<![^=,\n])(?:[^.=,\n]*+\.){{{MAX_DEPTH}}}")
 
 
@@ -43,9 +44,12 @@ def load(text: str, file: str) -> dict[str, Any]:
         raise too_deep(file) from None
 
 
-def render_block(tables: list[tuple[tuple[str, ...], dict[str, Any]]], comments: list[str]) -> str:
+def render_block(tables: list[tuple[tuple[str, ...], dict[str, Any]]], comments: list[str], file: str) -> str:
     """Each table is one more item of the array at its path."""
-    lines = [line for path, table in tables for line in _array_item(path, table)]
+    try:
+        lines = [line for path, table in tables for line in _array_item(path, table)]
+    except TypeError:
+        raise HookshiftError("would have to hold a null, which TOML lacks; take it out of `extra`", file) from None
     return marked_block.block_of([*lines, *(f"# {comment}".rstrip() for comment in comments)])
 
 
@@ -74,13 +78,15 @@ def _with_items_changed(text: str, paths: list[Path], file: str, changed: Callab
     wanted, seen = set(paths), set()
     counts: dict[Path, int] = {}
     lines, inside = [], False
-    for line in text.splitlines(keepends=True):
-        if header := _HEADER.fullmatch(line.lstrip("\ufeff").rstrip("\r\n")):
+    for statement in _STATEMENT.findall(text):
+        if header := _HEADER.fullmatch(statement.lstrip("\ufeff").rstrip("\r\n")):
             path = _table_path(header[2], header[1] == "[[", counts)
             hit = {path[:length] for length in range(len(path) + 1)} & wanted
             inside = bool(hit)
             seen |= hit
-        lines.append(changed(line) if inside and line.strip() and not line.lstrip().startswith("#") else line)
+        for line in re.findall(r".*\n|.+", statement):
+            is_code = line.strip() and not line.lstrip().startswith("#")
+            lines.append(changed(line) if inside and is_code else line)
     if seen != wanted:
         raise HookshiftError("hooks written inline cannot be adopted; rewrite them as [[...]] tables first", file)
     result = "".join(lines)
@@ -107,8 +113,12 @@ def _table_path(dotted: str, is_item: bool, counts: dict[Path, int]) -> Path:
 def _array_item(path: tuple[str, ...], table: dict[str, Any]) -> list[str]:
     import tomli_w
 
-    nested = {key: value for key, value in table.items() if isinstance(value, list) and isinstance(value[0], dict)}
+    nested = {key: value for key, value in table.items() if _is_array_of_tables(value)}
     dotted = ".".join(path)
     own = tomli_w.dumps({key: value for key, value in table.items() if key not in nested})
     lines = [f"[[{dotted}]]", *re.sub(r"(?m)^\[", f"[{dotted}.", own).split("\n")[:-1]]
     return lines + [line for key, items in nested.items() for item in items for line in _array_item((*path, key), item)]
+
+
+def _is_array_of_tables(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)

@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+import tomllib
 
 import pytest
 from hypothesis import given
@@ -126,3 +127,38 @@ def test_a_symlinked_settings_file_keeps_its_link_and_mode(workspace):
     assert workspace.shell("gemini-cli", "touch MARK").verdict == "deny"
     workspace.cli("uninstall")
     assert workspace.snapshot() == before
+
+
+def toml_hook(command):
+    return f'[[hooks.PreToolUse]]\n[[hooks.PreToolUse.hooks]]\ntype = "command"\ncommand = {command}\n'
+
+
+REFUSING = "! grep -q MARK || { echo no >&2; exit 2; }"
+TOML_WITH_TEXTS = {
+    "a test in brackets": toml_hook(f"'''\n[ -d . ]\n\n# why\n{REFUSING}\n'''"),
+    "a line separator": toml_hook(f"'{REFUSING} # one\u2028two'"),
+    "a hook in a prompt": f"prompt = '''\n{toml_hook('1')}'''\n" + toml_hook(f"'{REFUSING}'"),
+}
+
+
+@pytest.mark.parametrize("case", TOML_WITH_TEXTS)
+def test_adopting_from_toml_takes_no_text_for_a_table_or_a_line_end(workspace, case):
+    workspace.write(".codex/config.toml", TOML_WITH_TEXTS[case])
+    before = workspace.snapshot()
+    workspace.convert("codex", "codex", "--adopt")
+    assert tomllib.loads(workspace.read(".codex/config.toml")).get("prompt") in (None, toml_hook("1"))
+    assert workspace.shell("codex", "touch MARK").verdict == "deny" and len(workspace.answers) == 1
+    workspace.cli("uninstall")
+    assert workspace.snapshot() == before
+
+
+@pytest.mark.parametrize("value", [[], [{"a": 1}, 2], None])
+def test_any_value_of_a_plain_entry_is_written_as_toml_or_named(workspace, value):
+    workspace.write(".codex/config.toml", toml_hook("'true'"))
+    hook = {"name": "g", "event": "before_tool_execute", "speaks": "codex", "run": REFUSING, "bridge": False}
+    workspace.manifest(["codex"], hook | {"extra": {"own": value}})
+    if value is None:
+        assert "TOML" in workspace.cli("sync", expect=2).stderr
+    else:
+        workspace.cli("sync")
+        assert workspace.shell("codex", "touch MARK").verdict == "deny"

@@ -23,7 +23,7 @@ def reconcile(
     data, known = toml_text.load(text or "", shown), ledger.blocks.pop(file, [])
     present = toml_text.block_in(text or "")
     tables = [(registration.at, registration.value) for registration in registrations]
-    block = toml_text.render_block(tables, comments) if tables else ""
+    block = toml_text.render_block(tables, comments, shown) if tables else ""
     if digest(present) not in known and present not in ("", block):
         _refuse_other_settings(present, shown)
         pending.refuse_unless_forced(file, block, present)
