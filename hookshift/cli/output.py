@@ -22,11 +22,11 @@ def print_lines(lines: Iterable[str], err: bool = False) -> None:
         click.echo(line, err=err)
 
 
-def print_changes(command: str, result: Result, as_json: bool, dry_run: bool, verbose: bool) -> None:
+def print_changes(command: str, result: Result, scope: str, as_json: bool, dry_run: bool, verbose: bool) -> None:
     if as_json:
         print_json(of_changes.data(result, dry_run))
     else:
-        print_lines(of_changes.lines(command, result, dry_run, verbose))
+        print_lines(of_changes.lines(command, result, scope, dry_run, verbose))
 
 
 def exit_by_notes(result: Result, allow_loss: bool, strict: bool) -> None:

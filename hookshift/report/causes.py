@@ -29,6 +29,7 @@ _CAUSES = {
     "left-behind": "An enabled plugin is not carried",
     "moved-folder": "Takes its pack for the project",
     "plugin-feature": "A part of a plugin stays behind",
+    "policy": "A rule of the policy differs",
 }
 
 

@@ -49,7 +49,9 @@ def data(result: Result, dry_run: bool) -> dict[str, Any]:
     return {"hooks": masked_data(result.hooks), "files": files, "notes": [note.to_dict() for note in result.notes]}
 
 
-def lines(command: str, result: Result, dry_run: bool, verbose: bool, first: Sequence[str] = ()) -> list[str]:
+def lines(
+    command: str, result: Result, scope: str, dry_run: bool, verbose: bool, first: Sequence[str] = ()
+) -> list[str]:
     """The lines `first` stand right below the answer."""
     verdict = results.verdict(result)
     if command == "uninstall":
@@ -57,14 +59,14 @@ def lines(command: str, result: Result, dry_run: bool, verbose: bool, first: Seq
     else:
         opening = wrapped(f"{_headline(command, result, verdict, dry_run)} {_outcome(result, verdict, dry_run)}")
     if command == "sync" and not result.files and not verbose:
-        return _idle_lines(opening, verdict)
+        return _idle_lines(opening, verdict, scope)
     if command != "uninstall":
         opening += [*guard_lines(verdict), *first, "", *tally_lines(verdict)]
     if verbose:
         files = [*_file_lines(result.files), *(_diff_lines(result.files) if dry_run else ())]
         return [*opening, *([""] if files else []), *files, *note_lines(result.notes)]
     due = [note for note in result.notes if note.code != "target-step" or note.target in verdict.standings]
-    steps, ending = step_lines(due), _ending(command, result, dry_run)
+    steps, ending = step_lines(due), _ending(command, result, scope, dry_run)
     # One line is kept for the reason of a failing exit status.
     causes = cause_lines(result.notes, _SHORT_LINES - 1 - len(opening) - len(steps) - len(ending))
     diffs = _diff_lines(result.files) if dry_run else ()
@@ -104,16 +106,16 @@ def _headline(command: str, result: Result, verdict: Verdict, dry_run: bool) -> 
     return f"{verb} {counted(len(result.hooks), 'hook')} for {counted(len(verdict.standings), 'agent')}."
 
 
-def _idle_lines(opening: list[str], verdict: Verdict) -> list[str]:
+def _idle_lines(opening: list[str], verdict: Verdict, scope: str) -> list[str]:
     """What was said when the hooks were installed is not said again. What has gone wrong since is."""
     hidden = [note for note in verdict.notes if note.code == "never-loaded" and not note.hook]  # NOTES.md lacks these
     names = [name for name in (*verdict.lost, *verdict.weakened) if name not in [note.field for note in hidden]]
-    guards = wrapped(f"See {series(list(dict.fromkeys(names)))} in {NOTES}, or add -v.") if names else []
+    guards = wrapped(f"See {series(list(dict.fromkeys(names)))} in {_notes_file(scope)}, or add -v.") if names else []
     trouble = [note for note in verdict.notes if note.code in _NEW_TROUBLE]
     return [*opening, *guards, *step_lines(trouble + [replace(note, guard_lost=False) for note in hidden])]
 
 
-def _ending(command: str, result: Result, dry_run: bool) -> list[str]:
+def _ending(command: str, result: Result, scope: str, dry_run: bool) -> list[str]:
     if not result.files:
         return []
     places = series(list(_places(result.files)))
@@ -121,7 +123,12 @@ def _ending(command: str, result: Result, dry_run: bool) -> list[str]:
         return ["", *wrapped(f"It would change {places}. To do that, leave out --dry-run.")]
     if command == "uninstall":
         return ["", *wrapped(f"Changed {places}.")]
-    return ["", *wrapped(f"Changed {places}."), f"Every note is in {NOTES}, or add -v. Next: hookshift status"]
+    status = "hookshift status --scope user" if scope == "user" else "hookshift status"
+    return ["", *wrapped(f"Changed {places}."), f"Every note is in {_notes_file(scope)}, or add -v. Next: {status}"]
+
+
+def _notes_file(scope: str) -> str:
+    return f"~/{NOTES}" if scope == "user" else NOTES
 
 
 def _places(files: list[FileChange]) -> Iterator[str]:

@@ -32,11 +32,11 @@ def data(result: Result, dry_run: bool) -> dict[str, Any]:
     return {"packs": packs, **of_changes.data(result, dry_run)}
 
 
-def lines(result: Result, dry_run: bool, verbose: bool) -> list[str]:
+def lines(result: Result, scope: str, dry_run: bool, verbose: bool) -> list[str]:
     behind = [update for update in result._updates if update.is_behind]
     if not behind:
         return check_lines(result, verbose)
-    return of_changes.lines("update", result, dry_run, verbose, list(_changes(behind, verbose)))
+    return of_changes.lines("update", result, scope, dry_run, verbose, list(_changes(behind, verbose)))
 
 
 def check_lines(result: Result, verbose: bool) -> list[str]:

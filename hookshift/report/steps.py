@@ -34,11 +34,15 @@ def _same_step(note: Note) -> Hashable:
 
 
 def _worded(group: list[Note]) -> str:
+    """Tells every fault of the first hooks, and only names the other hooks that need the same remedy."""
     first = group[0]
     alike = [note for note in group if said(note) == said(first)]
-    subject = hooks_and_agents_of(alike)
-    text = f"{subject}: {said(first)}" if subject else said(first)
-    others = [note for note in group if note not in alike]
+    told = {(note.hook, note.target) for note in alike}
+    faults = dict.fromkeys(note.message for note in group if (note.hook, note.target) in told)
+    text = " ".join(filter(None, (*faults, first.remedy)))
+    if subject := hooks_and_agents_of(alike):
+        text = f"{subject}: {text}"
+    others = [note for note in group if (note.hook, note.target) not in told]
     if not others:
         return text
     return f"{text} Likewise {hooks_and_agents_of(others)}."

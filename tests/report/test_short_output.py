@@ -138,3 +138,17 @@ def test_a_hook_that_only_logs_is_no_lost_guard(workspace):
     write_team_project(workspace)
     lost = {hook.name for hook in api.audit(folder=workspace.root).hooks if hook.guard_lost}
     assert lost == {"check_prompt"}
+
+
+@pytest.mark.parametrize("command", ["list", "audit"])
+def test_two_faults_of_one_hook_with_one_remedy_are_both_told(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "examples/cline", tmp_path / "example"))
+    output = " ".join(printed(command)[0].split())
+    assert "It tests for execute_command" in output and "sends absolutePath" in output
+    assert "Likewise" not in output
+
+
+def test_at_user_scope_the_last_line_points_at_user_scope(workspace):
+    output = workspace.cli("install", str(ROOT / "examples/cline"), "--to", "codex", "--scope", "user").stdout
+    ending = "Every note is in ~/.hookshift/NOTES.md, or add -v. Next: hookshift status --scope user"
+    assert " ".join(output.split()).endswith(ending)

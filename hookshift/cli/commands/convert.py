@@ -40,7 +40,7 @@ def command(
     names = ",".join(to).split(",")
     if not set(names) & set(FORMATS):
         result = converting.convert(to=to or None, bridge=not no_bridge, **given)
-        output.print_changes("convert", result, as_json, given["dry_run"], verbose)
+        output.print_changes("convert", result, given["scope"], as_json, given["dry_run"], verbose)
     elif len(names) > 1:
         raise HookshiftError("a format is printed, not installed, so it goes alone after --to")
     else:

@@ -32,5 +32,5 @@ def command(allow_loss: bool, strict: bool, as_json: bool, verbose: bool, **give
       hookshift install https://example.com/team/guards.git --rev v1.0 --to all
     """
     result = packs.install(**given)
-    output.print_changes("install", result, as_json, given["dry_run"], verbose)
+    output.print_changes("install", result, given["scope"], as_json, given["dry_run"], verbose)
     output.exit_by_notes(result, allow_loss, strict)

@@ -28,7 +28,7 @@ def command(check: bool, allow_loss: bool, strict: bool, as_json: bool, verbose:
     """
     result = converting.sync(check=check, **given)
     if not check:
-        output.print_changes("sync", result, as_json, given["dry_run"], verbose)
+        output.print_changes("sync", result, given["scope"], as_json, given["dry_run"], verbose)
         output.exit_by_notes(result, allow_loss, strict)
         return
     shown = replace(result, notes=[note for note in result.notes if note.code in _SHOWN])

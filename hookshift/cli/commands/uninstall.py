@@ -23,4 +23,5 @@ def command(as_json: bool, verbose: bool, **given: Any) -> None:
     Example:
       hookshift uninstall --agent codex
     """
-    output.print_changes("uninstall", converting.uninstall(**given), as_json, given["dry_run"], verbose)
+    result = converting.uninstall(**given)
+    output.print_changes("uninstall", result, given["scope"], as_json, given["dry_run"], verbose)

@@ -32,7 +32,7 @@ def command(check: bool, allow_loss: bool, strict: bool, as_json: bool, verbose:
     elif check:
         output.print_lines(of_update.check_lines(result, verbose))
     else:
-        output.print_lines(of_update.lines(result, given["dry_run"], verbose))
+        output.print_lines(of_update.lines(result, given["scope"], given["dry_run"], verbose))
     if not check:
         output.exit_by_notes(result, allow_loss, strict)
     elif result.files:
