@@ -52,7 +52,8 @@ class Commands(click.Group):
 def main() -> None:
     """Move hooks and plugins between AI coding agents, so that the unchanged script still does its job.
 
-    Exit status: 0 done; 1 done, but a guard is lost or a check fails; 2 bad usage or input; 3 a bug in hookshift.
+    The exit status is 0 on success, 1 when a guard is lost or a check fails, 2 for bad usage or input, and 3 for a
+    bug in hookshift. A guard is a hook that can refuse a call.
 
     \b
     Example:

@@ -30,9 +30,18 @@ def common(command: Command) -> Command:
     """Passes `folder`, `scope` and `as_json`."""
     return together(
         click.option(
-            "-C", "folder", metavar="DIR", type=click.Path(), help="The project. Default: the git root, else here."
+            "-C",
+            "folder",
+            metavar="DIR",
+            type=click.Path(),
+            help="The project's folder. Default: the git root, or else the current folder.",
         ),
-        click.option("--scope", type=click.Choice(["project", "user"]), default="project", help="Whose hooks."),
+        click.option(
+            "--scope",
+            type=click.Choice(["project", "user"]),
+            default="project",
+            help="The project's hooks (the default), or your own for every project.",
+        ),
         click.option("--json", "as_json", is_flag=True, help="Print JSON."),
     )(command)
 
@@ -57,12 +66,12 @@ def judging(command: Command) -> Command:
     )(command)
 
 
-def sources(explanation: str) -> Callable[[Any], Any]:
+def sources(explanation: str, metavar: str = "AGENT") -> Callable[[Any], Any]:
     """Passes `source`: the agents of every --from, with commas between them."""
     return click.option(
         "--from",
         "source",
-        metavar="AGENTS",
+        metavar=metavar,
         multiple=True,
         callback=lambda ctx, param, given: ",".join(given) or None,
         shell_complete=complete_agents,
@@ -71,10 +80,9 @@ def sources(explanation: str) -> Callable[[Any], Any]:
 
 
 def installing(*, needs_targets: bool) -> Callable[[Command], Command]:
-    """Passes `source`, `to`, `fail_closed` and `platform`."""
-    targets = "Agents, with commas between them, or all."
+    """Passes `to`, `fail_closed` and `platform`."""
+    targets = "The agents to install in, with commas between them. `all` is every agent found here."
     return together(
-        sources("Default: the only agent that fits."),
         click.option(
             "--to",
             metavar="AGENTS",
@@ -86,5 +94,9 @@ def installing(*, needs_targets: bool) -> Callable[[Command], Command]:
         click.option(
             "--fail-closed", is_flag=True, help="Refuse the call when a guard is missing, crashes or times out."
         ),
-        click.option("--platform", type=click.Choice(["posix", "windows"]), help="windows also writes PowerShell."),
+        click.option(
+            "--platform",
+            type=click.Choice(["posix", "windows"]),
+            help="With windows, the entries also work on Windows.",
+        ),
     )

@@ -17,19 +17,22 @@ _BY_SUFFIX = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html
 
 
 def reporting(*more_formats: str) -> Callable[[options.Command], options.Command]:
-    """Passes `source`, `to`, `form` and `file`."""
+    """Passes `to`, `form` and `file`."""
     formats = click.Choice((*FORMATS, *more_formats))
     return options.together(
-        options.sources("Only these agents' hooks."),
         click.option(
             "--to",
             metavar="AGENTS",
             multiple=True,
-            help="Agents, with commas between them. Default: every one.",
+            help="The target agents, with commas between them. Default: every agent.",
             shell_complete=options.complete_agents,
         ),
-        click.option("--format", "form", type=formats, help="Default: by FILE's suffix, else table."),
-        click.option("-o", "file", metavar="FILE", type=click.Path(dir_okay=False), help="Write it to this file."),
+        click.option(
+            "--format", "form", type=formats, help="Default: the one that FILE's suffix names, or else table."
+        ),
+        click.option(
+            "-o", "file", metavar="FILE", type=click.Path(dir_okay=False), help="Write the report to this file."
+        ),
     )
 
 

@@ -71,3 +71,9 @@ def test_a_bug_exits_3_with_one_line():
 
 def test_a_bug_shows_its_traceback_on_request():
     assert "in broken" in crashing(HOOKSHIFT_TRACEBACK="1")
+
+
+def test_the_list_of_commands_cuts_no_summary_short():
+    shown = subprocess.check_output([*HOOKSHIFT, "--help"], text=True, env={**os.environ, "COLUMNS": "80"})
+    listed = shown.partition("Commands:")[2]
+    assert "convert" in listed and "..." not in listed

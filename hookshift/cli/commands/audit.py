@@ -19,6 +19,7 @@ from .. import options, reports
 
 @click.command("audit")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False, path_type=Path))
+@options.sources("Read only these agents' hooks.", metavar="AGENTS")
 @reports.reporting(GITHUB)
 @options.verbose
 @options.common
@@ -33,9 +34,9 @@ def command(
     as_json: bool,
     verbose: bool,
 ) -> None:
-    """Show what would survive a conversion, per hook, feature and agent.
+    """Show what would survive a conversion to each agent.
 
-    It runs nothing and changes nothing. PATH is a project, or a file or folder of hooks; several get one summary.
+    It runs nothing and changes nothing. PATH is a project, or a file or folder of hooks; several paths get one summary.
     It exits 1 when a guard would be lost in an agent named with --to.
 
     \b

@@ -16,11 +16,12 @@ _ONLY_FOR_INSTALLING = ("fail_closed", "platform", "prune", "adopt", "no_bridge"
 
 @click.command("convert")
 @click.argument("path", required=False, type=click.Path())
+@options.sources("The agents whose hooks to read. It is needed only when several have hooks.", metavar="AGENTS")
 @options.installing(needs_targets=False)
 @click.option("--prune", is_flag=True, help="Remove the hooks that are no longer in the source.")
-@click.option("--adopt", is_flag=True, help="Move the source's registrations into the manifest, and bridge it too.")
+@click.option("--adopt", is_flag=True, help="Make the source agent run its own hooks through the bridge too.")
 @click.option("--permissions", is_flag=True, help="Also carry the source's deny and ask rules, as policy rules.")
-@click.option("--no-bridge", is_flag=True, help="Write plain native entries, with nothing translated.")
+@click.option("--no-bridge", is_flag=True, help="Have the agents call the hooks directly, with nothing translated.")
 @options.judging
 @options.writing
 @options.verbose
@@ -28,9 +29,9 @@ _ONLY_FOR_INSTALLING = ("fail_closed", "platform", "prune", "adopt", "no_bridge"
 def command(
     to: tuple[str, ...], no_bridge: bool, allow_loss: bool, strict: bool, as_json: bool, verbose: bool, **given: Any
 ) -> None:
-    """Convert an agent's hooks for others.
+    """Convert an agent's hooks for other agents.
 
-    Reads the hooks in PATH or the project, records them in .hookshift/hooks.yaml and installs them.
+    It reads the hooks in PATH or the project, records them in the manifest, .hookshift/hooks.yaml, and installs them.
     Without --to, it repeats the project's conversions. --to canonical and --to hif print the hooks instead.
 
     \b

@@ -10,8 +10,9 @@ from .. import options, output
 
 @click.command("install")
 @click.argument("pack", type=click.Path())
+@options.sources("The agent whose hooks to take, where PACK holds those of several.")
 @options.installing(needs_targets=True)
-@click.option("--name", metavar="NAME", help="Default: the name in its own manifest, else its folder's.")
+@click.option("--name", metavar="NAME", help="The pack's name. Default: its plugin's name, or else its folder's.")
 @click.option("--rev", metavar="REV", help="A branch, tag or commit. Default: the repository's default branch.")
 @click.option("--path", metavar="DIR", help="The pack's folder within the repository.")
 @click.option("--plugin", metavar="NAME", help="The plugin to take from a marketplace.")
@@ -22,9 +23,10 @@ from .. import options, output
 @options.verbose
 @options.common
 def command(allow_loss: bool, strict: bool, as_json: bool, verbose: bool, **given: Any) -> None:
-    """Link a folder of hooks into the project, or copy one in from a git URL.
+    """Install a pack of hooks from a folder or a git URL.
 
-    PACK may be in any agent's format. An edit to a script of a linked pack takes effect on the next event.
+    PACK may be in any agent's format. A folder is linked, so an edit to one of its scripts takes effect on the next
+    event. A git repository is copied, at one commit.
 
     \b
     Example:

@@ -11,6 +11,7 @@ from .. import options, reports
 
 
 @click.command("matrix")
+@options.sources("Show only what this agent's hooks can use.")
 @reports.reporting()
 @options.common
 def command(
@@ -24,7 +25,7 @@ def command(
 ) -> None:
     """Show what each agent supports, with the evidence.
 
-    Events, decisions, tools and payload fields by agent; with --from and --to, one pair in detail.
+    It lists events, decisions, tools and payload fields. With up to three agents after --to, each cell is explained.
 
     \b
     Example:

@@ -23,18 +23,18 @@ from .. import options, output
     required=True,
     multiple=True,
     shell_complete=options.complete_agents,
-    help="Agents, with commas between them, or all.",
+    help="The agents to make packages for, with commas between them, or `all`.",
 )
 @click.option("--out", metavar="DIR", required=True, type=click.Path(), help="Where the packages go.")
-@options.sources("Default: the only agent that fits.")
+@options.sources("The agent whose hooks to take, where PATH holds those of several.")
 @click.option("--plugin", metavar="NAME", help="The plugin to take, where PATH is a marketplace.")
-@click.option("--name", metavar="NAME", help="Default: the name in its own manifest, else its folder's.")
-@click.option("--version", metavar="VERSION", help="Default: that in its own manifest.")
-@click.option("--description", metavar="TEXT", help="Default: that in its own manifest.")
-@click.option("--license", metavar="ID", help="Default: that in its own manifest.")
+@click.option("--name", metavar="NAME", help="The packages' name. Default: the plugin's, or else the folder's.")
+@click.option("--version", metavar="VERSION", help="Their version. Default: the plugin's.")
+@click.option("--description", metavar="TEXT", help="Their description. Default: the plugin's.")
+@click.option("--license", metavar="ID", help="Their licence. Default: the plugin's.")
 @click.option("--fail-closed", is_flag=True, help="Refuse the call when a guard is missing, crashes or times out.")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 when DIR is out of date.")
-@click.option("--force", is_flag=True, help="Overwrite files in DIR that hookshift did not write.")
+@click.option("--force", is_flag=True, help="Overwrite files in DIR that were edited, or that hookshift did not write.")
 @options.judging
 @options.verbose
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")

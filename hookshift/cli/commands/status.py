@@ -10,13 +10,18 @@ from .. import options, output, reports
 
 
 @click.command("status")
-@click.option("--format", "form", type=click.Choice(["table", "json", GITHUB]), help="github writes annotations.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", GITHUB]),
+    help="Default: table. github prints annotations for GitHub Actions.",
+)
 @options.verbose
 @options.common
 def command(form: str | None, folder: str | None, scope: str, as_json: bool, verbose: bool) -> None:
     """Tell whether each hook will really fire.
 
-    Covers hookshift's hooks and everyone else's, and exits 1 if any will not.
+    It also covers the hooks that hookshift did not install, and exits 1 if any hook will not fire.
 
     \b
     Example:

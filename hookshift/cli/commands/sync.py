@@ -14,13 +14,15 @@ _SHOWN = (*_FAILING, "source-vanished", "pack-missing")
 
 
 @click.command("sync")
-@click.option("--check", is_flag=True, help="Write nothing; exit 1 on drift, or when a source has changed.")
+@click.option("--check", is_flag=True, help="Write nothing; exit 1 when a file would change, or a source has changed.")
 @options.judging
 @options.writing
 @options.verbose
 @options.common
 def command(check: bool, allow_loss: bool, strict: bool, as_json: bool, verbose: bool, **given: Any) -> None:
     """Bring every target in line with the manifest and its packs.
+
+    Run it after you edit .hookshift/hooks.yaml, merge a branch or upgrade hookshift.
 
     \b
     Example:

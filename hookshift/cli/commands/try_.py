@@ -11,7 +11,12 @@ from .. import options, output
 
 @click.command("try")
 @click.option(
-    "--as", "agent", metavar="AGENT", required=True, shell_complete=options.complete_agents, help="Whose hooks to fire."
+    "--as",
+    "agent",
+    metavar="AGENT",
+    required=True,
+    shell_complete=options.complete_agents,
+    help="The agent to simulate.",
 )
 @click.option("--shell", metavar="COMMAND", help="A shell command.")
 @click.option("--read", metavar="PATH", help="A file to be read.")
@@ -20,7 +25,11 @@ from .. import options, output
 @click.option("--content", metavar="TEXT", help="What --write writes, or what --edit puts in.")
 @click.option("--mcp", metavar="SERVER/TOOL", help="An MCP tool.")
 @click.option("--prompt", metavar="TEXT", help="A prompt.")
-@click.option("--event", metavar="EVENT", help="Canonical or native. Default: the one before the tool or the prompt.")
+@click.option(
+    "--event",
+    metavar="EVENT",
+    help="The event, by hookshift's name or the agent's. Default: the one before the tool or the prompt.",
+)
 @click.option("-v", "--verbose", is_flag=True, help="Show what each hook was sent and printed, and its time.")
 @options.common
 def command(
@@ -33,9 +42,9 @@ def command(
     as_json: bool,
     **given: str | None,
 ) -> None:
-    """Fire one event through an agent's hooks, in a simulation of that agent.
+    """Fire one event through the hooks of a simulated agent.
 
-    The hooks really run; the command or tool call that they are shown does not. Exits 1 when a hook fails.
+    The hooks really run; the command or tool call that they are shown does not. It exits 1 when a hook fails.
 
     \b
     Example:

@@ -18,7 +18,7 @@ from .. import options, output
 @options.verbose
 @options.common
 def command(check: bool, allow_loss: bool, strict: bool, as_json: bool, verbose: bool, **given: Any) -> None:
-    """Fetch or copy the packs again, and show which hooks and scripts change.
+    """Update the copied packs, and show what changes.
 
     Without PACK, it updates every pack that came from git or was installed with --copy.
 

@@ -14,17 +14,22 @@ from .. import options, output
 
 
 @click.command("verify")
-@click.option("--live", is_flag=True, help="Also show a denial in each real agent on PATH, with a scripted model.")
+@click.option(
+    "--live", is_flag=True, help="Also check that each real agent on PATH honours a denial. The model is scripted."
+)
 @click.option("--junit", metavar="FILE", type=click.File("wb"), help="Also write the results as JUnit XML.")
 @options.verbose
 @options.common
 def command(live: bool, junit: BinaryIO | None, verbose: bool, folder: str | None, scope: str, as_json: bool) -> None:
-    """Check the manifest's cases against the installed hooks, in simulated agents.
+    """Run the manifest's test cases through the installed hooks.
 
-    Only --live starts a real agent. Exits 1 when a result is wrong or weaker than the source's, or when a hook fails.
+    The agents are simulated, and only --live starts a real one. It exits 1 when a result is wrong or weaker than in
+    the source agent, or when a hook fails.
 
     \b
-    Example, with `cases: [{shell: "git push --force", expect: deny}]` in .hookshift/hooks.yaml:
+    Example:
+      # .hookshift/hooks.yaml has
+      # cases: [{shell: "git push --force", expect: deny}]
       hookshift verify
     """
     with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Checking") as progress:
