@@ -118,6 +118,10 @@ def _unreadable(event: Event) -> Finding:
 
 def _reason(rule: Json, call: ToolCall) -> str:
     condition = next((rule[key] for key in ("command", "path", *REFUSAL_KEYS) if key in rule), None)
+    if isinstance(condition, dict):
+        condition = [f"{name}: {value}" for name, value in condition.items()]
+    if isinstance(condition, list):
+        condition = ", ".join(condition)
     what = f"this call, which matches {condition}" if condition else f"{call.name or call.kind} calls"
     return rule.get("reason") or f"The policy {_DOES.get(rule['decision'], 'permits')} {what}."
 

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from hookshift import api
 from hookshift.bridge import policy
 from hookshift.canonical.event import BEFORE_TOOL
 from hookshift.convert.manifest.built_in import policy_hook, route_settings
@@ -268,3 +269,17 @@ def test_what_a_call_imports(workspace):
     assert not imported() & {"policy", "record", "trace", "log_file", "scrub", "redaction", "shell"}
     both = imported(policy=EXAMPLE_POLICY, journal=True)
     assert {"policy", "record"} <= both and not both & {"re", "json", "hashlib", "enum", "subprocess", "typing"}
+
+
+@pytest.mark.parametrize(
+    ("condition", "tried", "named"),
+    [
+        ("files: ['.env*', '!.env.example']", {"read": ".env"}, ".env*, !.env.example"),
+        ("tools: [shell], arguments: {command: 'ls*'}", {"shell": "ls"}, "command: ls*"),
+    ],
+)
+def test_a_reason_names_a_list_or_a_mapping_as_plain_text(workspace, condition, tried, named):
+    rules = f"[{{{condition}, decision: deny}}]"
+    workspace.write(".hookshift/hooks.yaml", f"targets: [claude-code]\npolicy: {{rules: {rules}}}\n")
+    api.sync(folder=workspace.root)
+    assert api.fire("claude-code", folder=workspace.root, **tried).reason.endswith(f"which matches {named}.")
