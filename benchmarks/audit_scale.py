@@ -23,6 +23,7 @@ WATCHED = [
 TIMEOUTS = (None, None, None, 5, 10, 30, 60)
 SHELL = '#!/bin/bash\n# NAME\nset -e\ninput=$(cat)\n{}\ncommand=$(echo "$input" | jq -r .tool_input.command)\n{}\n'
 PYTHON = '#!/usr/bin/env python3\n"""NAME"""\nimport json, sys\n\ngiven = json.load(sys.stdin)\n{}\n{}\n'
+# Each script is a suffix, a frame, a line that is repeated to give it length, and its last line.
 SCRIPTS = [
     (".sh", SHELL, 'case "$input" in *NAME*) echo "seen" >> log ;; esac', ending)
     for ending in ("exit 0", 'grep -q NAME <<<"$command" && exit 2', 'echo "NAME"', "npx NAME")
@@ -41,7 +42,8 @@ def write_project(folder: Path, chance: random.Random) -> None:
     (folder / ".claude/hooks").mkdir(parents=True)
     events: dict[str, list[object]] = {}
     for number in range(10):
-        (event, matcher), (suffix, frame, filler, ending) = chance.choice(WATCHED), chance.choice(SCRIPTS)
+        event, matcher = chance.choice(WATCHED)
+        suffix, frame, filler, ending = chance.choice(SCRIPTS)
         name = f"{folder.name}-{number}"
         script = folder / f".claude/hooks/{name}{suffix}"
         script.write_text(frame.format("\n".join([filler] * 15), ending).replace("NAME", name))
@@ -50,13 +52,17 @@ def write_project(folder: Path, chance: random.Random) -> None:
             "type": "command",
             "command": f'"$CLAUDE_PROJECT_DIR"/.claude/hooks/{script.name}',
         }
-        handler |= {"timeout": seconds} if (seconds := chance.choice(TIMEOUTS)) else {}
+        if seconds := chance.choice(TIMEOUTS):
+            handler["timeout"] = seconds
         events.setdefault(event, []).append({"matcher": matcher.replace("SERVER", folder.name), "hooks": [handler]})
     (folder / ".claude/settings.json").write_text(json.dumps({"hooks": events}, indent=2))
 
 
 def peak_mib(audit: Command) -> float:
-    """Of the command and its workers together, with shared pages counted once. Without /proc, of the largest."""
+    """The peak of the command and its workers together, with shared pages counted once.
+
+    Without /proc, it is the peak of the largest process.
+    """
     peak = 0
     with subprocess.Popen(audit.argv, cwd=audit.folder, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:

@@ -32,6 +32,7 @@ class Command:
     prints: str = ""  # every run must print this, so that a fast failure is never timed
     before: Callable[[], object] = lambda: None
     seconds: list[float] = field(default_factory=list)
+    output: str = ""  # of the latest run
 
     @property
     def ms(self) -> float:
@@ -55,7 +56,7 @@ class Command:
         return elapsed
 
     def peak_mib(self) -> float:
-        """Through a small parent, as a child's peak starts from its parent's size."""
+        """Runs the command under a small parent, because a child's peak memory starts from its parent's size."""
         self.run((PYTHON, "-I", "-S", "-c", _REPORT_PEAK))
         return int(self.output.split()[-1]) / (1 << (20 if sys.platform == "darwin" else 10))
 

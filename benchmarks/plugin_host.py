@@ -16,7 +16,7 @@ with scratch() as folder:
     project = folder / "project"
     shutil.copytree(ROOT / "examples/plugins", project / ".cline/plugins")
     api.convert(to="claude-code", folder=project)
-    for installed in [each for each in JITI if each.is_dir()][:1]:
+    if installed := next(filter(Path.is_dir, JITI), None):
         shutil.copytree(installed, project / ".hookshift/node_modules/jiti")
     end = bridge_call(project, "claude-code", "SessionEnd", SESSION)
     warm, cold = (bridge_call(project, "claude-code", "PreToolUse", PAYLOAD, prints="Refused") for _ in range(2))

@@ -31,7 +31,6 @@ with scratch() as folder:
         for label, (tool, given, prints) in CALLS.items()
     }
     against_bare_python(calls)
-    if len((folder / ".hookshift/journal.jsonl").read_bytes().splitlines()) < sum(
-        len(c.seconds) for c in calls.values()
-    ):
+    recorded = (folder / ".hookshift/journal.jsonl").read_bytes().splitlines()
+    if len(recorded) < sum(len(call.seconds) for call in calls.values()):
         raise SystemExit("some calls were not recorded")
