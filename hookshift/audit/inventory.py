@@ -11,10 +11,11 @@ from ..canonical.note import Note
 from ..convert.assess import left_behind, settings_notes
 from ..convert.edit.ledger import Ledger
 from ..convert.manifest.model import Manifest
+from ..convert.scripts.hook_code import HookCodes
 from ..convert.sources import discover, merge, packs, permissions
 from ..formats.text import split_names
 from ..providers.base.project import PROJECT, Project
-from ..providers.base.provider import Found
+from ..providers.base.provider import Found, Reading
 from ..providers.catalogue import agent_names
 from ..providers.registry import provider
 
@@ -22,6 +23,7 @@ from ..providers.registry import provider
 @dataclass
 class Inventory:
     project: Project
+    codes: HookCodes
     hooks: list[Hook] = field(default_factory=list)
     holders: dict[str, str] = field(default_factory=dict)  # hook name -> the agent that runs its original
     notes: list[Note] = field(default_factory=list)  # what reading found
@@ -40,14 +42,15 @@ def inventory_at(
 
 
 def _inventory(project: Project, name: str, source: discover.NamedAgents, targets: Sequence[str]) -> Inventory:
-    ledger, result = Ledger.load(project), Inventory(project)
-    found = _agents_own(result, ledger, name, source)
+    ledger, result = Ledger.load(project), Inventory(project, HookCodes(project))
+    files = discover.sources_at(project, name, source)
+    found = _agents_own(result, name, discover.read_sources(project, ledger, name, files, result.codes))
     manifest = Manifest.load(project, ledger) if name == "." else Manifest()
     originals = [each.hook for each in found]
     # As the next `convert` would leave it.
     manifest.hooks, notes = merge.merged(manifest.hooks, originals, lambda hook: bool(hook.origin), ledger, prune=False)
     result.notes += [note for note in notes if note.code != "source-vanished"]
-    result.notes += permissions.staying_behind(project, manifest, permissions.read(project, name, source))
+    result.notes += permissions.staying_behind(project, manifest, permissions.read_sources(project, name, files))
     result.hooks = manifest.own_hooks
     pairs = merge.pair_up([hook for hook in manifest.hooks if hook.origin], originals)
     names = {id(original): kept for kept, original in pairs.items()}
@@ -70,9 +73,9 @@ def _inventory(project: Project, name: str, source: discover.NamedAgents, target
     return result
 
 
-def _agents_own(result: Inventory, ledger: Ledger, name: str, source: discover.NamedAgents) -> list[Found]:
+def _agents_own(result: Inventory, name: str, readings: dict[str, Reading]) -> list[Found]:
     project, found = result.project, []
-    for agent, reading in discover.read_all(project, ledger, name, source).items():
+    for agent, reading in readings.items():
         theirs = discover.users_hooks(reading)
         local = dict.fromkeys(each.file for each in theirs if each.local and project.path(name).is_dir())
         found += [each for each in theirs if each.file not in local]

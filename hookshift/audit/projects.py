@@ -70,7 +70,7 @@ def audit_one(home: Project, path: Path | None, source: NamedAgents, targets: li
     if not inventory.hooks:
         detail = "\n".join(said(note) for note in inventory.notes)
         raise HookshiftError("nothing to audit: no hooks found", str(path or home.root), detail=detail)
-    found = survival(inventory, targets)
+    found = survival(inventory, targets, complete=True)
     return replace(_summed([_entry(str(path or "."), found, targets)], targets, named), detail=found)
 
 
@@ -95,7 +95,7 @@ def _entry_at(home: Project, source: NamedAgents, names: list[str], named: bool,
     targets = list(map(provider, names))
     try:
         inventory = inventory_at(home, path, source, names if named else [])
-        return _entry(str(path), survival(inventory, targets), targets)
+        return _entry(str(path), survival(inventory, targets, complete=False), targets)
     except (HookshiftError, OSError) as error:
         return Entry(str(path), str(error))
 

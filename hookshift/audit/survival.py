@@ -15,7 +15,6 @@ from ..convert.assess.assessment import Assessment
 from ..convert.assess.standing import GUARD_LOST, HELD, WEAKENED, Verdict
 from ..convert.place.placement import place
 from ..convert.plan.target_plan import firing_twice
-from ..convert.scripts.hook_code import code_of
 from ..providers.base.layout import MANIFEST
 from ..providers.base.provider import Provider
 from .inventory import Inventory
@@ -84,17 +83,17 @@ class Survival:
         ]
 
 
-def survival(inventory: Inventory, targets: list[Provider]) -> Survival:
+def survival(inventory: Inventory, targets: list[Provider], *, complete: bool) -> Survival:
+    """Unless `complete`, the routine notes are left out, which changes no hook's standing."""
     names = {hook.name for hook in inventory.hooks}
-    twice: dict[str, dict[str, list[Note]]] = {}  # a file's hooks all fire twice, or none does
+    twice: dict[str, list[Note]] = {}  # by file, as its hooks all fire twice, or none does
     hooks = []
     for hook in inventory.hooks:
         holder = inventory.holders.get(hook.name)
         file = hook.origin.file if hook.origin and holder else ""
         if holder and file not in twice:
-            guests = [each for each in targets if holder in (*each.also_loads, each.partner, each.fork_of)]
-            twice[file] = {each.name: [*firing_twice(inventory.project, hook, holder, each)] for each in guests}
-        hooks.append(_audited(inventory, hook, tuple(targets), twice.get(file, {})))
+            twice[file] = list(firing_twice(inventory.project, hook, holder, targets))
+        hooks.append(_audited(inventory, hook, tuple(targets), twice.get(file, []), complete))
     return Survival(hooks, list(dict.fromkeys(note for note in inventory.notes if note.hook not in names)))
 
 
@@ -108,9 +107,11 @@ def ranked(targets: Iterable[Provider], tallies: dict[str, Counter[str]]) -> lis
     return sorted(targets, key=losses)
 
 
-def _audited(inventory: Inventory, hook: Hook, targets: tuple[Provider, ...], twice: dict[str, list[Note]]) -> Audited:
+def _audited(
+    inventory: Inventory, hook: Hook, targets: tuple[Provider, ...], twice: list[Note], complete: bool
+) -> Audited:
     project, holder = inventory.project, inventory.holders.get(hook.name)
-    hook_code = code_of(project, hook)
+    hook_code = inventory.codes.of(hook)
     traits = features.traits_of(hook, hook_code)
     notes = [note for note in inventory.notes if note.hook == hook.name]
     notes += [*hook_notes.text_notes(project, hook, hook_code), *hook_notes.missing_scripts(hook, hook_code)]
@@ -118,12 +119,12 @@ def _audited(inventory: Inventory, hook: Hook, targets: tuple[Provider, ...], tw
     losses = [note for note in notes if _is_loss(note)]
     shape = replace(hook, name="", run="", origin=None)
     outcomes = {}
-    for target, outcome in zip(targets, _outcomes(_Shape(repr(shape), traits, shape), targets), strict=True):
+    for target, outcome in zip(targets, _outcomes(_Shape(repr(shape), traits, shape), targets, complete), strict=True):
         more = [replace(note, target=target.name) for note in losses]
         if holder == target.name:
             outcome, more = _held(target), []
-        elif target.name in twice and outcome.is_placed:
-            more += twice[target.name]
+        elif outcome.is_placed:
+            more += [note for note in twice if note.target == target.name]
         if (off := inventory.switched_off.get(target.name)) and outcome.is_placed and not outcome.is_held:
             more.append(replace(off, target=target.name, guard_lost=features.is_guard(hook, traits.uses)))
         outcomes[target.name] = outcome.with_notes(more) if more else outcome
@@ -145,10 +146,10 @@ class _Shape:
 
 
 @lru_cache(maxsize=1024)
-def _outcomes(shape: _Shape, targets: tuple[Provider, ...]) -> list[Outcome]:
+def _outcomes(shape: _Shape, targets: tuple[Provider, ...], complete: bool) -> list[Outcome]:
     outcomes = []
     for placement in (place(shape.hook, target) for target in targets):
-        status, notes = Assessment(placement, shape.traits, complete=True).outcome()
+        status, notes = Assessment(placement, shape.traits, complete).outcome()
         if shape.hook.degradation:
             placement, notes = degradation.applied(placement, notes, shape.traits.uses)
             status = next((note.status for note in notes if note.field == "degradation"), status)

@@ -114,6 +114,13 @@ def test_a_hook_outlives_its_source_and_follows_a_change_to_it(workspace):
     assert statuses(workspace.cli_json("audit", "--to", "codex"), "codex") == {"guard": "translated"}
 
 
+def test_a_second_audit_sees_a_script_that_has_changed(workspace):
+    workspace.claude_hooks("sh g.sh", matcher="Read")
+    for script, exit_code in [("cat >> log", 0), ("exit 2", 1)]:
+        workspace.write("g.sh", script)
+        workspace.cli("audit", "--to", "codex", expect=exit_code)
+
+
 def test_the_manifests_policy_is_audited(workspace):
     workspace.manifest(["codex"], policy={"rules": [{"tools": ["file_read"], "path": ".env", "decision": "deny"}]})
     workspace.cli("audit", "--to", "codex", expect=1)
@@ -208,6 +215,11 @@ def test_many_projects_get_one_summary_and_a_broken_one_is_a_row(workspace, seve
     assert (good["notes"], empty["hooks"], empty["error"]) == ([], 0, None)
     assert [(note["hook"], note["target"]) for note in losing["notes"]] == [("guard", "codex")]
     assert [(each["agent"], each["translated"]) for each in report["targets"]] == [("gemini-cli", 2), ("codex", 1)]
+
+
+def test_a_project_counts_the_same_among_many_as_alone(workspace, tmp_path):
+    alone = mixed(workspace).cli_json("audit")["targets"]
+    assert workspace.cli_json("audit", workspace.root, Workspace(tmp_path / "empty").root)["targets"] == alone
 
 
 @pytest.mark.parametrize("form", ["table", "markdown", "html"])

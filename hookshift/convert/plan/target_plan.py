@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -114,7 +114,7 @@ class TargetPlan:
             placement, notes = degradation.applied(placement, notes, traits.uses)
         self.notes += notes
         if holder and placement.is_placed:
-            self.notes += firing_twice(self.project, hook, holder, self.target)
+            self.notes += firing_twice(self.project, hook, holder, [self.target])
         if placement.is_bridged:
             placement.flags = route_flags(hook, placement.native, hook_code)
             placement.sure_needs, placement.needs = needs_in(placement, hook_code)
@@ -142,18 +142,24 @@ def marker(ledger: Ledger) -> str:
     return f"{FOLDER}/id-{ledger.id}"
 
 
-def firing_twice(project: Project, hook: Hook, holder: str, target: Provider) -> Iterator[Note]:
+def firing_twice(project: Project, hook: Hook, holder: str, targets: Sequence[Provider]) -> Iterator[Note]:
+    """A note for each of the targets that also runs the original, which the agent `holder` has."""
     source = provider(holder)
     file = hook.origin.file if hook.origin else ""
-    is_loaded = file in source.files(project) and source.shares_file(project, file, target.name)
+    guests = [target for target in targets if _also_runs(project, target, holder, file)]
+    if not guests or file not in source.files(project):
+        return
+    # The manifest holds a copy of an entry, but not of a hook that is a whole file.
+    remedy = "Convert with --adopt." if source.script(hook) else "Convert with --adopt, or delete the original entry."
+    for target in guests:
+        if source.shares_file(project, file, target.name):
+            message = f"It fires twice: {target.title} also runs the original in {file}."
+            yield Note("fires-twice", ACTION, message, hook=hook.name, target=target.name, remedy=remedy)
+
+
+def _also_runs(project: Project, target: Provider, holder: str, file: str) -> bool:
     is_guest = project.scope in target.also_loads.get(holder, ()) or target.partner == holder
-    if is_loaded and (is_guest or (target.fork_of == holder and target.also_runs(project, file))):
-        message = f"It fires twice: {target.title} also runs the original in {file}."
-        # The manifest holds a copy of an entry, but not of a hook that is a whole file.
-        remedy = (
-            "Convert with --adopt." if source.script(hook) else "Convert with --adopt, or delete the original entry."
-        )
-        yield Note("fires-twice", ACTION, message, hook=hook.name, target=target.name, remedy=remedy)
+    return is_guest or (target.fork_of == holder and target.also_runs(project, file))
 
 
 def target_notes(project: Project, target: Provider) -> list[Note]:

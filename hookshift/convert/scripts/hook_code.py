@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from .places import ELSEWHERE as ELSEWHERE
 from .places import PROJECT_ROOT as PROJECT_ROOT
 from .places import WORKING_FOLDER as WORKING_FOLDER
 from .places import Script as Script
+from .places import pack_root
 from .script_files import SHELL, without_comments
 from .script_files import script_text as script_text
 from .shell_values import Shell
@@ -64,6 +65,21 @@ def code_of(project: Project, hook: Hook) -> HookCode:
         bool(_ENDS_WELL.search(line)) and not _LEAVES_EARLY.search(line),
         trail,
     )
+
+
+class HookCodes:
+    """Follows each hook of a project once. It does not notice when a file changes, so keep it for one reading only."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._known: dict[tuple[str, str | None], HookCode] = {}
+
+    def of(self, hook: Hook) -> HookCode:
+        # A hook is given its name and its origin after it has first been read.
+        key = repr(replace(hook, name="", origin=None)), pack_root(hook)
+        if key not in self._known:
+            self._known[key] = code_of(self._project, hook)
+        return self._known[key]
 
 
 def _followed(project: Project, hook: Hook) -> Trail:

@@ -25,13 +25,18 @@ class Script(NamedTuple):
     is_program: bool  # it is started directly, so it needs the executable bit
 
 
+def pack_root(hook: Hook) -> str | None:
+    """The folder of the innermost pack that the hook comes from."""
+    pack = hook.origin and re.match(rf"(/?{re.escape(PACKS)}/[^/]+)+", hook.origin.file)
+    return pack[0] if pack else None
+
+
 def located(project: Project, hook: Hook, word: str, is_program: bool) -> Script | None:
     wire = wire_for(hook.speaks)
     word = pasted(word, wire.other_placeholders(".")).replace(os.sep, "/") if hook.plugin_root else word
     in_plugin, in_project = (*wire.plugin_variables, *wire.plugin_placeholders), hook.scripts_dir or hook.project_dir
-    pack = hook.origin and re.match(rf"(/?{re.escape(PACKS)}/[^/]+)+", hook.origin.file)
     anchors = {
-        "${" + PACK_VARIABLE + "}": (PLUGIN_ROOT, pack[0] if pack else None),
+        "${" + PACK_VARIABLE + "}": (PLUGIN_ROOT, pack_root(hook)),
         GIT_ROOT: (PROJECT_ROOT, "."),
         **{"${" + name + "}": (PROJECT_ROOT, in_project or ".") for name in wire.project_variables},
         **{"${" + name + "}": (PLUGIN_ROOT, hook.plugin_root) for name in in_plugin},

@@ -18,7 +18,7 @@ from ...providers.registry import provider, provider_names
 from ..edit import json_entries, toml_entries
 from ..edit.ledger import Ledger
 from ..edit.pending import PendingChanges
-from ..scripts.hook_code import code_of
+from ..scripts.hook_code import HookCodes
 from ..scripts.naming import occasion, suggested_name
 from . import imported, settings_env
 from .anchoring import anchored as anchored
@@ -73,9 +73,13 @@ def _likeliest_first(project: Project, name: str, candidates: list[Provider]) ->
 
 
 def read_all(project: Project, ledger: Ledger, name: str = ".", agent: NamedAgents = None) -> dict[str, Reading]:
+    return read_sources(project, ledger, name, sources_at(project, name, agent), HookCodes(project))
+
+
+def read_sources(project: Project, ledger: Ledger, name: str, sources: Sources, codes: HookCodes) -> dict[str, Reading]:
+    """`sources` are those at `name`."""
     folder = name if name != "." and project.path(name).is_dir() else None
-    sources = sources_at(project, name, agent)
-    return {each: read(project, provider(each), files, ledger, folder) for each, files in sources.items()}
+    return {each: read(project, provider(each), files, ledger, folder, codes) for each, files in sources.items()}
 
 
 def files_under(project: Project, source: Provider, folder: str) -> list[str]:
@@ -85,7 +89,14 @@ def files_under(project: Project, source: Provider, folder: str) -> list[str]:
     return (own and source.plugin_files(project, folder)) or own or source.files_in(project, folder) or laid_out
 
 
-def read(project: Project, source: Provider, files: list[str], ledger: Ledger, folder: str | None = None) -> Reading:
+def read(
+    project: Project,
+    source: Provider,
+    files: list[str],
+    ledger: Ledger,
+    folder: str | None = None,
+    codes: HookCodes | None = None,
+) -> Reading:
     """Each hook gets a name, its dialect and its origin. `folder` is what its paths may be relative to."""
     reading = Reading()
     for file in files:
@@ -95,8 +106,8 @@ def read(project: Project, source: Provider, files: list[str], ledger: Ledger, f
         if one.found and source.is_target and (variables := settings_env.shareable(project, source.wire, file)):
             one.found = [each if each.is_bridge else each.with_hook(settings_env=variables) for each in one.found]
         reading.add(one)
-    names = Names()
-    reading.found = [_completed(project, source, each, names, folder) for each in reading.found]
+    names, codes = Names(), codes or HookCodes(project)
+    reading.found = [_completed(project, source, each, names, codes, folder) for each in reading.found]
     return reading
 
 
@@ -132,13 +143,15 @@ class Names:
         return name
 
 
-def _completed(project: Project, source: Provider, found: Found, names: Names, folder: str | None) -> Found:
+def _completed(
+    project: Project, source: Provider, found: Found, names: Names, codes: HookCodes, folder: str | None
+) -> Found:
     hook = found.hook
     if found.is_bridge:
         return found.with_hook(name="hookshift")
     if folder:
         hook = anchored(project, hook, folder)
-    hook_code = code_of(project, hook)
+    hook_code = codes.of(hook)
     speaks = source.dialect(hook_code.text)[0] if hook.speaks == source.name else hook.speaks
     name = names.take(hook.name) if hook.name else names.take_for(suggested_name(hook, hook_code), hook)
     hook = replace(hook, name=name, speaks=speaks)

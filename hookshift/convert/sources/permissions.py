@@ -35,8 +35,13 @@ class RuleFile(NamedTuple):
 
 
 def read(project: Project, name: str, agents: discover.NamedAgents) -> list[RuleFile]:
+    return read_sources(project, name, discover.sources_at(project, name, agents))
+
+
+def read_sources(project: Project, name: str, sources: discover.Sources) -> list[RuleFile]:
+    """`sources` are those at `name`."""
     is_folder, found = project.path(name).is_dir(), []
-    for agent, files in discover.sources_at(project, name, agents).items():
+    for agent, files in sources.items():
         source = provider(agent)
         for file in files if source.reads_permissions else ():
             is_private = is_folder and file.endswith(source.local_places)
