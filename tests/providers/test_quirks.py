@@ -203,3 +203,11 @@ def test_kiros_prompt_action_does_not_become_another_agents_prompt_handler(works
     )
     workspace.cli("sync")
     assert workspace.json(".kiro/hooks/hookshift.json")["hooks"] == [hook]
+
+
+def test_a_guard_gets_both_texts_of_an_edit_that_has_only_one(workspace):
+    guard = """python3 -c 'import json,sys; sys.exit(2 * ("" == json.load(sys.stdin)["tool_input"]["old_string"]))'"""
+    workspace.claude_hooks(guard, matcher="Edit")
+    migrate(workspace, "kiro")
+    appended = {"tool_name": "fs_append", "tool_input": {"path": "a.txt", "text": "more"}, "cwd": str(workspace.root)}
+    assert workspace.fire("kiro", payload=appended).verdict == "deny"

@@ -104,7 +104,7 @@ PLAIN_TEXT = PlainText()
 class TwoWay:
     """A row that is parsed and written. `events` are canonical or native; without any, it holds on every event.
 
-    The effect `pass` says that the spelling is accepted there, and does nothing.
+    The effect `pass` says that the spelling gives no verdict there.
     """
 
     is_written = True
@@ -146,6 +146,8 @@ class Answers(Vocabulary):
     reads_json_after_failure = False  # JSON on stdout counts whatever the exit code
     reads_json_on_stderr = False
     failure_denies: tuple[str, ...] = ()  # the events on which a hook that fails refuses
+    timeout_denies: tuple[str, ...] = ()  # the same for one that runs out of time
+    other_json_is_text = False  # JSON that holds none of its answers counts as plain text
     only_json = False  # any other text on stdout is a failure
     may_read_bashrc = False  # its bash has a socket for stdin, so that file may print ahead of any answer
     silence = "{}"  # what to print when there is nothing to say
@@ -163,7 +165,11 @@ class Answers(Vocabulary):
         data = json_object(answer.stdout)
         if answer.code and (data is None or not self.reads_json_after_failure):
             return crashed(answer, denies=event.name in self.failure_denies)
-        return self.decide_text(event, answer.stdout.strip()) if data is None else self.decide_json(event, data)
+        if data is not None:
+            decision = self.decide_json(event, data)
+            if decision.effects() or not self.other_json_is_text:
+                return decision
+        return self.decide_text(event, answer.stdout.strip())
 
     def decide_text(self, event: Event, text: str) -> Decision:
         if text and self.only_json:
@@ -246,7 +252,7 @@ class Answers(Vocabulary):
             REPLACE: decision.result,
             MESSAGE: decision.message,
         }
-        effects = decision.effects() | ({MESSAGE} if decision.message else set())
+        effects = decision.effects() | {decision.verdict} | ({MESSAGE} if decision.message else set())
         return [
             (spelling, values[row.effect])
             for spelling, rows in self.answers.items()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...canonical.decision import Answer, Decision
+from ...canonical.decision import DENY, PASS, Answer, Decision
 from ...canonical.event import AFTER_TOOL, RESULT_EVENTS, SESSION_START, TOOL_EVENTS, TOOL_FAILURE, Event
 from ...canonical.tool import FOLDER, SHELL
 from ..clock import iso_now
@@ -12,6 +12,7 @@ from .matchers import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Collection
     from typing import Any
 
 Json = dict[str, "Any"]
@@ -47,7 +48,7 @@ class On:
 class Neutral:
     """Keys that an agent always sends on these canonical events, with values for where the true ones are not known."""
 
-    def __init__(self, events: tuple[str, ...], **values: Any) -> None:
+    def __init__(self, events: Collection[str], **values: Any) -> None:
         self.events = events
         self.values = values
 
@@ -262,7 +263,7 @@ class Wire(Answers):
     def parse_answer(self, event: Event, answer: Answer) -> Decision:
         """What the agent would make of this answer."""
         if answer.code is None:
-            return Decision(failure="timed out")
+            return Decision(DENY if event.name in self.timeout_denies else PASS, failure="timed out")
         on = self.events[event.native]
         return self.decide(event, answer).only(on.can | on.reads)
 

@@ -6,7 +6,7 @@ from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.decision import ALLOW, ASK, DENY, Decision
 from .answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, all_events_but
-from .base import Wire
+from .base import On, Wire
 from .options import Lines, Option
 from .tools import Tool
 
@@ -24,8 +24,9 @@ CALL_KEYS = {**TOOL_KEYS, "call_id": "tool_use_id"}
 _STOP_KEYS = {"repeated": "stop_hook_active", "reply": "last_assistant_message"}
 
 # The tools of Claude Code that other agents have copied, key for key.
-SHELL_OPTIONS = (Option(kind.TIMEOUT, "timeout"), Option(kind.BACKGROUND, "run_in_background"))
-BASH = Tool("Bash", kind.SHELL, command="command", description="description", options=SHELL_OPTIONS)
+IN_BACKGROUND = Option(kind.BACKGROUND, "run_in_background")
+_SHELL_OPTIONS = (Option(kind.TIMEOUT, "timeout"), IN_BACKGROUND)
+BASH = Tool("Bash", kind.SHELL, command="command", description="description", options=_SHELL_OPTIONS)
 READ = Tool("Read", kind.READ, path="file_path", options=(Lines("offset", count="limit"),))
 WRITE = Tool("Write", kind.WRITE, path="file_path", content="content")
 _EDIT_OPTIONS = (Option(kind.EVERY_MATCH, "replace_all"),)
@@ -50,9 +51,28 @@ QUESTION = Tool(
 
 def renamed(tool: Tool, name: str, aliases: str = "") -> Tool:
     """The same tool under another name. Its old name stays as an alias."""
-    copy = Tool(name, tool.kind)
-    vars(copy).update(vars(tool), name=name, aliases=(tool.name, *tool.aliases, *aliases.split()))
-    return copy
+    return tool.but(name=name, aliases=(tool.name, *tool.aliases, *aliases.split()))
+
+
+_EVENT_NAMES = {
+    "SessionStart": ev.SESSION_START,
+    "SessionEnd": ev.SESSION_END,
+    "PermissionRequest": ev.PERMISSION,
+    "PostToolUse": ev.AFTER_TOOL,
+    "PostToolUseFailure": ev.TOOL_FAILURE,
+    "StopFailure": ev.ERROR,
+    "Interrupt": ev.AGENT_CANCEL,
+    "SubagentStart": ev.SUBAGENT_START,
+    "SubagentStop": ev.SUBAGENT_STOP,
+    "PreCompact": ev.BEFORE_COMPACT,
+    "PostCompact": ev.AFTER_COMPACT,
+    "Notification": ev.NOTIFICATION,
+}
+
+
+def watched(names: str) -> dict[str, On]:
+    """Rows for events that have their usual names, and on which the agent honours no answer."""
+    return {name: On(_EVENT_NAMES[name]) for name in names.split()}
 
 
 # The events on which to block is to refuse. After a tool it speaks to the model, and at a stop it continues the turn.

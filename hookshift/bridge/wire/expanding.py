@@ -8,14 +8,14 @@ from ..text.values import string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...canonical.event import Event
+    from typing import Any
 
 
-def with_real_path(event: Event, *, expands_variables: bool = False) -> Event:
-    """The event, with the home folder in place of a leading `~` in its `file_path`."""
-    path = given = string(event.tool_input, "file_path")
-    if path.startswith("~/"):
+def with_real_path(given: Any, key: str, *, expands_variables: bool) -> Any:
+    """A tool's input, with the home folder in place of a leading `~` in the path under `key`."""
+    path = string(given, key)
+    if path == "~" or path.startswith("~/"):
         path = os.path.expanduser(path)
-    if expands_variables and "$" in path:
+    if expands_variables:
         path = os.path.expandvars(path)
-    return event if path == given else event.but(tool_input={**event.tool_input, "file_path": path})
+    return {**given, key: path} if path else given

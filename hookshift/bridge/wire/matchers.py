@@ -4,12 +4,18 @@ from __future__ import annotations
 
 
 class Regex:
-    """A regex that may match anywhere in the name, or with `whole` only all of it."""
+    """A regex that may match anywhere in the name, or with `whole` only all of it.
+
+    A lone `*` is no regex. It matches every name, or without `star_is_all` none.
+    """
 
     is_ignored = False
 
-    def __init__(self, *, whole: bool = False, flavour: str = "javascript", tries_aliases: bool = False) -> None:
+    def __init__(
+        self, *, whole: bool = False, flavour: str = "javascript", tries_aliases: bool = False, star_is_all: bool = True
+    ) -> None:
         self.whole = whole
+        self.star_is_all = star_is_all
         self.flavour = flavour
         self.tries_aliases = tries_aliases
 
@@ -17,10 +23,10 @@ class Regex:
         """`names` is the tool's own name, and then its aliases."""
         from ..text.patterns import search
 
+        if matcher in ("", "*"):
+            return not matcher or self.star_is_all
         tried = names if self.tries_aliases else names[:1]
-        return matcher in ("", "*") or any(
-            search(matcher, name, whole=self.whole, flavour=self.flavour) for name in tried
-        )
+        return any(search(matcher, name, whole=self.whole, flavour=self.flavour) for name in tried)
 
     def names_in(self, matcher: str) -> tuple[list[str], bool] | None:
         """The names in a matcher that only lists some, and whether it matches whole names alone."""

@@ -2,7 +2,18 @@
 
 from __future__ import annotations
 
-from ...canonical.tool import CHANGE_KINDS, DELETE, EVERY_MATCH, FOLDER, MCP, OTHER, WRITE, ToolCall, UnreadableCall
+from ...canonical.tool import (
+    CHANGE_KINDS,
+    DELETE,
+    EDIT,
+    EVERY_MATCH,
+    FOLDER,
+    MCP,
+    OTHER,
+    WRITE,
+    ToolCall,
+    UnreadableCall,
+)
 from ..text.values import dig, mapping, parsed, put
 
 TYPE_CHECKING = False
@@ -15,6 +26,7 @@ if TYPE_CHECKING:
 
 
 OPTIONS = "options"  # among the arguments that a hook has changed, it holds the changed options
+_ALWAYS_SHOWN = {WRITE: {"content": ""}, EDIT: {"old": "", "new": ""}}  # a guard that misses one would crash
 
 
 class Tool:
@@ -25,6 +37,8 @@ class Tool:
     `options` are the arguments that a model may add. With `options_by_path`, each path of a batch has its own.
     `aliases` are other names for it in a matcher, with spaces between them.
     `unconfirmed` keys are in no recording or documentation, so a call that lacks one of them is unreadable.
+    A tool that does several jobs has a row for each, and `when` holds the keys and values that select one.
+    A call in which a key has one of the values under `idle` runs nothing, so it is of the kind `other`.
     """
 
     def __init__(
@@ -36,6 +50,8 @@ class Tool:
         needs_windows: bool = False,
         aliases: str = "",
         fixed: dict[str, Any] | None = None,
+        when: dict[str, Any] | None = None,
+        idle: dict[str, tuple[Any, ...]] | None = None,
         options: tuple[Option | Lines, ...] = (),
         options_by_path: bool = False,
         unconfirmed: bool = False,
@@ -46,14 +62,23 @@ class Tool:
         self.variant = variant
         self.needs_windows = needs_windows
         self.aliases = tuple(aliases.split())
-        self.fixed = fixed or {}
+        self.when = when or {}
+        self.idle = idle or {}
+        self.fixed = {**(fixed or {}), **self.when}
         self.options = options
         self.options_by_path = options_by_path
         self.unconfirmed = unconfirmed
         self.keys = keys
 
+    def but(self, **changes: Any) -> Tool:
+        """The same tool with other attributes, or with other native keys for its arguments."""
+        keys = {arg: changes.pop(arg, key) for arg, key in self.keys.items()}
+        copy = Tool(self.name, self.kind)
+        vars(copy).update(vars(self), keys=keys, **changes)
+        return copy
+
     def parse_input(self, given: Any, cwd: str) -> list[ToolCall]:
-        if self.kind == OTHER:
+        if self.kind == OTHER or (self.idle and self._is_idle(given)):
             return [ToolCall(OTHER, given, name=self.name)]
         if "patch" in self.keys:
             from ..text import patch
@@ -66,6 +91,9 @@ class Tool:
         items = dig(given, batch)
         count = len(items) if isinstance(items, list) else 1
         return [self.call(given, self._slots(given, index), cwd) for index in range(count or 1)]
+
+    def _is_idle(self, given: Any) -> bool:
+        return isinstance(given, dict) and any(given.get(key) in values for key, values in self.idle.items())
 
     def call(self, given: Any, slots: dict[str, tuple[str | int, ...]], cwd: str) -> ToolCall:
         found = {arg: dig(given, *slot) if slot else given for arg, slot in slots.items()}
@@ -110,7 +138,7 @@ class Tool:
             from ..text import patch
 
             return put({}, self.patch_slot, patch.render([call], relative_to))
-        args = {"content": "", **call.args} if self.kind == WRITE else dict(call.args)
+        args = {**_ALWAYS_SHOWN.get(self.kind, {}), **call.args}
         if relative_to and "path" in args:
             from ..text.paths import relative
 
@@ -165,6 +193,11 @@ def other_tools(names: str) -> tuple[Tool, ...]:
     return tuple(Tool(name, OTHER) for name in names.split())
 
 
+def exact_mcp_call(server: str, name: str, arguments: Any) -> ToolCall:
+    """For an agent that gives the server and the tool apart."""
+    return ToolCall(MCP, arguments, server=server, name=name).but(has_exact_names=True)
+
+
 class Vocabulary:
     """The tool half of a wire."""
 
@@ -174,6 +207,8 @@ class Vocabulary:
     mcp_omits_lone_server = False  # where only one server is set up, its tools have their bare names
     mcp_gateway: McpGateway | None = None
     merges_rewrites = False  # a rewritten input is laid over the old one, and does not replace it
+    expands_home = False  # its file tools take a leading `~` for the home folder
+    expands_variables = False  # they also fill in `$NAME`
 
     def path_base(self, event: Event) -> str:
         """What the paths that its hooks see are relative to; empty for absolute paths."""
@@ -204,17 +239,33 @@ class Vocabulary:
     def parse_calls(self, event: Event) -> list[ToolCall]:
         if self.mcp_gateway and event.tool_name == self.mcp_gateway.name:
             return [self.mcp_gateway.parse_input(event.tool_input)]
-        tool = self.tool_named(event.tool_name)
-        if tool:
-            return tool.parse_input(event.tool_input, event.cwd)
+        given = event.tool_input
+        if tool := self._row_for(event.tool_name, given):
+            if self.expands_home and "path" in tool.keys:
+                from .expanding import with_real_path
+
+                given = with_real_path(given, tool.keys["path"], expands_variables=self.expands_variables)
+            return tool.parse_input(given, event.cwd)
         server, separator, name = event.tool_name[len(self.mcp_prefix) :].partition(self.mcp_separator)
         if event.tool_name.startswith(self.mcp_prefix) and server and separator:
-            return [ToolCall(MCP, event.tool_input, server=server, name=name)]
-        return [ToolCall(OTHER, event.tool_input, name=event.tool_name)]
+            return [ToolCall(MCP, given, server=server, name=name)]
+        return [ToolCall(OTHER, given, name=event.tool_name)]
+
+    def _row_for(self, name: str, given: Any) -> Tool | None:
+        """The row whose `when` fits the input, or else the first that has no `when`."""
+        first, usual = self.tool_named(name), None
+        for tool in self.tools:
+            if first and tool.name == first.name:
+                if not tool.when:
+                    usual = usual or tool
+                elif all(dig(given, key) == value for key, value in tool.when.items()):
+                    return tool
+        return usual
 
     def readings(self, call: ToolCall) -> list[tuple[str, str]]:
         """Every server and tool that an MCP call's name can be split into, the likeliest first."""
-        parts = f"{call.server}{self.mcp_separator}{call.name}".split(self.mcp_separator)
+        is_bare = self.mcp_omits_lone_server and not call.server  # it may still start with a server's name
+        parts = (call.name if is_bare else f"{call.server}{self.mcp_separator}{call.name}").split(self.mcp_separator)
         join = self.mcp_separator.join
         return [(call.server, call.name), *((join(parts[:at]), join(parts[at:])) for at in range(1, len(parts)))]
 

@@ -6,7 +6,6 @@ from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, all_events_but
 from ....bridge.wire.base import INHERITED, Json, Neutral, On
 from ....bridge.wire.claude_family import APPROVE, GATES, OWN, ClaudeFamily
 from ....bridge.wire.matchers import NamesElseRegex
-from ....bridge.wire.options import Option
 from ....bridge.wire.tools import Tool
 from ....canonical import event as ev
 from ....canonical import tool as kind
@@ -56,26 +55,11 @@ class ClaudeCode(ClaudeFamily):
     }
     tools = (
         family.BASH,
-        Tool(
-            "PowerShell",
-            kind.SHELL,
-            needs_windows=True,
-            command="command",
-            description="description",
-            options=family.SHELL_OPTIONS,
-        ),
-        Tool("Monitor", kind.SHELL, variant="monitor", aliases="Bash", command="command"),
+        family.BASH.but(name="PowerShell", needs_windows=True),
+        Tool("Monitor", kind.SHELL, variant="monitor", aliases="Bash", command="command", idle={"command": (None,)}),
         family.READ,
         family.WRITE,
-        Tool(
-            "Edit",
-            kind.EDIT,
-            path="file_path",
-            old="old_string",
-            new="new_string",
-            fixed={"replace_all": False},
-            options=(Option(kind.EVERY_MATCH, "replace_all"),),
-        ),
+        family.EDIT.but(fixed={"replace_all": False}),
         family.NOTEBOOK_EDIT,
         family.GREP,
         family.GLOB,
@@ -103,7 +87,7 @@ class ClaudeCode(ClaudeFamily):
     matcher = _Matcher("|,", "- ")
     keys = {**ClaudeFamily.keys, "turn": "prompt_id"}
     neutral_keys = (
-        Neutral(all_events_but(), transcript_path=""),
+        Neutral(ev.EVENTS, transcript_path=""),
         Neutral(all_events_but(ev.SESSION_START), prompt_id=""),
         Neutral(_WITH_MODE, permission_mode="default"),
         Neutral(_WHILE_WORKING, model="", effort={"level": ""}, context_window={"context_window_size": 0}),
@@ -153,8 +137,6 @@ class ClaudeCode(ClaudeFamily):
             event.result = output if first_line == f"{_EXIT_CODE}{event.exit_code}" else event.result
         elif event.name == ev.AFTER_TOOL:
             event.result = _result_text(payload.get("tool_response"))
-        if event.tool_name == "Monitor" and "command" not in mapping(event.tool_input):
-            event.calls = (kind.ToolCall(kind.OTHER, event.tool_input, name="Monitor"),)
 
     def effects(self, event: Event) -> frozenset[str]:
         shapeless = event.name == ev.AFTER_TOOL and event.payload and _text_slot(_response(event)) is None

@@ -3,19 +3,14 @@ from __future__ import annotations
 from ....bridge.text.fastjson import dumps
 from ....bridge.text.values import dig, json_object, mapping, string, text_blocks
 from ....bridge.wire import claude_family as family
-from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, TwoWay, all_events_but, crashed
+from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, TwoWay, crashed
 from ....bridge.wire.base import INHERITED, Json, Neutral, On, Wire
 from ....bridge.wire.claude_family import CALL_KEYS, GATES, HALT, PERMISSION_DENY, ClaudeFamily, blocking, ignored
-from ....bridge.wire.expanding import with_real_path
 from ....bridge.wire.tools import other_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import DENY, Answer, Decision
+from ....canonical.decision import Answer, Decision
 from ....canonical.event import Event
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 # The model calls MCP tools and rarely used ones through this. Hooks hear the wrapped call as well, except before a
 # built-in tool, where they hear the wrapper alone.
@@ -29,7 +24,6 @@ class CodeBuddy(ClaudeFamily):
     agent = "codebuddy"
     events = {
         "SessionStart": On(ev.SESSION_START, can="context"),
-        "SessionEnd": On(ev.SESSION_END),
         "UserPromptSubmit": On(ev.BEFORE_PROMPT, can="deny context"),
         # An ask lets the call run under -y, and holds up any other headless run for ever.
         "PreToolUse": On(ev.BEFORE_TOOL, can="deny allow rewrite", reads="ask"),
@@ -37,11 +31,9 @@ class CodeBuddy(ClaudeFamily):
         "PostToolUse": On(ev.AFTER_TOOL, ev.TOOL_FAILURE, can="context"),
         "PostToolUseFailure": On(ev.TOOL_FAILURE, can="context"),
         "Stop": On(ev.AGENT_STOP, can="continue"),
-        "SubagentStart": On(ev.SUBAGENT_START),
         "SubagentStop": On(ev.SUBAGENT_STOP, reads="continue"),
         "PreCompact": On(ev.BEFORE_COMPACT, can="deny"),
-        "PostCompact": On(ev.AFTER_COMPACT),
-        "Notification": On(ev.NOTIFICATION),
+        **family.watched("SessionEnd SubagentStart PostCompact Notification"),
     }
     tools = (
         *(family.BASH, family.READ, family.WRITE, family.EDIT, family.NOTEBOOK_EDIT, family.GREP, family.GLOB),
@@ -54,7 +46,7 @@ class CodeBuddy(ClaudeFamily):
         ev.TOOL_FAILURE: {**CALL_KEYS, "result": "error"},
     }
     neutral_keys = (
-        Neutral(all_events_but(), transcript_path="", permission_mode="default", model="", client="CLI", version=""),
+        Neutral(ev.EVENTS, transcript_path="", permission_mode="default", model="", client="CLI", version=""),
         Neutral((*ev.TOOL_EVENTS, ev.AGENT_STOP), agent_type="cli", generation_id=""),
         Neutral(ev.STOP_EVENTS, background_tasks=[], session_crons=[]),
     )
@@ -71,7 +63,9 @@ class CodeBuddy(ClaudeFamily):
         Keys(text="systemMessage", beside={"suppressOutput": True}): (TwoWay("message"),),
     }
     silence = ""
+    timeout_denies = ev.GUARD_EVENTS
     merges_rewrites = True
+    expands_home = True
     output_wait = 0.0
     runs_side_by_side = True
     runs_once_by = ("run",)
@@ -100,9 +94,6 @@ class CodeBuddy(ClaudeFamily):
     def understands(self, target: Wire, event: Event, native: str) -> bool:
         return super().understands(target, event, native) and not _is_unwrapped(event)
 
-    def parse_calls(self, event: Event) -> list[kind.ToolCall]:
-        return super().parse_calls(with_real_path(event))
-
     def refine(self, event: Event, payload: Json) -> None:
         event.subagent_type = event.subagent_type if event.subagent else ""  # the main agent's is "cli"
         response = mapping(payload, self.result_key)
@@ -112,7 +103,7 @@ class CodeBuddy(ClaudeFamily):
             event.exit_code = response["exitCode"] or 0
             event.result = command_output(string(response, "error"))
 
-    def response(self, event: Event) -> Any:
+    def response(self, event: Event) -> object:
         call, failed = event.calls[0], event.name == ev.TOOL_FAILURE
         if call.kind == kind.SHELL:
             streams = f"Stdout: {event.result or _EMPTY}\nStderr: {_EMPTY}"
@@ -139,10 +130,6 @@ class CodeBuddy(ClaudeFamily):
             # Exit 2 holds where the shell prints ahead of the JSON, and the JSON holds against an earlier allow.
             answer.stdout = dumps(self.output(event, decision))
         return answer
-
-    def parse_answer(self, event: Event, answer: Answer) -> Decision:
-        is_refused = answer.code is None and event.name in ev.GUARD_EVENTS
-        return Decision(DENY, failure="timed out") if is_refused else super().parse_answer(event, answer)
 
     def decide(self, event: Event, answer: Answer) -> Decision:
         data = json_object(answer.stdout)

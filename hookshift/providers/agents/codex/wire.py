@@ -63,7 +63,7 @@ class Codex(ClaudeFamily):
     keys = {**ClaudeFamily.keys, "turn": "turn_id"}
     event_keys = {**ClaudeFamily.event_keys, ev.AFTER_TOOL: CALL_KEYS}
     neutral_keys = (
-        Neutral(all_events_but(), transcript_path=None),
+        Neutral(ev.EVENTS, transcript_path=None),
         Neutral(all_events_but(ev.SESSION_END), model=""),
         Neutral(all_events_but(*_WITHOUT_MODE), permission_mode="default"),
         Neutral(all_events_but(ev.SESSION_START, ev.SESSION_END), turn_id=""),

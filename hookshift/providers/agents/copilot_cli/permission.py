@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ....bridge.text.paths import absolute
 from ....bridge.text.values import string
+from ....bridge.wire.tools import exact_mcp_call
 from ....canonical.event import Event
 from ....canonical.tool import CHANGE_KINDS, DELETE, EDIT, MCP, WRITE, ToolCall
 
@@ -14,7 +15,7 @@ def calls_in(event: Event) -> list[ToolCall]:
     """Empty for a tool that is spelled as in the other events."""
     server, slash, name = event.tool_name.partition("/")
     if slash:
-        return [ToolCall(MCP, event.tool_input, server=server, name=name).but(has_exact_names=True)]
+        return [exact_mcp_call(server, name, event.tool_input)]
     path = string(event.tool_input, "file_path")
     if not path:
         return []

@@ -47,6 +47,7 @@ _TOOL_KEYS = {"tool_name": "toolName", "tool_input": "toolArgs"}
 _STOP_KEYS = {"transcript": "transcriptPath", "repeated": "stop_hook_active"}
 _GATES = (ev.BEFORE_TOOL, ev.PERMISSION)
 _SHELL_OPTIONS = (Option(kind.BACKGROUND, "mode", words=("sync", "async")),)
+_BASH = Tool("bash", kind.SHELL, aliases="Bash", command="command", description="description", options=_SHELL_OPTIONS)
 _SEARCH_OPTIONS = (Option(kind.FILE_FILTER, "glob"), Option(kind.IGNORE_CASE, "-i"))
 _EXIT = " completed with exit code "
 
@@ -64,16 +65,8 @@ class CopilotCli(Wire):
     events = {**_CAMEL, **{PASCAL_OF[camel]: _read_only(on) for camel, on in _CAMEL.items()}}
     # The first alias of a tool is its name under a PascalCase key.
     tools = (
-        Tool("bash", kind.SHELL, aliases="Bash", command="command", description="description", options=_SHELL_OPTIONS),
-        Tool(
-            "powershell",
-            kind.SHELL,
-            needs_windows=True,
-            aliases="Bash",
-            command="command",
-            description="description",
-            options=_SHELL_OPTIONS,
-        ),
+        _BASH,
+        _BASH.but(name="powershell", needs_windows=True),
         Tool("view", kind.READ, aliases="Read", path="path", options=(LinePair("view_range"),)),
         Tool("create", kind.WRITE, aliases="Write", path="path", content="file_text"),
         Tool("edit", kind.EDIT, aliases="Edit", path="path", old="old_str", new="new_str file_text"),
@@ -174,11 +167,9 @@ class CopilotCli(Wire):
             return calls_in(event) or super().parse_calls(event)
         # Nothing shows where the server's name ends; hyphens are commoner there than in a tool's name.
         server, _, name = event.tool_name.rpartition("-")
-        return (
-            [kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name)]
-            if server
-            else super().parse_calls(event)
-        )
+        if server:
+            return [kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name)]
+        return super().parse_calls(event)
 
     def write_event(self, event: Event) -> Json:
         payload = super().write_event(event)
@@ -222,7 +213,8 @@ class CopilotCli(Wire):
         return subject in (alternatives(matcher) or ()) or super().matches(matcher, self._pascal_name(subject), native)
 
     def _pascal_name(self, name: str) -> str:
-        return self.names_with_aliases(name)[:2][-1]
+        tool = self.tool_named(name)
+        return tool.aliases[0] if tool and tool.aliases else name
 
     def decide(self, event: Event, answer: Answer) -> Decision:
         stated = self.decide_json(event, _answer_json(answer.stdout))

@@ -9,7 +9,7 @@ from ....bridge.wire.answers import EXIT_2, NOT_JSON, Keys, ReadOnly, TwoWay, al
 from ....bridge.wire.base import Json, Neutral, On, Wire
 from ....bridge.wire.claude_family import BLOCK, CALL_KEYS, OWN, PERMISSION_ASK, PERMISSION_DENY
 from ....bridge.wire.options import Option
-from ....bridge.wire.tools import Tool, other_tools, patch_tools
+from ....bridge.wire.tools import Tool, exact_mcp_call, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import ALLOW, ASK, DENY, Answer, Decision, lines
@@ -88,9 +88,9 @@ class Cursor(Wire):
         ev.SUBAGENT_STOP: {"rounds": "loop_count", "subagent_type": "subagent_type", "reply": "summary"},
         ev.BEFORE_COMPACT: {"cause": "trigger"},
     }
+    neutral_keys = (Neutral(ev.EVENTS, model="", transcript_path=None),)
     # `allow` skips no approval.
     # The documentation gives the model `agent_message`; in recordings it gets `user_message`.
-    neutral_keys = (Neutral(tuple(ev.EVENTS), model="", transcript_path=None),)
     answers = {
         EXIT_2: (ReadOnly("deny"),),
         Keys(text="updated_input", beside={"permission": ALLOW}, needs_text=True): (TwoWay("rewrite"),),
@@ -152,9 +152,7 @@ class Cursor(Wire):
             if not server and event.name == ev.BEFORE_TOOL:
                 raise ValueError("this build of Cursor does not name the MCP server")
             event.tool_name = MCP_PREFIX + name
-            event.calls = (
-                kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name).but(has_exact_names=True),
-            )
+            event.calls = (exact_mcp_call(server, name, event.tool_input),)
 
     def parse_calls(self, event: Event) -> list[kind.ToolCall]:
         if event.tool_name.startswith(MCP_PREFIX):
@@ -187,12 +185,7 @@ class Cursor(Wire):
         return MCP_PREFIX + call.name if call.kind == kind.MCP else super().name_of(call)
 
     def write_event(self, event: Event) -> Json:
-        payload = {
-            "transcript_path": None,
-            **super().write_event(event),
-            "session_id": event.session,
-            "generation_id": "",
-        }
+        payload = {**super().write_event(event), "session_id": event.session, "generation_id": ""}
         if event.native in _OWN_TOOLS:
             payload = {key: value for key, value in payload.items() if key not in CALL_KEYS.values()}
         return {**payload, "cursor_version": "", "user_email": None}

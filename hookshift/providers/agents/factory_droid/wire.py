@@ -85,7 +85,7 @@ class FactoryDroid(ClaudeFamily):
         ev.AGENT_STOP: {"repeated": "stop_hook_active"},
         ev.SUBAGENT_STOP: {"repeated": "stop_hook_active", "subagent_type": "task_name", "reply": "task_result"},
     }
-    neutral_keys = (Neutral(tuple(ev.EVENTS), transcript_path="", permission_mode="off"),)
+    neutral_keys = (Neutral(ev.EVENTS, transcript_path="", permission_mode="off"),)
     answers = {
         **ClaudeFamily.answers,
         **ignored(BLOCK),

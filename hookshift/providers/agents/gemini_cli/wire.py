@@ -3,7 +3,7 @@ from __future__ import annotations
 import os
 
 from ....bridge.text.values import dig, json_object, listed, mapping, number_after, string, text_of
-from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, all_events_but, crashed
+from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Keys, ReadOnly, TwoWay, crashed
 from ....bridge.wire.base import INHERITED, UNTIL_TIMEOUT, Json, Neutral, On
 from ....bridge.wire.claude_family import (
     ADDED_CONTEXT,
@@ -17,7 +17,7 @@ from ....bridge.wire.claude_family import (
     blocking,
 )
 from ....bridge.wire.options import Lines, Option
-from ....bridge.wire.tools import Tool
+from ....bridge.wire.tools import Tool, exact_mcp_call
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import Answer, Decision
@@ -101,7 +101,7 @@ class GeminiCli(ClaudeFamily):
         Keys(text=f"{OWN}.tool_input"): (TwoWay("rewrite", ev.BEFORE_TOOL),),
         Keys(text=f"{OWN}.llm_request.messages", needs_text=True): (TwoWay("rewrite", ev.BEFORE_MODEL),),
     }
-    neutral_keys = (Neutral(all_events_but(), transcript_path=""),)
+    neutral_keys = (Neutral(ev.EVENTS, transcript_path=""),)
     cwd_is_root = True
     time_key = "timestamp"
     causes = {"startup": "start", "ToolPermission": "permission_prompt"}
@@ -122,9 +122,7 @@ class GeminiCli(ClaudeFamily):
     def refine(self, event: Event, payload: Json) -> None:
         server, name = (string(payload, "mcp_context", key) for key in ("server_name", "tool_name"))
         if server and name:
-            event.calls = (
-                kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name).but(has_exact_names=True),
-            )
+            event.calls = (exact_mcp_call(server, name, event.tool_input),)
         if event.name == ev.AFTER_TOOL and event.tool_name == "run_shell_command":
             event.exit_code = number_after("\nExit Code: ", event.result)
             bare = string(payload, "tool_response", "returnDisplay")

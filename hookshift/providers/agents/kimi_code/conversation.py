@@ -8,7 +8,7 @@ from ....bridge.surroundings.conversation.reader import FileReader, text_in, tim
 from ....bridge.text.values import dig, mapping, string
 from ....canonical.message import PROMPT, REPLY, RESULT, Message, call
 from .sessions import indexed
-from .wire import output_and_code
+from .wire import WORDING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class KimiReader(FileReader):
             yield Message(REPLY, calls=[made], **reply)
         elif part.get("type") == "tool.result":
             failed = bool(dig(part, "result", "isError"))
-            text, exit_code = output_and_code(text_in(dig(part, "result", "output")), failed)
+            text, exit_code = WORDING.parse(text_in(dig(part, "result", "output")), has_failed=failed)
             outcome = {"text": text, "failed": failed, "exit_code": exit_code}
             yield Message(RESULT, time=time, call_id=string(part, "toolCallId"), **outcome)
 

@@ -10,7 +10,6 @@ from ....bridge.wire.options import Option
 from ....bridge.wire.tools import Tool, other_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import Answer, Decision
 from ....canonical.event import Event
 
 TYPE_CHECKING = False
@@ -81,13 +80,14 @@ class Kiro(Wire):
     event_keys = {ev.BEFORE_PROMPT: {"prompt": "prompt"}, ev.BEFORE_TOOL: TOOL_KEYS, ev.AFTER_TOOL: TOOL_KEYS}
     answers = {
         EXIT_2: (TwoWay("deny"),),
-        Keys({"decision": "block"}, text="reason", needs_text=True): (TwoWay("continue"),),
+        Keys({"decision": "block"}, text="reason", needs_text=True): (TwoWay("continue", ev.AGENT_STOP),),
         PLAIN_TEXT: (TwoWay("context"),),
     }
+    other_json_is_text = True
     silence = ""  # whatever is printed can reach the model, even `{}`
     mcp_prefix = "mcp_"
-    marker_variables = ("USER_PROMPT",)
     mcp_separator = "_"
+    marker_variables = ("USER_PROMPT",)
     loop_limit = 1
     shows_messages = False
     failure_denies: tuple[str, ...] = (ev.BEFORE_TOOL,)  # the documentation says both
@@ -146,10 +146,6 @@ class Kiro(Wire):
         path = string(event.calls[0].args, "path") if event.calls else ""
         return search(condition, path) or search(condition, relative(path, event.root))
 
-    def decide(self, event: Event, answer: Answer) -> Decision:
-        decision = super().decide(event, answer)
-        return decision if answer.code else decision.but(context=answer.stdout.strip())  # JSON is text too
-
 
 def _spellings(names: str, of: str, **keys: Any) -> tuple[Tool, ...]:
     return tuple(Tool(name, of, aliases=names, **keys) for name in names.split())
@@ -166,9 +162,7 @@ class KiroCli2(Kiro):
     tools = (
         *_spellings("execute_bash shell execute_cmd", kind.SHELL, command="command", description="summary"),
         *_spellings("fs_read read", kind.READ, path="operations[].path"),
-        *_spellings(
-            "fs_write write", kind.WRITE, path="path", content="file_text content", fixed={"command": "create"}
-        ),
+        *_spellings("fs_write write", kind.WRITE, path="path", content="file_text content", when={"command": "create"}),
         *_spellings(
             "fs_write write",
             kind.EDIT,
@@ -185,13 +179,6 @@ class KiroCli2(Kiro):
     windows_shell = "cmd"
     default_timeout = 30.0
     failure_denies = ()
-
-    def parse_calls(self, event: Event) -> list[kind.ToolCall]:
-        # The writing tool's `command` is a verb.
-        edit = next((tool for tool in self.tools if tool.name == event.tool_name and tool.kind == kind.EDIT), None)
-        if edit and string(event.tool_input, "command") != "create":
-            return edit.parse_input(event.tool_input, event.cwd)
-        return super().parse_calls(event)
 
     def name_of(self, call: kind.ToolCall) -> str:
         return Wire.name_of(self, call)

@@ -8,43 +8,39 @@ from ....bridge.wire import claude_family as family
 from ....bridge.wire.answers import EXIT_2, PLAIN_TEXT, Exit, Keys, ReadOnly, TwoWay
 from ....bridge.wire.base import UNTIL_TIMEOUT, Json, Neutral, On, Wire
 from ....bridge.wire.claude_family import OWN, TOOL_KEYS
-from ....bridge.wire.expanding import with_real_path
+from ....bridge.wire.command_wording import CommandWording
 from ....bridge.wire.matchers import Regex
 from ....bridge.wire.options import Option
 from ....bridge.wire.tools import Tool, other_tools, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import ALLOW, PASS, Answer, Decision
 from ....canonical.event import Event
 
 PROCESS_VARIABLE = "HOOKSHIFT_AGENT_PID"  # the entry sets it, as no id in the payloads stands for one session
 _HOOKED = (*kind.BUILT_IN, kind.OTHER)  # no hook fires for an MCP call
 _CALL_KEYS = {**TOOL_KEYS, "call_id": "tool_call_id"}
-_TAKE_ANY_OUTPUT = (ev.SESSION_START, ev.BEFORE_PROMPT)  # JSON too reaches the model as text
-_ABSTAIN = Exit(1)  # an exit with 0 would approve the request
-_FAILED, _NO_OUTPUT = "Exit code: ", "(Command completed with no output)"
+_WORDING = CommandWording(failed="Exit code: {code}\n{output}", silent="(Command completed with no output)")
 
 
 class LettaCode(Wire):
     agent = "letta-code"
     events = {
         "SessionStart": On(ev.SESSION_START, can="context"),
-        "SessionEnd": On(ev.SESSION_END),
         "UserPromptSubmit": On(ev.BEFORE_PROMPT, can="deny context"),
         "PreToolUse": On(ev.BEFORE_TOOL, can="deny rewrite", kinds=_HOOKED),
         "PermissionRequest": On(ev.PERMISSION, can="deny allow", kinds=_HOOKED),
         "PostToolUse": On(ev.AFTER_TOOL, ev.TOOL_FAILURE, can="context", kinds=_HOOKED),
         "PostToolUseFailure": On(ev.TOOL_FAILURE, can="context", kinds=_HOOKED, entry=False),
         "Stop": On(ev.AGENT_STOP, can="continue"),
-        "PreCompact": On(ev.BEFORE_COMPACT),
-        "Notification": On(ev.NOTIFICATION),
+        **family.watched("SessionEnd PreCompact Notification"),
     }
     tools = (
         *(family.BASH, family.READ, family.WRITE, family.EDIT),
-        Tool("Monitor", kind.SHELL, variant="watch", command="command", description="description"),
+        # Without a command it watches a socket, or runs a script whose calls hooks see.
+        family.BASH.but(name="Monitor", variant="watch", options=(), idle={"command": (None, "")}),
         # The toolsets for other models have these in place of Bash, and of the file tools.
         Tool("exec_command", kind.SHELL, command="cmd", options=(Option(kind.FOLDER, "workdir"),)),
-        Tool("write_stdin", kind.SHELL, variant="typed", command="chars"),
+        Tool("write_stdin", kind.SHELL, variant="typed", command="chars", idle={"chars": (None, "")}),
         *patch_tools("ApplyPatch", "input"),
         Tool("ViewImage", kind.READ, variant="image", path="path"),
         family.renamed(family.AGENT, "Agent", aliases="agent Dispatch dispatch"),
@@ -78,14 +74,18 @@ class LettaCode(Wire):
             TwoWay("continue", ev.AGENT_STOP),
             ReadOnly("context", *ev.RESULT_EVENTS),
         ),
-        _ABSTAIN: (TwoWay("pass", ev.PERMISSION),),
-        PLAIN_TEXT: (TwoWay("context", *_TAKE_ANY_OUTPUT),),
+        Exit(0): (ReadOnly("allow", ev.PERMISSION),),
+        Exit(1): (TwoWay("pass", ev.PERMISSION),),
+        PLAIN_TEXT: (TwoWay("context", ev.SESSION_START, ev.BEFORE_PROMPT),),
         Keys(text=f"{OWN}.additionalContext additionalContext"): (TwoWay("context", *ev.RESULT_EVENTS),),
         family.NEW_INPUT: (TwoWay("rewrite", ev.BEFORE_TOOL),),
     }
+    other_json_is_text = True
     silence = ""
     shows_messages = False
     merges_rewrites = True
+    expands_home = True
+    expands_variables = True
     output_wait = UNTIL_TIMEOUT
     matcher = Regex(whole=True, tries_aliases=True)
     shell = "bash"
@@ -104,20 +104,10 @@ class LettaCode(Wire):
             event.name = ev.TOOL_FAILURE
         if event.tool_name == "Bash":
             output = text_of(parsed(event.result)) if "error_message" in payload else event.result
-            if event.name == ev.TOOL_FAILURE and output.startswith(_FAILED):
-                first_line, _, output = output.partition("\n")
-                event.exit_code = number_after(_FAILED, first_line)
-            event.result = "" if output == _NO_OUTPUT else output
+            event.result, event.exit_code = _WORDING.parse(output, has_failed=event.name == ev.TOOL_FAILURE)
         elif event.tool_name == "exec_command" and "\nOutput:\n" in event.result:
             head, _, event.result = event.result.partition("\nOutput:\n")
             event.exit_code = number_after("Process exited with code ", head)
-
-    def parse_calls(self, event: Event) -> list[kind.ToolCall]:
-        calls = super().parse_calls(with_real_path(event, expands_variables=True))
-        # A monitor may watch a socket or run a script, whose calls hooks see. Typing nothing waits for output.
-        key = {"Monitor": "command", "write_stdin": "chars"}.get(event.tool_name)
-        runs_nothing = key and isinstance(event.tool_input, dict) and not event.tool_input.get(key)
-        return [kind.ToolCall(kind.OTHER, event.tool_input, name=event.tool_name)] if runs_nothing else calls
 
     def write_event(self, event: Event) -> Json:
         return super().write_event(self._with_agent_id(event))
@@ -134,24 +124,11 @@ class LettaCode(Wire):
             return {"is_new_session": event.cause != "resume"}
         if event.name not in ev.RESULT_EVENTS:
             return {}
-        output, is_command = event.result, event.calls[0].kind == kind.SHELL
-        if is_command:
-            output = f"{_FAILED}{event.exit_code}\n{output}" if event.exit_code else output or _NO_OUTPUT
+        is_command = event.calls[0].kind == kind.SHELL
+        output = _WORDING.write(event.result, event.exit_code) if is_command else event.result
         if event.native == "PostToolUseFailure":
             return {"error_message": dumps(text_blocks(output)) if is_command else output}
         return {self.result_key: {"status": "success" if event.name == ev.AFTER_TOOL else "error", "output": output}}
-
-    def write_answer(self, event: Event, decision: Decision) -> Answer:
-        if event.name == ev.PERMISSION and decision.verdict == PASS:
-            return Answer(code=_ABSTAIN.relayed_as)
-        return super().write_answer(event, decision)
-
-    def decide(self, event: Event, answer: Answer) -> Decision:
-        if not answer.code and event.name == ev.PERMISSION:
-            return Decision(ALLOW)
-        if not answer.code and event.name in _TAKE_ANY_OUTPUT:
-            return self.decide_text(event, answer.stdout.strip())
-        return super().decide(event, answer)
 
 
 WIRES = {"": LettaCode()}

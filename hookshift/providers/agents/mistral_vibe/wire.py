@@ -58,7 +58,7 @@ class MistralVibe(Wire):
         ev.BEFORE_TOOL: _CALL_KEYS,
         ev.AFTER_TOOL: {**_CALL_KEYS, "result": "tool_output_text", "duration_ms": "duration_ms"},
     }
-    neutral_keys = (Neutral(tuple(ev.EVENTS), transcript_path=""),)
+    neutral_keys = (Neutral(ev.EVENTS, transcript_path=""),)
     answers = {
         Keys(text="system_message"): (TwoWay("message"),),
         Keys(text=f"{OWN}.tool_input", needs_text=True): (TwoWay("rewrite"),),

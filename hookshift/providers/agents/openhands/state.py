@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ....bridge.text.values import json_object, mapping
+from ....bridge.wire.tools import exact_mcp_call
 from ....canonical.tool import MCP, ToolCall
 
 TYPE_CHECKING = False
@@ -29,7 +30,7 @@ def mcp_call(name: str, arguments: object) -> ToolCall:
     configured = mapping(read_object(os.path.join(state_folder(), "mcp.json")), "mcpServers")
     servers = [server for server, settings in configured.items() if mapping(settings).get("enabled", True)]
     if len(servers) == 1:
-        return ToolCall(MCP, arguments, server=servers[0], name=name).but(has_exact_names=True)
+        return exact_mcp_call(servers[0], name, arguments)
     fitting = [server for server in servers if name.startswith(f"{server}_")]
     if not fitting:
         return ToolCall(MCP, arguments, name=name)

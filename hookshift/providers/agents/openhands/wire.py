@@ -1,8 +1,9 @@
 from __future__ import annotations
 
-from ....bridge.text.values import dig, json_object, listed, mapping, string, text_of
+from ....bridge.text.values import json_object, listed, mapping, string, text_of
 from ....bridge.wire.answers import EXIT_2, Keys, ReadOnly, TwoWay
 from ....bridge.wire.base import UNTIL_TIMEOUT, Json, Neutral, On, Wire
+from ....bridge.wire.claude_family import AGENT, TOOL_KEYS, watched
 from ....bridge.wire.options import LinePair, Option
 from ....bridge.wire.rare_matchers import SlashedRegex
 from ....bridge.wire.tools import Tool, other_tools
@@ -12,19 +13,25 @@ from ....canonical.decision import Answer, Decision
 from ....canonical.event import Event
 from ....canonical.tool import ToolCall
 
-_CALL_KEYS = {"tool_name": "tool_name", "tool_input": "tool_input"}
 _GATES = (ev.BEFORE_TOOL, ev.BEFORE_PROMPT)
 _BLOCKS = (ReadOnly("deny", *_GATES), ReadOnly("continue", ev.AGENT_STOP))
 _MCP_ACTION = "MCPToolAction"
-_NO_TEXT = ("", "C-c", "C-d", "C-z")  # as input to a running command, these wait for it or interrupt it
-_TERMINAL = {"is_input": False, "timeout": None, "reset": False, "kind": "TerminalAction"}
+_NO_TEXT = {"command": ("", "C-c", "C-d", "C-z")}  # as input to a running command, these wait for it or interrupt it
 _TIMEOUT = (Option(kind.TIMEOUT, "timeout", unit=1000),)
-_TASK = {"description": None, "subagent_type": "general-purpose", "resume": None, "max_turns": None}
-
-
-def _editor(command: str) -> Json:
-    unused = dict.fromkeys(("file_text", "old_str", "new_str", "insert_line", "view_range"))
-    return {"command": command, **unused, "kind": "FileEditorAction"}
+_LINES = (LinePair("view_range"),)
+_TERMINAL = {"is_input": False, "timeout": None, "reset": False, "kind": "TerminalAction"}
+_EDITOR = {
+    **dict.fromkeys(("file_text", "old_str", "new_str", "insert_line", "view_range")),
+    "kind": "FileEditorAction",
+}
+_REPLACING = {**_EDITOR, "command": "str_replace"}
+_TASK = {
+    "description": None,
+    "subagent_type": "general-purpose",
+    "resume": None,
+    "max_turns": None,
+    "kind": "TaskAction",
+}
 
 
 def outcome_of(observation: Json) -> tuple[str, bool, int]:
@@ -36,44 +43,40 @@ def outcome_of(observation: Json) -> tuple[str, bool, int]:
     return text_of(blocks), bool(observation.get("is_error")), observation["exit_code"] if has_exited else 0
 
 
-_RUN = Tool("terminal", kind.SHELL, command="command", fixed=_TERMINAL, options=_TIMEOUT)
-_TYPE = Tool("terminal", kind.SHELL, variant="input", command="command", fixed={**_TERMINAL, "is_input": True})
-_VIEW = Tool("file_editor", kind.READ, path="path", fixed=_editor("view"), options=(LinePair("view_range"),))
-_CREATE = Tool("file_editor", kind.WRITE, path="path", content="file_text", fixed=_editor("create"))
-_CHANGE = Tool("file_editor", kind.EDIT, path="path", old="old_str", new="new_str", fixed=_editor("str_replace"))
-
-
 class OpenHands(Wire):
     agent = "openhands"
     events = {
-        "SessionStart": On(ev.SESSION_START),
-        "SessionEnd": On(ev.SESSION_END),
+        **watched("SessionStart SessionEnd"),
         "UserPromptSubmit": On(ev.BEFORE_PROMPT, can="deny context"),
         "PreToolUse": On(ev.BEFORE_TOOL, can="deny"),
         "PostToolUse": On(ev.AFTER_TOOL, ev.TOOL_FAILURE),
         "Stop": On(ev.AGENT_STOP, can="continue"),
     }
     tools = (
-        *(_RUN, _TYPE, _VIEW, _CREATE, _CHANGE),
+        Tool("terminal", kind.SHELL, command="command", fixed=_TERMINAL, options=_TIMEOUT),
         Tool(
-            "task",
-            kind.AGENT,
-            description="description",
-            prompt="prompt",
-            type="subagent_type",
-            fixed={**_TASK, "kind": "TaskAction"},
+            "terminal",
+            kind.SHELL,
+            variant="input",
+            when={"is_input": True},
+            idle=_NO_TEXT,
+            command="command",
+            fixed=_TERMINAL,
         ),
+        Tool("file_editor", kind.READ, when={"command": "view"}, path="path", fixed=_EDITOR, options=_LINES),
+        Tool("file_editor", kind.WRITE, when={"command": "create"}, path="path", content="file_text", fixed=_EDITOR),
+        # `insert` and `undo_edit` are edits too.
+        Tool("file_editor", kind.EDIT, path="path", old="old_str", new="new_str", fixed=_REPLACING),
+        AGENT.but(name="task", aliases=(), fixed=_TASK),
         Tool("task_tracker", kind.OTHER, variant="todo", text="task_list[].title", status="task_list[].status"),
         Tool("invoke_skill", kind.OTHER, variant="skill", skill="name"),
         *other_tools("think finish"),
     )
     name_key = "event_type"
     keys = {"session": "session_id", "cwd": "working_dir"}
-    event_keys = {ev.BEFORE_PROMPT: {"prompt": "message"}, ev.BEFORE_TOOL: _CALL_KEYS, ev.AFTER_TOOL: _CALL_KEYS}
+    event_keys = {ev.BEFORE_PROMPT: {"prompt": "message"}, ev.BEFORE_TOOL: TOOL_KEYS, ev.AFTER_TOOL: TOOL_KEYS}
     fixed_keys = {ev.AGENT_STOP: {"metadata": {"reason": "agent_finished"}}}
-    neutral_keys = (
-        Neutral(tuple(ev.EVENTS), tool_name=None, tool_input=None, tool_response=None, message=None, metadata={}),
-    )
+    neutral_keys = (Neutral(ev.EVENTS, tool_name=None, tool_input=None, tool_response=None, message=None, metadata={}),)
     answers = {
         EXIT_2: (TwoWay("deny", *_GATES), TwoWay("continue", ev.AGENT_STOP)),
         Keys({"decision": "deny"}, text="reason"): _BLOCKS,
@@ -105,24 +108,7 @@ class OpenHands(Wire):
             from .state import mcp_call
 
             return [mcp_call(name, mapping(given, "data"))]
-        command = dig(given, "command")
-        if not is_listed or (name == _RUN.name and dig(given, "is_input") and command in _NO_TEXT):
-            return [ToolCall(kind.OTHER, given, name=name)]
-        if name == _RUN.name:
-            return (_TYPE if dig(given, "is_input") else _RUN).parse_input(given, event.cwd)
-        if name != _VIEW.name:
-            return super().parse_calls(event)
-        if command in ("view", "create"):
-            return (_VIEW if command == "view" else _CREATE).parse_input(given, event.cwd)
-        # `insert` and `undo_edit` are edits too, and a guard counts on both texts.
-        return [call.but(args={"old": "", "new": "", **call.args}) for call in _CHANGE.parse_input(given, event.cwd)]
-
-    def readings(self, call: ToolCall) -> list[tuple[str, str]]:
-        """A server that the settings do not show may still stand before the tool's name."""
-        if call.server:
-            return super().readings(call)
-        server, _, name = call.name.partition(self.mcp_separator)
-        return [("", call.name), *(super().readings(call.but(server=server, name=name)) if name else ())]
+        return super().parse_calls(event) if is_listed else [ToolCall(kind.OTHER, given, name=name)]
 
     def input_of(self, call: ToolCall, event: Event) -> object:
         return {"data": call.args, "kind": _MCP_ACTION} if call.kind == kind.MCP else super().input_of(call, event)

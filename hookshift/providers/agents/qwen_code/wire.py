@@ -24,56 +24,25 @@ class QwenCode(ClaudeFamily):
     agent = "qwen-code"
     events = {
         "SessionStart": On(ev.SESSION_START, can="context"),
-        "SessionEnd": On(ev.SESSION_END),
         "UserPromptSubmit": On(ev.BEFORE_PROMPT, can="deny context"),
         "PreToolUse": On(ev.BEFORE_TOOL, can="deny ask"),
         "PermissionRequest": On(ev.PERMISSION, can="deny allow", reads="rewrite stop"),
         "PostToolUse": On(ev.AFTER_TOOL, can="context replace"),
         "PostToolUseFailure": On(ev.TOOL_FAILURE, can="context"),
         "Stop": On(ev.AGENT_STOP, can="continue"),
-        "StopFailure": On(ev.ERROR),
         "SubagentStart": On(ev.SUBAGENT_START, can="context"),
         "SubagentStop": On(ev.SUBAGENT_STOP, can="continue"),
         "PreCompact": On(ev.BEFORE_COMPACT, can="context"),
-        "PostCompact": On(ev.AFTER_COMPACT),
-        "Notification": On(ev.NOTIFICATION),
+        **family.watched("SessionEnd StopFailure PostCompact Notification"),
     }
     tools = (
-        Tool(
-            "run_shell_command",
-            kind.SHELL,
-            aliases="Bash Shell",
-            command="command",
-            description="description",
-            options=_SHELL_OPTIONS,
-        ),
+        renamed(family.BASH, "run_shell_command", aliases="Shell").but(options=_SHELL_OPTIONS),
         Tool("monitor", kind.SHELL, variant="background", aliases="Monitor", command="command"),
-        Tool(
-            "read_file",
-            kind.READ,
-            aliases="Read ReadFile",
-            path="file_path",
-            options=(Lines("offset", count="limit", start=0),),
-        ),
+        renamed(family.READ, "read_file", aliases="ReadFile").but(options=(Lines("offset", count="limit", start=0),)),
         renamed(family.WRITE, "write_file", aliases="WriteFile"),
-        Tool(
-            "edit",
-            kind.EDIT,
-            aliases="Edit",
-            path="file_path",
-            old="old_string",
-            new="new_string",
-            options=(Option(kind.EVERY_MATCH, "replace_all"),),
-        ),
+        renamed(family.EDIT, "edit"),
         renamed(family.NOTEBOOK_EDIT, "notebook_edit"),
-        Tool(
-            "grep_search",
-            kind.SEARCH,
-            aliases="Grep SearchFiles",
-            pattern="pattern",
-            path="path",
-            options=(Option(kind.FILE_FILTER, "glob"),),
-        ),
+        renamed(family.GREP, "grep_search", aliases="SearchFiles").but(options=(Option(kind.FILE_FILTER, "glob"),)),
         Tool("glob", kind.FIND, aliases="Glob FindFiles", pattern="pattern", path="path"),
         Tool("list_directory", kind.FIND, variant="list", aliases="ListFiles ReadFolder", path="path"),
         renamed(family.WEB_FETCH, "web_fetch"),
@@ -85,7 +54,7 @@ class QwenCode(ClaudeFamily):
         *other_tools("exec"),
     )
     neutral_keys = (
-        Neutral(tuple(ev.EVENTS), transcript_path="", permission_mode="default"),
+        Neutral(ev.EVENTS, transcript_path="", permission_mode="default"),
         Neutral((ev.SESSION_START,), model=""),
     )
     answers = {

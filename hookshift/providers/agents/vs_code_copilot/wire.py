@@ -63,7 +63,7 @@ class VsCodeCopilot(ClaudeFamily):
     )
     event_keys = {**ClaudeFamily.event_keys, ev.AFTER_TOOL: CALL_KEYS, **dict.fromkeys(ev.STOP_EVENTS, _STOP_KEYS)}
     neutral_keys = (
-        Neutral(tuple(ev.EVENTS), transcript_path=""),
+        Neutral(ev.EVENTS, transcript_path=""),
         Neutral((ev.SESSION_START,), model=""),
     )
     answers = {

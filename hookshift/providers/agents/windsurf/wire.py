@@ -7,7 +7,7 @@ from ....bridge.wire.answers import EXIT_2, TwoWay
 from ....bridge.wire.base import Json, On, Wire
 from ....bridge.wire.options import Option
 from ....bridge.wire.rare_matchers import Ignored
-from ....bridge.wire.tools import Tool
+from ....bridge.wire.tools import Tool, exact_mcp_call
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.event import Event
@@ -66,9 +66,7 @@ class Windsurf(Wire):
         if event.tool_name == "mcp_tool_use":
             server, name = string(info, "mcp_server_name"), string(info, "mcp_tool_name")
             event.tool_input = info.get("mcp_tool_arguments")
-            event.calls = (
-                kind.ToolCall(kind.MCP, event.tool_input, server=server, name=name).but(has_exact_names=True),
-            )
+            event.calls = (exact_mcp_call(server, name, event.tool_input),)
 
     def parse_calls(self, event: Event) -> list[kind.ToolCall]:
         calls = super().parse_calls(event)
