@@ -7,11 +7,19 @@ import time
 
 from . import state
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    Result = TypeVar("Result")
+
 _IDLE_SECONDS = 7 * 86_400  # many agents never report the end of a session
+_SECONDS_FOR_A_BUSY_FILE = 1
 
 
 class SessionStore:
-    """`base` is the folder that holds `.hookshift`. A name is a plain file name. Only reading never raises OSError."""
+    """`base` is the folder that holds `.hookshift`. A name is a plain file name. Only writing raises OSError."""
 
     def __init__(self, base: str, session: str) -> None:
         self._key = (base, session)
@@ -36,7 +44,7 @@ class SessionStore:
         path = self.path(name)
         with open(f"{path}.{os.getpid()}", "wb") as file:
             file.write(text.encode(errors="backslashreplace"))
-        os.replace(file.name, path)
+        _when_free(lambda: os.replace(file.name, path))
 
     def append(self, name: str, text: str) -> None:
         with open(self.path(name), "ab", buffering=0) as file:
@@ -48,14 +56,15 @@ class SessionStore:
 
     def take(self, name: str) -> str:
         """Reads and forgets. Of several callers at once, one gets the text."""
+        text = ""
         try:
             path = os.path.join(self._folder(), name)
             taken = f"{path}.{os.getpid()}"
-            os.replace(path, taken)
+            _when_free(lambda: os.replace(path, taken))
             text = _text_of(taken)
             os.unlink(taken)
         except OSError:
-            return ""
+            pass
         return text
 
     def remove(self) -> None:
@@ -67,8 +76,20 @@ class SessionStore:
 
 
 def _text_of(path: str) -> str:
-    with open(path, "rb") as file:
+    with _when_free(lambda: open(path, "rb")) as file:
         return file.read().decode(errors="replace")
+
+
+def _when_free(step: Callable[[], Result]) -> Result:
+    """Windows refuses to move or replace a file that is open, and to open one that is being replaced."""
+    deadline = time.monotonic() + _SECONDS_FOR_A_BUSY_FILE
+    while True:
+        try:
+            return step()
+        except PermissionError:
+            if os.name != "nt" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)
 
 
 def _remove_idle_sessions(parent: str) -> None:

@@ -28,21 +28,25 @@ def upheld(target: Wire, event: Event, decision: Decision, base: str) -> Decisio
         return decision
     store = SessionStore(base, event.session)
     if event.name in _TURN_ENDS:
-        was_stopped = store.take(_TURN) + store.take(_FIRST_PROMPT)
+        was_stopped = _lifted(store, _TURN) + _lifted(store, _FIRST_PROMPT)
         return decision.but(follow_up="") if was_stopped else decision
-    if event.name == ev.BEFORE_PROMPT or (event.name == ev.SESSION_START and event.cause != "compact"):
+    is_start = event.name == ev.SESSION_START and event.cause != "compact"
+    if event.name == ev.BEFORE_PROMPT or is_start:
         store.take(_TURN)
-    if event.name == ev.BEFORE_PROMPT and (reason := store.take(_FIRST_PROMPT)):
+    if event.name == ev.BEFORE_PROMPT and (reason := _lifted(store, _FIRST_PROMPT)):
         return decision.but(verdict=DENY, stop=True, reason=reason)
     if event.name in _WITHIN_A_TURN and (reason := store.read(_TURN) or store.read(_FIRST_PROMPT)):
         verdict = DENY if event.name in ev.GUARD_EVENTS else decision.verdict
         return decision.but(verdict=verdict, stop=True, reason=lines(reason, _TO_THE_MODEL), hook="")
     if decision.stop and must_be_kept(target, event):
-        is_start = event.name == ev.SESSION_START and event.cause != "compact"
+        reason = decision.reason or f"Stopped by the hook {decision.hook}."
         try:
-            store.write(
-                _FIRST_PROMPT if is_start else _TURN, decision.reason or f"Stopped by the hook {decision.hook}."
-            )
+            store.write(_FIRST_PROMPT if is_start else _TURN, reason)
         except OSError as error:
             return decision.but(failure=lines(decision.failure, f"hookshift cannot keep the run stopped: {error}"))
     return decision
+
+
+def _lifted(store: SessionStore, name: str) -> str:
+    """Ends a stop and returns its reason. One whose file cannot be removed still counts."""
+    return store.take(name) or store.read(name)
