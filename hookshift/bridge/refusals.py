@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from ..canonical.tool import FOLDER, SHELL, folded
 from .text.paths import absolute
@@ -108,15 +109,24 @@ class Subject:
 
         if shell_use not in self._files:
             if shell_use:
-                from .text.command_files import files_named
-
-                paths = files_named(self._shell_runs(), self._folder())[shell_use]
+                paths = self._paths_in_commands(shell_use)
             else:
                 paths = {self.call.args.get("path") or absolute(".", self.event.cwd)}
                 # Some agents expand a leading ~ themselves.
                 paths |= {os.path.expanduser(path[path.rindex("/~/") + 1 :]) for path in paths if "/~/" in path}
             self._files[shell_use] = {name for path in paths for name in names_of(path)}
         return self._files[shell_use]
+
+    def _paths_in_commands(self, use: str) -> set[str]:
+        from .text.command_files import files_named
+
+        folder = self._folder()
+        paths = files_named(self._shell_runs(), folder)[use]
+        if sys.platform == "win32":  # the call does not say which shell will run it
+            from .text.windows_commands import windows_runs
+
+            paths |= files_named(windows_runs(self.call.args["command"], folder), folder)[use]
+        return paths
 
 
 def _urls_in(prompt: str) -> list[str]:

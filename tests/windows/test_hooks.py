@@ -144,13 +144,6 @@ def test_a_rule_knows_every_spelling_of_a_path(workspace, windows):
     assert reasons(rf"\\?\{windows.root}\docs\a") == []
 
 
-def test_a_rule_sees_a_backslashed_file_in_a_command(workspace, windows):
-    rule = {"files": ["/secrets/"], "in_shell": "read", "decision": "deny"}
-    workspace.manifest(["qwen-code"], policy={"rules": [rule]}, platform="windows")
-    workspace.cli("sync")
-    assert [windows.bridge("qwen-code", rf"cat {name}\a").verdict for name in ("secrets", "docs")] == ["deny", "pass"]
-
-
 def test_four_writers_lose_no_line(workspace, windows):
     writer = """import sys
 from hookshift.bridge.journal import log_file

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .shell import Script
 
 _MOST_WRAPPERS = 16  # beyond these only the innermost command counts, which keeps the time linear
-_LONGEST_VALUE = 4096
+LONGEST_VALUE = 4096
 _OPERATORS = "|;&"
 
 
@@ -40,7 +40,7 @@ def runs_in(script: Script, known: dict[str, str]) -> list[Run]:
             runs += [Run(inner.words) for inner in parse(run.layers[-1][0]).commands]
         for assignment in command.words[1:] if command.words[:1] == ["export"] else command.assignments:
             name, _, value = _filled(assignment, variables).partition("=")
-            variables[name] = value[:_LONGEST_VALUE]
+            variables[name] = value[:LONGEST_VALUE]
     return runs
 
 
