@@ -7,6 +7,7 @@ from ....bridge.wire.options import Option
 from ....bridge.wire.tools import Tool, other_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
+from ..opencode.tools import TOOLS_1, WEB_SEARCH
 from ..opencode.wire import OpenCode
 
 TYPE_CHECKING = False
@@ -38,7 +39,7 @@ _CHANGED = {
 class Kilo(OpenCode):
     agent = "kilo"
     tools = (
-        *(_CHANGED.get(tool.name, tool) for tool in OpenCode.tools),
+        *(_CHANGED.get(tool.name, tool) for tool in TOOLS_1),
         # No other agent has this variant, so a guard on another agent's usual shell tool sees these commands too.
         Tool(
             _BACKGROUND,
@@ -53,7 +54,7 @@ class Kilo(OpenCode):
         Tool("notebook_read", kind.READ, variant="notebook", path="path"),
         Tool("notebook_edit", kind.EDIT, variant="notebook", path="path", new="source"),
         Tool("generate_image", kind.WRITE, variant="image", path="path"),
-        Tool("websearch", kind.WEB_SEARCH, query="query"),
+        WEB_SEARCH,
         # Unless it is listed, a name with an underscore is taken for an MCP tool's.
         *other_tools("board_post board_read schedule_wakeup cancel_wakeup goal_report notify_user send_file"),
         *other_tools("kilo_local_recall kilo_memory_recall kilo_memory_save semantic_search repo_clone repo_overview"),
@@ -61,8 +62,12 @@ class Kilo(OpenCode):
     )
     fixed_variables = {**OpenCode.fixed_variables, "KILO": "1"}
     marker_variables = (
-        *("KILO_PID", "KILO_RUN_ID", "KILO_PROCESS_ROLE", "KILO_TREE_SITTER_WASM_DIR"),
-        *("KILOCODE_VERSION", "KILOCODE_FEATURE"),
+        "KILO_PID",
+        "KILO_RUN_ID",
+        "KILO_PROCESS_ROLE",
+        "KILO_TREE_SITTER_WASM_DIR",
+        "KILOCODE_VERSION",
+        "KILOCODE_FEATURE",
     )
 
     def parse_calls(self, event: Event) -> list[kind.ToolCall]:

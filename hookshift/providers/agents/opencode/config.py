@@ -21,7 +21,7 @@ from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature
 from .capabilities import CAPABILITIES, VERSION_2
 from .family import OpenCodeLike, plugin_places
 from .source_2 import ANSWER_PATTERNS, SIGN, SPEAKS, PluginsFor2, definition_in
-from .tools_2 import TOOLS
+from .tools import TOOLS_2
 from .wire import EVENTS_ONLY_IN_2
 
 _HOMES = {PROJECT: (".opencode",), USER: (".config/opencode", ".opencode")}
@@ -49,7 +49,7 @@ class OpenCode(OpenCodeLike):
         if not entry.tools:
             return super().table_row(entry)
         kinds = {tool.kind for tool in self.wire.tools if tool.name in entry.tools} - {OTHER}
-        names = [*entry.tools, *(tool.name for tool in TOOLS if tool.kind in kinds)]
+        names = [*entry.tools, *(tool.name for tool in TOOLS_2 if tool.kind in kinds)]
         return super().table_row(entry._replace(tools=list(dict.fromkeys(names))))
 
     def files(self, project: Project) -> list[str]:

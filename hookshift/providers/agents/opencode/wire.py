@@ -5,13 +5,11 @@ from __future__ import annotations
 from ....bridge.clock import epoch_ms
 from ....bridge.text.values import dig, listed, mapping, present, string, text_blocks, text_of
 from ....bridge.wire.base import On
-from ....bridge.wire.options import Lines, Option
 from ....bridge.wire.plugin_family import PluginWire, changed_result, result_text
-from ....bridge.wire.tools import Tool, patch_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import ALLOW, ASK, CONTINUE, DENY, PASS, Answer, Decision, lines
-from .tools_2 import QUESTION, WEB_SEARCH
+from .tools import QUESTION, TOOLS_1, WEB_SEARCH
 from .wire_2 import OpenCode2
 
 TYPE_CHECKING = False
@@ -40,31 +38,7 @@ class OpenCode(PluginWire):
         "event.file.edited": On(ev.AFTER_TOOL, kinds=kind.CHANGE_KINDS, entry=False),
         "dispose": On(ev.SESSION_END),
     }
-    tools = (
-        Tool(
-            "bash",
-            kind.SHELL,
-            command="command",
-            options=(Option(kind.FOLDER, "workdir"), Option(kind.TIMEOUT, "timeout")),
-        ),
-        Tool("read", kind.READ, path="filePath", options=(Lines("offset", count="limit"),)),
-        Tool("write", kind.WRITE, path="filePath", content="content"),
-        Tool(
-            "edit",
-            kind.EDIT,
-            path="filePath",
-            old="oldString",
-            new="newString",
-            options=(Option(kind.EVERY_MATCH, "replaceAll"),),
-        ),
-        *patch_tools("apply_patch", "patchText"),
-        Tool("grep", kind.SEARCH, pattern="pattern", path="path", options=(Option(kind.FILE_FILTER, "include"),)),
-        Tool("glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
-        Tool("webfetch", kind.WEB_FETCH, url="url"),
-        Tool("task", kind.AGENT, description="description", prompt="prompt", type="subagent_type"),
-        Tool("todowrite", kind.OTHER, variant="todo", text="todos[].content", status="todos[].status"),
-        Tool("skill", kind.OTHER, variant="skill", skill="name"),
-    )
+    tools = TOOLS_1
     cwd_is_root = True
     fixed_variables = {"OPENCODE": "1", "AGENT": "1"}
     marker_variables: tuple[str, ...] = ("OPENCODE_PID",)
@@ -192,7 +166,7 @@ class EitherRelease(OpenCode):
     """One generated plugin serves OpenCode 1 and 2, and an entry has the name of its event in 1, if it has one."""
 
     events = {**OpenCode.events, **{native: OpenCode2.events[native] for native in EVENTS_ONLY_IN_2}}
-    tools = (*OpenCode.tools, WEB_SEARCH, QUESTION)
+    tools = (*TOOLS_1, WEB_SEARCH, QUESTION)
 
     def sender(self, native: str, payload: Json) -> tuple[Wire, str]:
         return (_SECOND, payload["hook"]) if "hook" in payload else (self, native)

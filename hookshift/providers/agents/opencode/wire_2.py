@@ -12,7 +12,7 @@ from ....bridge.wire.plugin_family import PluginWire, result_text
 from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import ALLOW, ASK, DENY, PASS, REWRITE, Answer, Decision, lines
-from .tools_2 import TOOLS
+from .tools import TOOLS_2
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class OpenCode2(PluginWire):
         "event.session.execution.interrupted": On(ev.AGENT_CANCEL),
         "dispose": On(ev.SESSION_END),
     }
-    tools = TOOLS
+    tools = TOOLS_2
     cwd_is_root = True
     mcp_prefix = ""
     mcp_separator = "_"

@@ -1,5 +1,4 @@
-"""The tools of OpenCode 2. The model calls MCP tools, and those named `opencode_*`, from the code that it gives to
-`execute`. Each such call passes the hooks by itself, and the code can reach neither a file nor a program."""
+"""The tools of OpenCode 1 and 2."""
 
 from __future__ import annotations
 
@@ -33,11 +32,42 @@ class Image(Tool):
         return super().parse_input(given, cwd) if dig(given, "path") else [ToolCall(kind.OTHER, given, name=self.name)]
 
 
+_LOOKUPS = (
+    Tool("grep", kind.SEARCH, pattern="pattern", path="path", options=(Option(kind.FILE_FILTER, "include"),)),
+    Tool("glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
+    Tool("webfetch", kind.WEB_FETCH, url="url"),
+)
+_TODO = Tool("todowrite", kind.OTHER, variant="todo", text="todos[].content", status="todos[].status")
 WEB_SEARCH = Tool("websearch", kind.WEB_SEARCH, query="query")
 QUESTION = Tool(
     "question", kind.OTHER, variant="question", question="questions[].question", choices="questions[].options[].label"
 )
-TOOLS = (
+TOOLS_1 = (
+    Tool(
+        "bash",
+        kind.SHELL,
+        command="command",
+        options=(Option(kind.FOLDER, "workdir"), Option(kind.TIMEOUT, "timeout")),
+    ),
+    Tool("read", kind.READ, path="filePath", options=(Lines("offset", count="limit"),)),
+    Tool("write", kind.WRITE, path="filePath", content="content"),
+    Tool(
+        "edit",
+        kind.EDIT,
+        path="filePath",
+        old="oldString",
+        new="newString",
+        options=(Option(kind.EVERY_MATCH, "replaceAll"),),
+    ),
+    *patch_tools("apply_patch", "patchText"),
+    *_LOOKUPS,
+    Tool("task", kind.AGENT, description="description", prompt="prompt", type="subagent_type"),
+    _TODO,
+    Tool("skill", kind.OTHER, variant="skill", skill="name"),
+)
+# The model calls MCP tools, and those named `opencode_*`, from the code that it gives to `execute`. Each such call
+# passes the hooks by itself, and the code can reach neither a file nor a program.
+TOOLS_2 = (
     Tool(
         "shell",
         kind.SHELL,
@@ -59,12 +89,10 @@ TOOLS = (
         options=(Option(kind.EVERY_MATCH, "replaceAll"),),
     ),
     *patch_tools("patch", "patchText"),
-    Tool("grep", kind.SEARCH, pattern="pattern", path="path", options=(Option(kind.FILE_FILTER, "include"),)),
-    Tool("glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
-    Tool("webfetch", kind.WEB_FETCH, url="url"),
+    *_LOOKUPS,
     WEB_SEARCH,
     Tool("subagent", kind.AGENT, description="description", prompt="prompt", type="agent"),
-    Tool("todowrite", kind.OTHER, variant="todo", text="todos[].content", status="todos[].status"),
+    _TODO,
     Tool("skill", kind.OTHER, variant="skill", skill="id"),
     QUESTION,
     Tool("opencode_worktree_remove", kind.DELETE, variant="worktree", path="directory"),
