@@ -26,6 +26,7 @@ class Kilo(OpenCodeLike):
     sign = r"""["']@kilocode/plugin"""  # a plugin that names neither agent is taken for OpenCode's
     supplied = ("@kilocode/plugin", "@kilocode/sdk", "bun")
     loads_only_plugins = False
+    withholds_messages_in_a_run = True
     shells_without_exports = ("background_process",)
     capabilities = shared_capabilities(title, binary, "7.7.7")
 

@@ -65,6 +65,7 @@ def shared_capabilities(title: str, binary: str, version: str, *gaps: str) -> Ca
 class OpenCodeLike(PluginSource):
     settings: dict[str, tuple[str, ...]] = {}  # scope -> the files that can name more plugins, without their suffix
     loads_only_plugins = True  # it drops a file that exports anything else
+    withholds_messages_in_a_run = False  # the model is not sent a message that a plugin adds while it works
     home_variables = {".config": ("XDG_CONFIG_HOME", "")}
     assets: tuple[str, ...] = ("providers/agents/opencode/shell.mjs",)
     sign = r"""["']@opencode-ai/plugin|["'](tool\.execute\.(before|after)|chat\.message|session\.idle)["']"""

@@ -34,8 +34,8 @@ class PluginTarget(Provider):
             return []
         scope, package = request.project.scope, request.project.package
         events = {entry.native: json.dumps(self.table_row(entry)) for entry in request.entries}
-        values = {"scope": scope, "agent": self.name, "starter": STARTER, "broken": BROKEN, "events": events}
         remembers = any(entry.remembers for entry in request.entries)
+        values = {"scope": scope, "provider": self, "starter": STARTER, "broken": BROKEN, "events": events}
         folder = _AGENTS / (self.fork_of or self.module_name)
         parts = [
             render(Path(__file__).with_name("bridge.js.j2"), marker=request.marker, package=package, **values),
