@@ -26,6 +26,7 @@ _ADDITIONS = {
     "config": "changes to settings",
 }
 _ASSIGNED = r"[\w.\[\]\"']*\s*(?:\+?=(?![=>])|\.(?:push|splice|unshift)\()"
+STARTS_WITH_A_PROMPT = Caveat((ev.SESSION_START,), FIRES, "it fires with the session's first prompt")
 
 
 def plugin_places(homes: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
@@ -41,9 +42,9 @@ def shared_capabilities(title: str, binary: str, version: str, *gaps: str) -> Ca
     return Capabilities(
         version,
         caveats=(
-            Caveat((ev.BEFORE_PROMPT,), DENY, f"{title} shows a generic server error; the reason goes to stderr"),
+            Caveat((ev.BEFORE_PROMPT,), DENY, "the user sees a generic server error, and the reason goes to stderr"),
             Caveat((ev.TOOL_FAILURE,), FIRES, "it fires for a command that exits non-zero, not for other tool errors"),
-            Caveat((ev.SESSION_START,), FIRES, "it fires with the session's first prompt"),
+            STARTS_WITH_A_PROMPT,
             Caveat((ev.SESSION_END,), FIRES, f"it fires when {title} exits"),
             Caveat((ev.AGENT_STOP,), CONTINUE, f"{run} exits without continuing; an interactive session continues"),
             Caveat((ev.PERMISSION,), ALLOW, f"under {run} the approval races {title}'s own refusal"),

@@ -8,7 +8,7 @@ from ....bridge.wire.base import On
 from ....bridge.wire.plugin_family import PluginWire, changed_result, result_text
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ....canonical.decision import ALLOW, ASK, CONTINUE, DENY, PASS, Answer, Decision, lines
+from ....canonical.decision import ALLOW, DENY, PASS, Answer, Decision, lines
 from .tools import QUESTION, TOOLS_1, WEB_SEARCH
 from .wire_2 import OpenCode2
 
@@ -21,7 +21,6 @@ _ABORTED = "MessageAbortedError"
 _NARROWER = {ev.SESSION_START: {"context"}, ev.SUBAGENT_START: {"context"}, ev.SUBAGENT_STOP: set()}
 _SECOND = OpenCode2()
 EVENTS_ONLY_IN_2 = ("session.context", "event.session.compaction.ended")
-_ONLY_IN_2 = {ev.BEFORE_TOOL: {ASK, ALLOW}, ev.SUBAGENT_STOP: {CONTINUE}}
 
 
 class OpenCode(PluginWire):
@@ -106,7 +105,8 @@ class OpenCode(PluginWire):
 
     def output(self, event: Event, decision: Decision) -> Json:
         if event.name == ev.PERMISSION:
-            path = {key: string(event.payload, "event", "properties", told) for key, told in _PERMISSION_PATH}
+            request = mapping(event.payload, "event", "properties")
+            path = {"id": string(request, "sessionID"), "permissionID": string(request, "id")}
             body = {"response": "once" if decision.verdict == ALLOW else "reject"}
             return {} if decision.verdict == PASS else {"respond": {"path": path, "body": body}}
         refuses = decision.verdict == DENY or (decision.stop and event.name == ev.BEFORE_TOOL)
@@ -173,8 +173,8 @@ class EitherRelease(OpenCode):
 
     def effects(self, event: Event) -> frozenset[str]:
         """A conversion asks without a payload. It is told what either release can do, and caveats tell them apart."""
-        only_in_2 = _ONLY_IN_2.get(event.name, set()) if event.payload is None else set()
-        return super().effects(event) | only_in_2
+        in_2 = effects_on(_SECOND, event.name) if event.payload is None else frozenset()
+        return super().effects(event) | in_2
 
     def parse_event(self, native: str, payload: Json, root: str) -> list[Event]:
         if native in EVENTS_ONLY_IN_2:
@@ -197,7 +197,10 @@ class EitherRelease(OpenCode):
         return super().said(event, data)
 
 
-_PERMISSION_PATH = (("id", "sessionID"), ("permissionID", "id"))
+def effects_on(release: Wire, name: str) -> frozenset[str]:
+    """What a release honours on a canonical event, through the first of its entries that reports it."""
+    natives = [native for native, on in release.events.items() if on.entry and name in (*on.names, *on.also)]
+    return release.effects(ev.Event(name, native=natives[0])) if natives else frozenset()
 
 
 def _result(output: Json) -> str:
