@@ -7,7 +7,6 @@ from ..opencode.live import OpenCode
 class Kilo(OpenCode):
     binary = "kilo"
     prefix = "KILO"
-    other_majors = {}
 
     def launch(self, stage: Stage) -> Launch:
         stage.configure(".config/kilo/kilo.json", {"snapshot": False})  # a slow one holds a turn up for two minutes

@@ -60,6 +60,10 @@ export async function start(module, { root, cwd, record: recordForCall, describe
     callbacks.set(`${domain}.${name}`, registered.add(callback));
     return { dispose: async () => void registered.delete(callback) };
   };
+  const subscribe = (options) => {
+    subscriptions.push(new Subscription(options));
+    return subscriptions.at(-1);
+  };
   const location = { directory: cwd, project: { id: "global", directory: root, canonical: root } };
   const context = lenient({
     location,
@@ -80,7 +84,7 @@ export async function start(module, { root, cwd, record: recordForCall, describe
       assert: async ({ action, resources }) => approve("ask", `${action}: ${resources.join(", ")}`),
       reply: async ({ decision, message }) => approve(decision === "reject" ? "deny" : "allow", message),
     }),
-    event: { subscribe: (options) => subscriptions[subscriptions.push(new Subscription(options)) - 1] },
+    event: { subscribe },
     storage: lenient({
       get: async (key) => stored.get(key),
       set: async (key, value) => void stored.set(key, value),

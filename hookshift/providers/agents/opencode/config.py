@@ -20,7 +20,7 @@ from ...base.registration import Entry
 from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature
 from .capabilities import CAPABILITIES, VERSION_2
 from .family import OpenCodeLike, plugin_places
-from .source_2 import ANSWER_PATTERNS, SIGN, SPEAKS, PluginsFor2, definition_in
+from .source_2 import ANSWER_PATTERNS, SIGN, SPEAKS, PluginsFor2, has_server
 from .tools import TOOLS_2
 from .wire import EVENTS_ONLY_IN_2
 
@@ -103,9 +103,9 @@ class OpenCode(OpenCodeLike):
         return reading
 
     def _is_read_as_2(self, module: Module) -> bool:
-        """A plugin for both releases would fire twice, so only one half is run: the one that handles more events."""
+        """A plugin for both releases would fire twice, so `server` runs unless `setup` handles its events and more."""
         second = _FOR_2.survey(module)
-        if not second or "server" not in definition_in(module, module.exports()["default"]).nodes:
+        if not second or not has_server(module):
             return bool(second)
         first = super().survey(module)
         return not first or _heard(self, first) < _heard(_FOR_2, second)
@@ -122,8 +122,7 @@ class OpenCode(OpenCodeLike):
         if not _FOR_2.survey(module):
             return (1,)
         is_found_by_1 = file in super().files(project) or posixpath.dirname(file) in self._listed(project)
-        has_server = "server" in definition_in(module, module.exports()["default"]).nodes
-        return (1, 2) if is_found_by_1 and has_server else (2,)
+        return (1, 2) if is_found_by_1 and has_server(module) else (2,)
 
     def script_notes(self, hook: Hook, script: str) -> list[Note]:
         if hook.type != "plugin":
@@ -133,7 +132,7 @@ class OpenCode(OpenCodeLike):
 
     def _other_half(self, hook: Hook, module: Module) -> list[Note]:
         second = _FOR_2.survey(module)
-        if not second or "server" not in definition_in(module, module.exports()["default"]).nodes:
+        if not second or not has_server(module):
             return []
         halves = {"server": _heard(self, super().survey(module) or Survey()), "setup": _heard(_FOR_2, second)}
         run, idle = ("setup", "server") if hook.speaks == SPEAKS else ("server", "setup")

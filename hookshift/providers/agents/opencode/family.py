@@ -25,7 +25,8 @@ _ADDITIONS = {
     "provider": "model providers",
     "config": "changes to settings",
 }
-_ASSIGNED = r"[\w.\[\]\"']*\s*(?:\+?=(?![=>])|\.(?:push|splice|unshift)\()"
+# What follows a name where code changes its value, or a part of that, in place.
+CHANGED = r"[\w.\[\]\"']*\s*(?:\+?=(?![=>])|\.(?:push|splice|unshift)\()"
 STARTS_WITH_A_PROMPT = Caveat((ev.SESSION_START,), FIRES, "it fires with the session's first prompt")
 
 
@@ -76,7 +77,7 @@ class OpenCodeLike(PluginSource):
     answer_patterns = (
         *THROWS,
         AnswerPattern(
-            "output.args", (rf"\bargs[.\[]{_ASSIGNED}|Object\.assign\([\w.]*args\b",), '{"args":{"command":"x"}}'
+            "output.args", (rf"\bargs[.\[]{CHANGED}|Object\.assign\([\w.]*args\b",), '{"args":{"command":"x"}}'
         ),
         AnswerPattern("output.output", (r"\.output\s*=(?![=>])",), '{"output":{"output":"text"}}'),
         AnswerPattern("output.output +=", (r"\.output\s*\+=|\.content\.push\(",), '{"output":{"output":"\\ntext"}}'),

@@ -14,6 +14,7 @@ from ....canonical.note import APPROXIMATED, Note
 from ....formats.typescript import Members, Module, parts, source
 from ...base.provider import AnswerPattern
 from ...families.plugins.source import PluginSource, Survey, feature
+from .family import CHANGED
 from .throws import HOOK_THROWS
 
 if TYPE_CHECKING:
@@ -31,13 +32,12 @@ _DOMAINS = {
 }
 _EVENT = r"(session|permission|filesystem|shell|mcp|vcs|config)\.[a-z.]+"
 _SET = r"\s*=(?![=>])"
-_CHANGED = r"[\w.\[\]\"']*\s*(?:\+?=(?![=>])|\.(?:push|splice|unshift)\()"
 _NEW_RESULT = '{"change":{"result":{"content":"%s"}}}'
 ANSWER_PATTERNS = (
     *HOOK_THROWS,
     AnswerPattern(
         "event.input",
-        (rf"\binput\b{_CHANGED}|Object\.assign\([\w.]*input\b|\.command\s*\+?=(?![=>])",),
+        (rf"\binput\b{CHANGED}|Object\.assign\([\w.]*input\b|\.command\s*\+?=(?![=>])",),
         '{"change":{"input":{"command":"x"},"command":"x"}}',
     ),
     AnswerPattern("event.result", (rf"\.(result|content|error|message){_SET}",), _NEW_RESULT % "text"),
@@ -79,40 +79,46 @@ class PluginsFor2(PluginSource):
         default = module.exports().get("default")
         if default is None:
             return None
-        definition = definition_in(module, default)
+        definition = _definition_in(module, default)
         calls = module.method_calls()
         names = [module.text(given[0]) if given else None for _, method, given in calls if method == "hook"]
         if "effect" in definition.nodes:
             message = "It is written with Effect, which only OpenCode 2 itself can run."
             return Survey(notes=[feature("effect", message, guard_lost=any(name in _DOMAINS for name in names))])
-        if "setup" not in definition.nodes and (definition.complete or not re.search(SIGN, _text_of(default))):
+        if "setup" not in definition.nodes and (definition.complete or not re.search(SIGN, _whole_file(default))):
             return None
         setup = definition.nodes.get("setup")
         settled = setup is not None and None not in names and not _has_helpers(module, setup)
         found = Survey([f"{_DOMAINS.get(name, 'session')}.{name}" for name in names if name], settled)
         if any(method == "subscribe" for _, method, _ in calls):
-            found.events += self._heard(module, found)
+            self._add_subscribed(module, found)
         found.notes += [_redacting(module, note) for note in self.uncarried(found.events)]
         found.notes += _limits(module, found.events)
         if found.events and setup and module.returned(module.resolve(setup)):
             found.events.append("dispose")
         return found
 
-    def _heard(self, module: Module, found: Survey) -> list[str]:
+    def _add_subscribed(self, module: Module, found: Survey) -> None:
+        """Adds the events that the text names, or else all that the wire carries."""
         keys = module.keys()
-        if named := sorted(f"event.{key}" for key in keys if re.fullmatch(_EVENT, key)):
-            return named
-        message = "Outside OpenCode 2, it hears only of new sessions, the ends of runs and permission requests."
-        found.notes.append(feature("subscribe", message, APPROXIMATED))
-        return [native for native in self.wire.events if native.startswith("event.")]
+        named = sorted(f"event.{key}" for key in keys if re.fullmatch(_EVENT, key))
+        found.events += named or [native for native in self.wire.events if native.startswith("event.")]
+        if not named:
+            message = "Outside OpenCode 2, it hears only of new sessions, the ends of runs and permission requests."
+            found.notes.append(feature("subscribe", message, APPROXIMATED))
 
 
-def definition_in(module: Module, exported: Node) -> Members:
+def has_server(module: Module) -> bool:
+    """Whether a plugin for OpenCode 2 also has a half for OpenCode 1."""
+    return "server" in _definition_in(module, module.exports()["default"]).nodes
+
+
+def _definition_in(module: Module, exported: Node) -> Members:
     """The members of `{...}`, of `Plugin.define({...})`, or of an object into which that is spread."""
     node = module.resolve(exported)
     if node.type == "call_expression" and source(parts(node)[0]).rpartition(".")[2] == "define":
         given = parts(node.child_by_field_name("arguments"))
-        return definition_in(module, given[0]) if given and given[0].type != "call_expression" else Members()
+        return _definition_in(module, given[0]) if given and given[0].type != "call_expression" else Members()
     members = module.members(node)
     spread = [parts(part)[0] for part in parts(node) if part.type == "spread_element"]
     for call in (each for each in map(module.resolve, spread) if each.type == "call_expression"):
@@ -121,8 +127,8 @@ def definition_in(module: Module, exported: Node) -> Members:
     return members
 
 
-def _text_of(node: Node) -> str:
-    return _text_of(node.parent) if node.parent else source(node)
+def _whole_file(node: Node) -> str:
+    return _whole_file(node.parent) if node.parent else source(node)
 
 
 def _has_helpers(module: Module, setup: Node) -> bool:
@@ -130,11 +136,11 @@ def _has_helpers(module: Module, setup: Node) -> bool:
     is_elsewhere = module.resolve(setup).child_by_field_name("body") is None
     imports_own = any(each.module.startswith(".") and not each.module.endswith(".json") for each in module.imports())
     called = sum(method == "hook" for _, method, _ in module.method_calls())
-    return is_elsewhere or imports_own or len(re.findall(r"[.{,]\s*hook\b", _text_of(setup))) > called
+    return is_elsewhere or imports_own or len(re.findall(r"[.{,]\s*hook\b", _whole_file(setup))) > called
 
 
 def _redacting(module: Module, note: Note) -> Note:
-    """This hook can change what the model is sent."""
+    """A hook on `http.request` can change what the model is sent, so to lose it may be to lose a guard."""
     return replace(note, guard_lost=note.field == "session.http.request" and _mentions(module, "request"))
 
 

@@ -10,7 +10,7 @@ from ....canonical import event as ev
 from ....canonical import tool as kind
 from ....canonical.decision import ALLOW, DENY, PASS, Answer, Decision, lines
 from .tools import QUESTION, TOOLS_1, WEB_SEARCH
-from .wire_2 import OpenCode2
+from .wire_2 import IN_A_SUBAGENT, OpenCode2
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,9 +79,7 @@ class OpenCode(PluginWire):
         elif event.name == ev.SESSION_START:
             event.cause = "start"
         if parent:
-            event.name = {ev.BEFORE_PROMPT: ev.SUBAGENT_START, ev.AGENT_STOP: ev.SUBAGENT_STOP}.get(
-                event.name, event.name
-            )
+            event.name = IN_A_SUBAGENT.get(event.name, event.name)
 
     def _refine_tool(self, event: Event, call: Json, told: Json) -> None:
         if "file" in told:
@@ -125,7 +123,8 @@ class OpenCode(PluginWire):
         session = event.session
         if event.native.startswith("event."):
             properties = {"sessionID": session, **_properties(event)}
-            return {"event": {"id": f"evt_{epoch_ms()}", "type": event.native[6:], "properties": properties}}
+            bus_type = event.native.removeprefix("event.")
+            return {"event": {"id": f"evt_{epoch_ms()}", "type": bus_type, "properties": properties}}
         if event.name == ev.BEFORE_PROMPT:
             message = {"id": f"msg_{epoch_ms()}", "role": "user", "sessionID": session, "agent": "build"}
             part = {"type": "text", "text": event.prompt, "sessionID": session, "messageID": message["id"]}
@@ -145,7 +144,7 @@ class OpenCode(PluginWire):
 
     def said(self, event: Event, data: Json) -> Decision:
         thrown, sent = data.get("throw"), text_of(dig(data, "send", "parts"))
-        if event.name in ev.RESULT_EVENTS and event.native == "tool.execute.after":
+        if event.native == "tool.execute.after":
             after = _result(data["output"]) if "output" in data else event.result
             decision = changed_result(event.result, after) if thrown is None else Decision(result=thrown)
         elif thrown is not None:

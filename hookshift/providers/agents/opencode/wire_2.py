@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ....canonical.event import Event
 
 _REQUESTS = ("permission.evaluate", "event.permission.asked")
-_IN_A_SUBAGENT = {ev.BEFORE_PROMPT: ev.SUBAGENT_START, ev.AGENT_STOP: ev.SUBAGENT_STOP}
+IN_A_SUBAGENT = {ev.BEFORE_PROMPT: ev.SUBAGENT_START, ev.AGENT_STOP: ev.SUBAGENT_STOP}
 
 
 class OpenCode2(PluginWire):
@@ -87,7 +87,7 @@ class OpenCode2(PluginWire):
         elif event.name in (ev.SESSION_START, ev.SESSION_END):
             event.cause = "start" if event.name == ev.SESSION_START else "exit"
         if parent:
-            event.name = _IN_A_SUBAGENT.get(event.name, event.name)
+            event.name = IN_A_SUBAGENT.get(event.name, event.name)
 
     def effects(self, event: Event) -> frozenset[str]:
         if event.name in (ev.SESSION_START, ev.SUBAGENT_START):
