@@ -12,7 +12,7 @@ from ..convert.plan import bundle, on_windows
 from ..convert.plan.notes_text import COMMENT_HEADING
 from ..convert.plan.planner import Plan
 from ..convert.plan.target_plan import TargetPlan
-from ..convert.sources import packs
+from ..convert.sources import pack_files
 from ..providers.base import layout
 from ..providers.base.provider import Found, Provider, fault, native_of
 from ..providers.base.registration import STARTER, OwnedFile
@@ -84,7 +84,7 @@ class Installation:
 
     def _copy_problems(self) -> Iterator[Note]:
         project = self.plan.project
-        for file in packs.changed_copies(project, self.planned.context.ledger) if self.planned else ():
+        for file in pack_files.changed_copies(project, self.planned.context.ledger) if self.planned else ():
             state = "has been edited" if project.path(file).exists() else "has gone"
             remedy = "Restore it, or copy the pack again with hookshift update PACK --force."
             yield fault("drift", f"{project.shown(file)} {state} since the pack was copied.", remedy, file)

@@ -22,7 +22,8 @@ from ..manifest.model import Manifest
 from ..manifest.policy_import import import_policies
 from ..place.matched_tools import matched_tools
 from ..sources.discover import NamedAgents, Names
-from .conversion import Options, import_permissions, no_hooks_of, read_sources
+from .conversion import Options, import_permissions
+from .source_choice import no_hooks_of, read_sources
 
 
 def exported(

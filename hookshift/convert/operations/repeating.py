@@ -18,6 +18,7 @@ from ..plan.planner import Plan, Planner
 from ..sources import discover, permissions
 from . import conversion
 from .conversion import Options
+from .source_choice import nothing_to_convert, read_sources
 
 
 def plan_repetition(planner: Planner, name: str, agent: discover.NamedAgents, options: Options) -> Plan:
@@ -76,7 +77,7 @@ def _convert_again(planner: Planner, place: str, agent: str, given: Options) -> 
     project, manifest = planner.project, planner.manifest
     before = {hook.name: hook for hook in manifest.hooks if hook.origin and hook.origin.agent == agent}
     options = _as_before(planner, agent, list(before.values()), given)
-    (source,) = conversion.read_sources(project, planner.before, place, agent, [], [])
+    (source,) = read_sources(project, planner.before, place, agent, [], [])
     planner.notes += conversion.import_permissions(project, manifest, place, [agent], options)
     conversion.import_hooks(planner, place, source, options)
     if options.adopt and agent not in manifest.targets:
@@ -107,7 +108,7 @@ def _first_conversion(planner: Planner, name: str, named: list[str]) -> Hookshif
     sources = [agent for agent, count in counts.items() if count and provider(agent).is_source]
     if not sources:
         notes = [note for reading in readings.values() for note in reading.notes]
-        return conversion.nothing_to_convert(project, name, "hooks", notes)
+        return nothing_to_convert(project, name, "hooks", notes)
     found = series([f"{counted(counts[agent], 'hook')} of {provider(agent).title}" for agent in sources])
     detail = "\n".join(_advice(project, name, sources))
     return HookshiftError(f"found {found}, but no target: name one with --to", detail=detail)

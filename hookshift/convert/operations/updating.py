@@ -15,7 +15,7 @@ from ..plan import removals
 from ..plan.pack_update import PackUpdate, compared
 from ..plan.planner import Plan, Planner
 from ..scripts.hook_code import code_of
-from ..sources import packs
+from ..sources import pack_files, packs
 from ..sources.pack_damage import ACCEPT
 
 _FORCE = "To take this version as it is, add --force."
@@ -62,7 +62,7 @@ def _take(planner: Planner, version: NewVersion) -> PackUpdate:
     hooks, _ = packs.read(planner.view, pack, ledger)
     if not planner.pending.force:
         _refuse_newly_missing_scripts(planner, installed, hooks)
-    packs.attach(planner.pending, ledger, pack.name, version.folder, copy=True)
+    pack_files.attach(planner.pending, ledger, pack.name, version.folder, copy=True)
     manifest.packs = [pack if each is earlier else each for each in manifest.packs]
     folder = pack_folder(pack.name)
     files = [change for change in planner.pending.changes() if pack_holding(change.file) == folder]

@@ -21,9 +21,10 @@ from ..edit.ledger import Ledger
 from ..manifest.model import Manifest, Pack
 from ..plan import removals
 from ..plan.planner import Plan, Planner
-from ..sources import discover, merge, packs, permissions
+from ..sources import discover, merge, pack_files, packs, permissions
 from . import source_changes
-from .conversion import left_out_of_all, named_targets, nothing_to_convert
+from .conversion import left_out_of_all, named_targets
+from .source_choice import nothing_to_convert
 
 
 def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy: bool) -> Plan:
@@ -35,7 +36,7 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
     pack = Pack(
         wanted.name,
         list(dict.fromkeys(manifest.targets_of(known) + named)),
-        packs.attach(planner.pending, planner.ledger, wanted.name, path.resolve(), copy),
+        pack_files.attach(planner.pending, planner.ledger, wanted.name, path.resolve(), copy),
         wanted.source or known.source,
         wanted.on_failure or known.on_failure,
         wanted.upstream,

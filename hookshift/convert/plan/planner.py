@@ -26,7 +26,7 @@ from ..manifest import writing as manifest_text
 from ..manifest.model import COPY, OUTSIDE_LINK, SCHEMA_FILE, Manifest, text_hash
 from ..merging import mending
 from ..scripts.hook_code import code_of
-from ..sources import merge, packs
+from ..sources import merge, pack_files, packs
 from . import bundle, installed_routes, lost_ledger, on_windows, project_scope, removals, shared_files
 from .entry_notes import entries_to_review
 from .notes_text import notes_file
@@ -172,7 +172,7 @@ class Planner:
         for record in [record for record in reversed(self.ledger.adopted) if record["agent"] not in targets]:
             adoption.restore(self.pending, self.ledger, record)
         for name in [name for name in self.ledger.packs if name not in pack_names]:
-            packs.detach(self.pending, self.ledger, name)
+            pack_files.detach(self.pending, self.ledger, name)
 
     def _own_files(self, routed: dict[str, list[str]], notes: list[Note]) -> Iterator[tuple[OwnedFile, Step]]:
         outside = [f"/packs/{pack.name}" for pack in self.manifest.packs if pack.via == OUTSIDE_LINK]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ...canonical.errors import HookshiftError
 from ...convert.manifest.model import Upstream
-from ...convert.sources import packs
+from ...convert.sources import pack_files, packs
 from ...formats import git_url
 from ...providers.base.project import Project
 from ...providers.families.packages.marketplace import git_source
@@ -63,7 +63,7 @@ class Locator:
 
     def copy_of(self, found: Located, name: str, source: str | None, without: Sequence[Path] = ()) -> Path:
         """`without` is no part of the pack, so the copy does not count as lacking it."""
-        packs.refuse_own_project(self.project, found.folder)
+        pack_files.refuse_own_project(self.project, found.folder)
         if not found.is_fetched:
             found.left_out = dict.fromkeys(copying.ignored_in(found.folder), copying.IGNORED)
             found.ignored_hook_files = _ignored_hook_files(found, source)
