@@ -9,7 +9,6 @@ from typing import Any
 from ..canonical.errors import HookshiftError
 from . import conflicts, marked_block
 from .jsonc import Path
-from .marked_block import block_in as block_in
 from .size import MAX_DEPTH, refuse_too_many, too_deep
 
 _ADOPTED = "#hookshift-adopted# "

@@ -23,7 +23,7 @@ from . import features
 
 def notes(project: Project, ledger: Ledger, sources: list[str], hooks: list[Hook], targets: list[str]) -> list[Note]:
     """`hooks` are carried, as are those of the packs. `targets` is empty while none has been chosen."""
-    carried = [*hooks, *(Hook.from_dict(hook) for of_pack in ledger.packs.values() for hook in of_pack)]
+    carried = [*hooks, *ledger.hooks_of(*ledger.packs)]
     return [note for name in sources for note in _outside_plugins(project, provider(name), carried, targets)]
 
 

@@ -30,26 +30,26 @@ def reconcile_root(pending: PendingChanges, ledger: Ledger, generated: list[str]
     """Otherwise one block in the project's own file covers them all. An agent would load a file in its folder."""
     project = pending.project
     is_wanted = project.scope == PROJECT and _reach_outside(generated)
-    if not is_wanted and not _holds_our_block(pending):
+    if not is_wanted and not holds_our_block(project):
         ledger.seeded.pop(ATTRIBUTES, None)
         return
     text = pending.text(ATTRIBUTES)
     if is_wanted:
         if text is None:
             ledger.seeded[ATTRIBUTES] = {"was": None, "seed": ""}
-        block = marked_block.block_of(_lines([_as_git_knows(project, file) for file in generated], "."))
+        block = marked_block.block_of(_lines([as_git_knows(project, file) for file in generated], "."))
         pending.put_text(ATTRIBUTES, marked_block.with_block(text or "", block), Step.REGISTER)
     else:
         rest, was_absent = marked_block.with_block(text or "", ""), ledger.seeded.pop(ATTRIBUTES, None)
         pending.put_text(ATTRIBUTES, None if was_absent and not rest else rest, Step.CLEAN)
 
 
-def _holds_our_block(pending: PendingChanges) -> bool:
-    path = pending.project.path(ATTRIBUTES)
+def holds_our_block(project: Project) -> bool:
+    path = project.path(ATTRIBUTES)
     return path.is_file() and bool(marked_block.block_in(path.read_text("utf-8", errors="replace")))
 
 
-def _as_git_knows(project: Project, file: str) -> str:
+def as_git_knows(project: Project, file: str) -> str:
     """By its real path, not by one that leads through a linked folder."""
     path = project.path(file)
     return project.name(path.parent.resolve() / path.name)

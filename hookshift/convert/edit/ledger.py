@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ...canonical.errors import HookshiftError, check_version
-from ...canonical.hook import Origin
+from ...canonical.hook import Hook, Origin
 from ...formats import conflicts
 from ...formats.json_layout import laid_out
 from ...formats.jsonc import Document
@@ -80,6 +80,10 @@ class Ledger:
     def joined(self, later: Ledger) -> Ledger:
         names = [each.name for each in fields(self)]
         return Ledger(**{name: _joined(getattr(self, name), getattr(later, name)) for name in names})
+
+    def hooks_of(self, *packs: str) -> list[Hook]:
+        """The hooks of these packs, as they were last installed."""
+        return [Hook.from_dict(record) for pack in packs for record in self.packs.get(pack, [])]
 
     def has_adopted(self, origin: Origin) -> bool:
         """A record without hashes stands for a whole file."""

@@ -55,7 +55,7 @@ def write(pending: PendingChanges, ledger: Ledger, registration: OwnedFile, step
     if present and present.mode is not None:
         if not registration.executable and new.hash in hashes:
             return
-        lacks_mode = registration.executable and os.name != "nt" and not present.mode & 0o100
+        lacks_mode = registration.executable and os.name != "nt" and not present.is_executable
         new = Content(new.data, new.mode if lacks_mode else present.mode)
     pending.put(registration.file, new, step)
 

@@ -35,7 +35,7 @@ def write(pending: PendingChanges, name: str, wanted: dict[str, dict[str, Conten
 
 def as_checked_out(content: Content) -> Content:
     """With the mode that git would keep, so that nothing of this machine's umask goes into a package."""
-    return Content(content.data, 0o755 if _is_executable(content) else 0o644)
+    return Content(content.data, 0o755 if content.is_executable else 0o644)
 
 
 def _recorded(pending: PendingChanges) -> tuple[str, Hashes]:
@@ -48,15 +48,11 @@ def _recorded(pending: PendingChanges) -> tuple[str, Hashes]:
 
 def _put(pending: PendingChanges, file: str, new: Content | None, recorded_hash: str | None) -> None:
     present = pending.get(file)
-    if present and new and present.data == new.data and _is_executable(present) == _is_executable(new):
+    if present and new and present.data == new.data and present.is_executable == new.is_executable:
         return  # the other bits of a mode are the umask's, in a checkout too
     if present and present.hash not in (recorded_hash, new and new.hash):
         pending.refuse_unless_forced(file, new.text if new else "", present.text)
     pending.put(file, new, _step(file) if new else Step.CLEAN)
-
-
-def _is_executable(content: Content) -> bool:
-    return bool((content.mode or 0) & 0o100)
 
 
 def _step(file: str) -> Step:

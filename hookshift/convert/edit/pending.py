@@ -41,6 +41,10 @@ class Content(NamedTuple):
         return f"link to {self.link}\n" if self.link else self.data.decode(errors="replace")
 
     @property
+    def is_executable(self) -> bool:
+        return bool((self.mode or 0) & stat.S_IXUSR)
+
+    @property
     def hash(self) -> str:
         # Git may change line ends, and that is no edit.
         data = os.fsencode(self.link) if self.link else self.data.replace(b"\r\n", b"\n")

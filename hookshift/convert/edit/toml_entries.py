@@ -7,7 +7,7 @@ from typing import Any
 from ...bridge.text.values import listed, string
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import digest
-from ...formats import toml_text
+from ...formats import marked_block, toml_text
 from ...formats.jsonc import Path
 from ...providers.base.registration import TomlItem, starts_bridge
 from .ledger import Ledger
@@ -21,7 +21,7 @@ def reconcile(
 ) -> None:
     text, shown = pending.text(file), pending.project.shown(file)
     data, known = toml_text.load(text or "", shown), ledger.blocks.pop(file, [])
-    present = toml_text.block_in(text or "")
+    present = marked_block.block_in(text or "")
     tables = [(registration.at, registration.value) for registration in registrations]
     block = toml_text.render_block(tables, comments, shown) if tables else ""
     if digest(present) not in known and present not in ("", block):
@@ -45,7 +45,7 @@ def reconcile(
 
 def without_ours(text: str, known: list[str], file: str) -> str:
     """`known` is what the ledger has for the file."""
-    if toml_text.block_in(text):
+    if marked_block.block_in(text):
         return toml_text.with_block(text, "", file)
     return toml_text.without_items(text, list(_our_items(toml_text.load(text, file), known)), file)
 

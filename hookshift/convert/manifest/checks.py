@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import math
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
-from pathlib import Path as FilePath
 from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError
@@ -23,6 +21,7 @@ from ...formats.jsonc import Path
 from ...providers.base.provider import native_of
 from ...providers.catalogue import agents
 from ...providers.registry import provider, target
+from . import schema
 from .built_in import JOURNAL, KINDS_WITH, POLICY, named_tools
 from .hook_state import is_unedited, missing_key
 
@@ -35,8 +34,7 @@ class Fault(NamedTuple):
 
 
 def first_fault(data: Any) -> Fault | None:
-    schema = json.loads(FilePath(__file__).with_name("manifest.schema.json").read_text("utf-8"))
-    error = next(iter(Draft202012Validator(schema).iter_errors(data)), None)
+    error = next(iter(Draft202012Validator(schema.load()).iter_errors(data)), None)
     return _explained(error) if error else next(_meaning_faults(data), None)
 
 
@@ -122,14 +120,14 @@ def _hook_faults(hook: Hook) -> Iterator[tuple[str, str]]:
     if hook.tools == []:
         yield "tools", "an empty list of tools matches nothing"
     if not hook.origin:
-        yield from (("tools", cause) for cause in selector_faults(hook.tools or []))
+        yield from (("tools", cause) for cause in _selector_faults(hook.tools or []))
 
 
 def _rule_faults(rule: dict[str, Any]) -> Iterator[tuple[str, str]]:
     tools = rule.get("tools") or []
     if not tools and ("tools" in rule or not rule.keys() & KINDS_WITH.keys()):
         yield "tools", "this rule names no tools; for every call, use the policy's `default`"
-    yield from (("tools", cause) for cause in selector_faults(tools))
+    yield from (("tools", cause) for cause in _selector_faults(tools))
     conditions = [key for key in KINDS_WITH if key in rule]
     if len(conditions) > 1:
         yield conditions[1], f"no call has both a {conditions[0]} and a {conditions[1]}; write two rules"
@@ -192,7 +190,7 @@ def _glob_faults(pattern: str) -> Iterator[str]:
         yield "`**` stands alone between slashes, as in **/*.pem"
 
 
-def selector_faults(selectors: list[str]) -> Iterator[str]:
+def _selector_faults(selectors: list[str]) -> Iterator[str]:
     """A built-in tool arrives as its kind, so its native name would never match."""
     kinds = [*kind.BUILT_IN, kind.MCP]
     for selector in selectors:

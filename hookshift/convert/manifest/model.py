@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...bridge.text.values import mapping
@@ -16,7 +15,6 @@ from ..edit.ledger import Ledger
 from .built_in import built_in_hooks
 
 VERSION = 1
-SCHEMA_FILE = Path(__file__).with_name("manifest.schema.json")
 LINK, OUTSIDE_LINK, COPY = "link", "outside-link", "copy"
 POSIX, WINDOWS = "posix", "windows"
 

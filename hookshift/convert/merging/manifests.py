@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from ...bridge.text.values import listed
 from ...canonical.errors import HookshiftError
 from ...formats import conflicts, yaml_merge
 from ...formats.conflicts import Sides
+from ..manifest.built_in import POLICY
 from ..manifest.model import Manifest
 
 _STEP = "Resolve it, and then run hookshift sync, which mends the generated files."
@@ -34,5 +36,5 @@ def _holds_both(merged: str, sides: Sides) -> bool:
 
 def _items(text: str) -> list[object]:
     manifest = Manifest.parse(text, "")
-    rules = (manifest.settings.get("policy") or {}).get("rules") or []
-    return [*manifest.hooks, *manifest.packs, *manifest.targets, *rules, *(manifest.settings.get("cases") or [])]
+    rules = listed(manifest.settings, POLICY, "rules")
+    return [*manifest.hooks, *manifest.packs, *manifest.targets, *rules, *listed(manifest.settings, "cases")]

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from ...canonical.errors import HookshiftError
 from ...canonical.note import ACTION, Note
-from ...formats import conflicts, marked_block
+from ...formats import conflicts
 from ...formats.conflicts import Sides
 from ...formats.text import counted
 from ...providers.base.layout import LEDGER, MANIFEST
 from ...providers.base.project import Project
 from ..edit import owned_files
-from ..edit.attributes import ATTRIBUTES
+from ..edit.attributes import ATTRIBUTES, holds_our_block
 from ..edit.ledger import Ledger
 from ..edit.pending import Content, PendingChanges, Step
 from ..manifest.model import text_hash
@@ -38,7 +38,8 @@ class Mended(NamedTuple):
 def mended(pending: PendingChanges) -> Mended:
     """The manifest and the settings go to `pending`. Generated files are left for the plan to replace."""
     project = pending.project
-    if project.text(MANIFEST) is None and not conflicts.first_line(project.text(LEDGER) or ""):
+    in_ledger = [LEDGER] if conflicts.first_line(project.text(LEDGER) or "") else []
+    if project.text(MANIFEST) is None and not in_ledger:
         return Mended(project, Ledger.load(project), [])
     history = History(project)
     joined = ledgers.of_unfinished_merge(project, history)
@@ -48,11 +49,10 @@ def mended(pending: PendingChanges) -> Mended:
         mender.mend_generated(file)
     for file in dict.fromkeys([*mender.ledger.entries, *mender.ledger.blocks]):
         mender.mend_settings(file)
-    if marked_block.block_in(_lenient_text(project, ATTRIBUTES)):
+    if holds_our_block(project):
         mender.mend_settings(ATTRIBUTES)
     if joined:
         ledgers.narrow(project, joined)
-    in_ledger = [LEDGER] if conflicts.first_line(project.text(LEDGER) or "") else []
     return Mended(replace(project, texts=mender.texts), mender.ledger, [*mender.texts, *in_ledger])
 
 

@@ -87,7 +87,7 @@ def _managed(project: Project) -> dict[str, list[_Running]]:
         own = Manifest.load(project).own_hooks if ledger.installed else []
     except HookshiftError:
         return {}
-    hooks = [*own, *(Hook.from_dict(hook) for of_pack in ledger.packs.values() for hook in of_pack)]
+    hooks = [*own, *ledger.hooks_of(*ledger.packs)]
     return {
         agent: [_Running(hook, MANIFEST) for hook in hooks if hook.name in names]
         for agent, names in ledger.installed.items()

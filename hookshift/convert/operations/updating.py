@@ -47,7 +47,7 @@ def plan_update(planner: Planner, versions: list[NewVersion]) -> Plan:
 def _take(planner: Planner, version: NewVersion) -> PackUpdate:
     pack, ledger, manifest = version.pack, planner.ledger, planner.manifest
     earlier = next(each for each in manifest.packs if each.name == pack.name)
-    installed = [Hook.from_dict(hook) for hook in ledger.packs.get(pack.name, [])]
+    installed = ledger.hooks_of(pack.name)
     if not packs.hook_files(version.folder, pack.source):
         raise HookshiftError("holds no hooks any more, so nothing was changed", str(version.folder))
     # In a new version, a hook whose file is gone has been removed on purpose.

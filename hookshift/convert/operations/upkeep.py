@@ -9,7 +9,7 @@ from ...bridge.text.values import dig
 from ...canonical.errors import HookshiftError, near_miss
 from ...canonical.hook import Hook, digest
 from ...canonical.note import ACTION, Note
-from ...formats import toml_text
+from ...formats import marked_block
 from ...formats.jsonc import Document
 from ...providers.base.layout import MANIFEST, pack_folder
 from ...providers.base.project import Project
@@ -154,7 +154,7 @@ def _claim(planner: Planner, owner: Provider, found: Found) -> None:
     ledger, file = planner.ledger, found.file
     content, aside = planner.pending.get(file), owner.aside(file)
     if file.endswith(".toml"):
-        ledger.blocks[file] = [digest(toml_text.block_in(planner.pending.text(file) or ""))]
+        ledger.blocks[file] = [digest(marked_block.block_in(planner.pending.text(file) or ""))]
     elif any(isinstance(step, int) for step in found.at):
         at = list_holding(found.at)
         item = dig(Document(planner.pending.text(file) or "", file).root.value, *found.at[: len(at) + 1])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -22,8 +21,9 @@ from ..assess import hook_notes
 from ..edit import adoption, attributes, json_entries, owned_files, toml_entries
 from ..edit.ledger import Ledger
 from ..edit.pending import Change, Content, PendingChanges, Step
+from ..manifest import schema
 from ..manifest import writing as manifest_text
-from ..manifest.model import COPY, OUTSIDE_LINK, SCHEMA_FILE, Manifest, text_hash
+from ..manifest.model import COPY, OUTSIDE_LINK, Manifest, text_hash
 from ..merging import mending
 from ..scripts.hook_code import code_of
 from ..sources import merge, pack_files, packs
@@ -65,7 +65,7 @@ class Planner:
         project, self.before, self.conflicted = mended
         self.project = self.pending.project = project
         self.view = project  # also shows a pack that is about to be attached
-        self.manifest = Manifest.load(project, self.before)
+        self.manifest = Manifest.load(project)
         self.has_ledger = bool(self.before.id)
         if not self.has_ledger:
             lost_ledger.recover(project, self.manifest, self.before)
@@ -176,9 +176,8 @@ class Planner:
 
     def _own_files(self, routed: dict[str, list[str]], notes: list[Note]) -> Iterator[tuple[OwnedFile, Step]]:
         outside = [f"/packs/{pack.name}" for pack in self.manifest.packs if pack.via == OUTSIDE_LINK]
-        schema = laid_out(json.loads(SCHEMA_FILE.read_text("utf-8")))
         yield OwnedFile(layout.IGNORE, "\n".join([*_IGNORED, *outside, ""])), Step.MANIFEST
-        yield OwnedFile(layout.SCHEMA, schema), Step.MANIFEST
+        yield OwnedFile(layout.SCHEMA, laid_out(schema.load())), Step.MANIFEST
         yield OwnedFile(layout.NOTES, notes_file(routed, notes)), Step.ROUTES
 
     def _bridge_files(self) -> Iterator[tuple[OwnedFile, Step]]:

@@ -87,8 +87,8 @@ def _refuse_changed_kinds(wanted: Collection[str], ledger: Ledger, folder: str) 
 
 def _is_same_for_git(present: Content, new: Content) -> bool:
     """Of a file's mode, a clone gets only whether it is executable."""
-    is_executable = {bool((each.mode or 0) & 0o100) for each in (present, new)}
-    return (present.data, present.link) == (new.data, new.link) and (len(is_executable) == 1 or os.name == "nt")
+    has_same_mode = present.is_executable == new.is_executable or os.name == "nt"
+    return (present.data, present.link) == (new.data, new.link) and has_same_mode
 
 
 def _contents(root: Path) -> dict[str, Content]:

@@ -20,6 +20,7 @@ from ...providers.registry import provider
 from ..edit.ledger import Ledger
 from ..manifest.model import Manifest, Pack
 from . import discover, pack_damage
+from .anchoring import anchored
 from .linked_project import seen_from_home
 
 NOT_COPIED = (".git", "__pycache__")
@@ -48,7 +49,7 @@ def as_name(text: str) -> str:
 def read(project: Project, pack: Pack, ledger: Ledger) -> tuple[list[Hook], list[Note]]:
     """A pack that is not on this machine keeps the hooks that it had, so that a sync here drops no guard."""
     folder = pack_folder(pack.name)
-    installed = [Hook.from_dict(hook) for hook in ledger.packs.get(pack.name, [])]
+    installed = ledger.hooks_of(pack.name)
     if is_absent(project, pack):
         message = f"The pack {pack.name} is not on this machine, so its hooks cannot run."
         remedy = "Get the pack, and run hookshift install PACK. For a submodule, run git submodule update --init."
@@ -132,7 +133,7 @@ def _rebased(project: Project, hook: Hook, folder: str, file: str) -> Hook:
     if script := provider(hook.agent).script(hook):
         hook = replace(hook, run=hook.run.replace(script, Path(folder, script).as_posix(), 1))
     hook = replace(hook, plugin_root=Path(folder, hook.plugin_root or ".").as_posix(), origin=Origin(CANONICAL, file))
-    return discover.anchored(project, hook, folder)
+    return anchored(project, hook, folder)
 
 
 def _native_hooks(project: Project, pack: Pack, folder: str, ledger: Ledger) -> tuple[list[Hook], list[Note]]:

@@ -79,8 +79,7 @@ class Locator:
 
     def _local(self, wanted: Upstream) -> Located:
         folder = self.project.path(wanted.folder or ".").resolve()
-        if not folder.is_dir():
-            raise HookshiftError("is not a folder" if folder.exists() else "does not exist", str(folder))
+        _refuse_unless_folder(folder, str(folder))
         return Located(folder, wanted, folder)
 
     def _repository(self, wanted: Upstream) -> Located:
@@ -149,11 +148,15 @@ def upstream_of(project: Project, given: str, rev: str | None, path: str | None,
     if git_url.is_url(given) and not os.path.lexists(given):
         return Upstream(url=given, rev=rev, path=path, plugin=plugin)
     folder = Path(given).resolve()
-    if not folder.is_dir():
-        raise HookshiftError("is not a folder" if folder.exists() else "does not exist", given)
+    _refuse_unless_folder(folder, given)
     if rev or ((folder / "HEAD").is_file() and (folder / "objects").is_dir()):
         return Upstream(url=folder.as_uri(), rev=rev, path=path, plugin=plugin)
     return Upstream(folder=project.name(folder), path=path, plugin=plugin)
+
+
+def _refuse_unless_folder(path: Path, shown: str) -> None:
+    if not path.is_dir():
+        raise HookshiftError("is not a folder" if path.exists() else "does not exist", shown)
 
 
 @contextmanager

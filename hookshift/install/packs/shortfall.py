@@ -13,6 +13,7 @@ from ...bridge.text.values import mapping
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, NOT_PORTABLE, Note
 from ...convert.assess.left_behind import is_guard
+from ...convert.edit.attributes import as_git_knows
 from ...convert.edit.ledger import Ledger
 from ...convert.plan.planner import Plan
 from ...convert.scripts.hook_code import HookCode, code_of
@@ -99,7 +100,7 @@ def kept_from_a_clone(project: Project, ledger: Ledger, names: list[str]) -> Ite
     folders = [pack_folder(name) for name in names]
     copied = [file for file in ledger.copies if pack_holding(file) in folders]
     files = [*copied, *ledger.files, *ledger.entries, *ledger.blocks]
-    real = [project.name(project.path(file).parent.resolve() / Path(file).name) for file in files]
+    real = [as_git_knows(project, file) for file in files]
     listed = git.answer(project.root, "check-ignore", "-z", "--stdin", given=os.fsencode("\0".join([*real, ""])))
     if ignored := (listed or "").split("\0")[:-1]:
         more = [counted(len(ignored) - _NAMED, "more file")] if len(ignored) > _NAMED else []
