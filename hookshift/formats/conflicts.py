@@ -20,7 +20,7 @@ class Sides(NamedTuple):
 
 
 def first_line(text: str) -> int | None:
-    """Of the first conflict. Half a pair of markers is none."""
+    """The line on which the first conflict starts. Half a pair of markers is no conflict."""
     opening = re.search(r"(?m)^<{7,}(?: .*)?\r?$", text) if "<<<<<<<" in text else None
     if opening and re.search(r"(?m)^>{7,}(?: .*)?\r?$", text[opening.end() :]):
         return text.count("\n", 0, opening.start()) + 1
@@ -31,6 +31,7 @@ def sides_of(text: str) -> Sides | None:
     """None for a text without conflicts, or with markers that do not pair up."""
     if not first_line(text):
         return None
+    # The lines of our side, the base and their side, each under the marker that opens it. After ">", all three go on.
     sides: dict[str, list[str]] = {"<": [], "|": [], "=": []}
     last, has_base = ">", True
     for line in re.findall(r".*\n|.+", text):
@@ -55,6 +56,6 @@ def without_markers(text: str) -> list[str]:
 
 
 def refuse(text: str, file: str) -> None:
-    """For a parser that has failed, as this is then the cause."""
+    """Raises if the text holds a conflict. A parser that has failed asks this first, as that is then the cause."""
     if line := first_line(text):
         raise HookshiftError("holds a merge conflict; resolve it, and then run hookshift sync", file, line) from None

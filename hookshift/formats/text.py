@@ -1,4 +1,4 @@
-"""Users' text, made safe to show."""
+"""Small helpers for the text of messages, and for making users' text safe to show."""
 
 import re
 from collections.abc import Sequence

@@ -50,7 +50,7 @@ def _merged_entry(key: str, base: str, ours: str, theirs: str) -> str:
 
 
 def _merged_words(base: str, ours: str, theirs: str) -> str | None:
-    """Of a list on one line, such as `targets: [a, b]`."""
+    """Merges a list on one line, such as `targets: [a, b]`. It gives None for any other entry."""
     lines = [_WORD_LIST.fullmatch(text) for text in (base, ours, theirs)]
     if not (lines[1] and lines[2]) or (base and not lines[0]) or lines[1][3] != lines[2][3]:
         return None

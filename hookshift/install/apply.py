@@ -21,11 +21,6 @@ from . import ownership
 _SCRATCH_SUFFIX = ".hookshift-tmp"
 
 
-def apply(plan: Plan) -> None:
-    with _undisturbed():
-        _write_all(plan)
-
-
 @contextmanager
 def _undisturbed() -> Iterator[None]:
     """An interrupt waits for the last file, as half of a pack's new version may not work with half of its old."""
@@ -39,7 +34,8 @@ def _undisturbed() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _write_all(plan: Plan) -> None:
+@_undisturbed()
+def apply(plan: Plan) -> None:
     first = {change.file: change for change in reversed(plan.changes)}
     for change in first.values():
         _check_unchanged(plan, change)
@@ -73,7 +69,7 @@ def _scratch_for(path: Path) -> Path:
 
 
 def _clear_scratch_files(plan: Plan) -> bool:
-    """Whether there were any."""
+    """Removes those that a killed run has left, and says whether there were any."""
     project = plan.project
     candidates = [_scratch_for(project.entry(file)) for file in plan.consulted]
     candidates += project.root.glob(f".*{_SCRATCH_SUFFIX}")
@@ -113,7 +109,7 @@ def _replace(path: Path, content: Content) -> None:
 
 
 def _forget_calls(plan: Plan) -> None:
-    """Those through the entries that have gone."""
+    """Removes the marks of the last calls of each agent that is no longer a target."""
     marks = plan.project.path(FOLDER) / CALLS
     if marks.is_symlink():
         return

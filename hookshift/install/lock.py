@@ -11,7 +11,7 @@ from ..bridge.locking import locked
 from ..canonical.errors import HookshiftError
 from ..providers.base.project import Project
 
-PATIENCE = 60
+_MAX_WAIT = 60  # seconds
 
 
 @contextmanager
@@ -19,9 +19,9 @@ def only_writer(project: Project) -> Iterator[None]:
     with ExitStack() as held:
         try:
             # Outside the project, where a refused command would otherwise leave a trace.
-            held.enter_context(locked(state.path_of("lock", str(project.root)), time.monotonic() + PATIENCE))
+            held.enter_context(locked(state.path_of("lock", str(project.root)), time.monotonic() + _MAX_WAIT))
         except TimeoutError:
-            raise HookshiftError(f"another hookshift has been writing for {PATIENCE} s", str(project.root)) from None
+            raise HookshiftError(f"another hookshift has been writing for {_MAX_WAIT} s", str(project.root)) from None
         except OSError as error:
             raise HookshiftError(f"cannot take the lock: {error}") from None
         yield

@@ -11,15 +11,15 @@ from pathlib import Path
 def make_folders(folder: Path) -> None:
     for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
         missing.mkdir(exist_ok=True)
-        take_owner_of(missing, missing.parent)
+        _take_owner_of(missing, missing.parent)
 
 
 def inherit_owner(scratch: Path, replaced: Path) -> None:
-    """From the file that it is to replace, or else from its folder."""
-    take_owner_of(scratch, replaced if os.path.lexists(replaced) else replaced.parent)
+    """Gives `scratch` the owner of the file that it is to replace, or else of its folder."""
+    _take_owner_of(scratch, replaced if os.path.lexists(replaced) else replaced.parent)
 
 
-def take_owner_of(path: Path, model: Path) -> None:
+def _take_owner_of(path: Path, model: Path) -> None:
     if sys.platform == "win32":
         return
     wanted, present = model.stat() if model.is_dir() else model.lstat(), path.lstat()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import takewhile
 
 from ...bridge.text.values import listed
 from ...canonical.note import NOT_PORTABLE
@@ -19,7 +20,7 @@ from .pending import PendingChanges, Step
 
 
 def can_adopt(project: Project, source: Provider, found: Found) -> bool:
-    """Not a plugin that does more than hooks can: its tools or commands would be gone in its own agent."""
+    """A plugin that does more than hooks can is not adopted, as its own agent would lose its tools or commands."""
     notes = source.script_notes(found.hook, code_of(project, found.hook).text)
     if any((note.code, note.status) == ("plugin-feature", NOT_PORTABLE) for note in notes):
         return False
@@ -80,27 +81,29 @@ def restore(pending: PendingChanges, ledger: Ledger, record: Record) -> None:
 
 def _add_missing(pending: PendingChanges, file: str, at: tuple[str, ...], taken: Record) -> None:
     """The user has changed the list since, so the items go to its end."""
-
     was, left = (listed(Document(taken[key], file).root.value) for key in ("was", "left"))
     stayed = [handler for item in left for handler in listed(item, "hooks")]
     items = [item for item in was if item not in left]
-    if listed(Document(pending.text(file) or "", file).root.value, *at) != was:
-        for item in (item for item in items if listed(item, "hooks")):
-            item["hooks"] = [handler for handler in item["hooks"] if handler not in stayed] or item["hooks"]
-        json_entries.reconcile(pending, Ledger(), file, [JsonItem(file, at, item) for item in items])
+    if listed(Document(pending.text(file) or "", file).root.value, *at) == was:
+        return
+    for item in items:
+        if taken_out := [handler for handler in listed(item, "hooks") if handler not in stayed]:
+            item["hooks"] = taken_out
+    json_entries.reconcile(pending, Ledger(), file, [JsonItem(file, at, item) for item in items])
 
 
 def list_holding(path: Path) -> tuple[str, ...]:
     """The list of an event's items, given the path of one of them or of a handler in one."""
-    return tuple(map(str, path[: next(at for at, step in enumerate(path) if isinstance(step, int))]))
+    return tuple(map(str, takewhile(lambda step: not isinstance(step, int), path)))
 
 
 def _with_emptied_groups(data: object, paths: list[Path]) -> list[Path]:
+    """Where all the handlers of a group go, the group's path stands in place of theirs."""
     going = set(paths)
 
     def whole(path: Path) -> Path:
         handlers = range(len(listed(data, *path[:-1])))
-        in_group = len(path) == len(list_holding(path)) + 3
+        in_group = len(path) == len(list_holding(path)) + 3  # the group's index, "hooks" and the handler's index
         return path[:-2] if in_group and all((*path[:-1], at) in going for at in handlers) else path
 
     return list(dict.fromkeys(map(whole, paths)))

@@ -19,7 +19,7 @@ _COPIED = "-text"  # a pack's files stay as they came
 
 
 def own_file(project: Project, generated: list[str]) -> list[OwnedFile]:
-    """The one in our own folder, which serves while all the `generated` files lie there."""
+    """The `.gitattributes` in our own folder, which serves while all the `generated` files lie there."""
     if project.scope != PROJECT or not generated or _reach_outside(generated):
         return []
     file = f"{FOLDER}/{ATTRIBUTES}"
@@ -27,7 +27,10 @@ def own_file(project: Project, generated: list[str]) -> list[OwnedFile]:
 
 
 def reconcile_root(pending: PendingChanges, ledger: Ledger, generated: list[str]) -> None:
-    """Otherwise one block in the project's own file covers them all. An agent would load a file in its folder."""
+    """Where some generated file lies outside our folder, one block in the project's own file covers them all.
+
+    A `.gitattributes` cannot go beside a launcher, as the agent would load it.
+    """
     project = pending.project
     is_wanted = project.scope == PROJECT and _reach_outside(generated)
     if not is_wanted and not holds_our_block(project):
@@ -50,7 +53,7 @@ def holds_our_block(project: Project) -> bool:
 
 
 def as_git_knows(project: Project, file: str) -> str:
-    """By its real path, not by one that leads through a linked folder."""
+    """Git knows a file by its real path, not by one that leads through a linked folder."""
     path = project.path(file)
     return project.name(path.parent.resolve() / path.name)
 

@@ -41,16 +41,16 @@ _SHAPE = {
 class Ledger:
     """Where it lists several hashes for one thing, a run was cut short and either is ours."""
 
-    id: str = ""
+    id: str = ""  # by which an entry finds its own project
     manifest: list[str] = field(default_factory=list)  # its hash, for as long as only hookshift has written it
     files: dict[str, list[str]] = field(default_factory=dict)
     asides: dict[str, str] = field(default_factory=dict)  # slot -> where its user's file went
     entries: dict[str, list[Record]] = field(default_factory=dict)  # our items in JSON settings
-    containers: dict[str, list[Record]] = field(default_factory=dict)  # those that were absent or empty
+    containers: dict[str, list[Record]] = field(default_factory=dict)  # JSON lists and objects that we filled
     seeded: dict[str, Record] = field(default_factory=dict)  # settings files that were absent or blank
-    blocks: dict[str, list[str]] = field(default_factory=dict)  # ours in TOML settings
+    blocks: dict[str, list[str]] = field(default_factory=dict)  # our block in TOML settings
     adopted: list[Record] = field(default_factory=list)
-    folders: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)  # those that we made
     packs: dict[str, list[Record]] = field(default_factory=dict)  # their hooks, for a clone that lacks the pack
     copies: dict[str, list[str]] = field(default_factory=dict)  # the files of copied packs
     installed: dict[str, list[str]] = field(default_factory=dict)  # the names of each target's hooks
@@ -93,14 +93,17 @@ class Ledger:
 
 def _joined(old: Any, new: Any) -> Any:
     if isinstance(old, dict):
-        return {**old, **{key: _joined(old[key], value) if key in old else value for key, value in new.items()}}
-    return old + [item for item in new if item not in old] if isinstance(old, list) else new or old
+        return old | new | {key: _joined(old[key], new[key]) for key in old if key in new}
+    if isinstance(old, list):
+        return old + [item for item in new if item not in old]
+    return new or old
 
 
 def _fits(value: Any, shape: Any) -> bool:
     if isinstance(shape, list):
         return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
+    if isinstance(shape, dict) and "*" in shape:
+        return isinstance(value, dict) and all(_fits(each, shape["*"]) for each in value.values())
     if isinstance(shape, dict):
-        keys = value if "*" in shape and isinstance(value, dict) else shape
-        return isinstance(value, dict) and all(_fits(value.get(key), shape.get(key, shape.get("*"))) for key in keys)
+        return isinstance(value, dict) and all(_fits(value.get(key), shape[key]) for key in shape)
     return isinstance(value, shape)

@@ -20,7 +20,7 @@ def is_generated(file: str, content: Content) -> bool:
 
 
 def hashes_of(file: str, content: Content | None) -> set[str]:
-    """Its own, and for JSON also the one that it had before any formatter laid it out anew."""
+    """The content's hash, and for JSON also the one that it had before any formatter laid it out anew."""
     if content is None:
         return set()
     value = parsed(content.text) if file.endswith(".json") else None

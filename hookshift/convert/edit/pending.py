@@ -103,9 +103,10 @@ class PendingChanges:
             self._new[file] = Change(file, self._old[file], content, earliest)
 
     def text(self, file: str) -> str | None:
-        """Of a user's file, which may be a link to the real one."""
-        content = self.get(self._followed(file))
-        if self._followed(file) not in self._new:
+        """The text of a user's file, which may be a link to the real one."""
+        real = self._followed(file)
+        content = self.get(real)
+        if real not in self._new:
             self.project.text(file)  # says why, where it is not text
             if file in self.project.texts:
                 return self.project.texts[file]

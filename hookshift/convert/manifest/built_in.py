@@ -72,7 +72,7 @@ def _selectors(rule: dict[str, Any]) -> list[str]:
 
 
 def journal_events(hook: Hook, target: Provider) -> list[str]:
-    """Those that the journal has to hear."""
+    """The events that the journal has to hear."""
     options = _JOURNAL_DEFAULTS | hook.extra
     events = list(options["events"])
     if _needs_tally(options, target):
@@ -81,6 +81,7 @@ def journal_events(hook: Hook, target: Provider) -> list[str]:
 
 
 def _needs_tally(options: dict[str, Any], target: Provider) -> bool:
+    """Whether the bridge has to add up the tokens, as the target reports them only for each reply of the model."""
     reported = target.capabilities.supplies.get("usage", ())
     is_wanted = bool(options["usage"]) and ev.AGENT_STOP in options["events"]
     return is_wanted and ev.AFTER_MODEL in reported and ev.AGENT_STOP not in reported

@@ -92,7 +92,7 @@ class Manifest:
         return self.targets if pack.targets is None else pack.targets
 
     def hooks_for(self, target: str) -> list[Hook]:
-        """Packs aside."""
+        """The hooks that it installs in this target, packs aside."""
         return [hook for hook in self.own_hooks if target in (self.targets if hook.targets is None else hook.targets)]
 
     @property

@@ -14,11 +14,13 @@ from .model import Manifest
 
 
 def import_policies(
-    manifest: Manifest, hooks: list[Hook], *, prune: bool = False, closed: bool = False, bridge: bool = True
+    manifest: Manifest, hooks: list[Hook], *, prune: bool = False, fail_closed: bool = False, bridge: bool = True
 ) -> list[Note]:
     """Takes the policies among these hooks."""
     notes = []
-    for hook in (hook for hook in hooks if hook.type == POLICY):
+    for hook in hooks:
+        if hook.type != POLICY:
+            continue
         if not bridge:
             raise HookshiftError("a policy runs inside the bridge, so it cannot go with --no-bridge")
         policy = dict(manifest.settings.get(POLICY) or {})
@@ -30,7 +32,7 @@ def import_policies(
             notes.append(Note("both-edited", ACTION, message, "default", POLICY))
         assert hook.origin
         policy["rules"], said = _merged(policy.get("rules") or [], hook.origin, hook.extra.get("rules", []), prune)
-        if closed:
+        if fail_closed:
             policy["on_failure"] = "block"
         manifest.settings[POLICY] = policy
         notes += said

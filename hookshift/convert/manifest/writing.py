@@ -100,9 +100,10 @@ def _without_items(text: str, section: str, kept: set[str]) -> str:
     starts = [items.lc.item(index)[0] for index in range(len(items))]
     later_keys = [document.lc.key(key)[0] for key in document if document.lc.key(key)[0] > starts[-1]]
     ends = [*starts[1:], min(later_keys, default=len(lines))]
-    going = {
-        at for item, *span in zip(items, starts, ends, strict=True) if item["name"] not in kept for at in range(*span)
-    }
+    going: set[int] = set()
+    for item, start, end in zip(items, starts, ends, strict=True):
+        if item["name"] not in kept:
+            going.update(range(start, end))
     cut = "\n".join(line for at, line in enumerate(lines) if at not in going or line.strip()[:1] in ("", "#"))
     intended = yaml_text.plain(document, MANIFEST)
     intended[section] = [item for item in intended[section] if item["name"] in kept] or None

@@ -24,6 +24,9 @@ class Branches(NamedTuple):
     result: str | None = None  # the merge, once it is committed
 
 
+_INDEX = Branches(":2", ":3", ":1")  # where git keeps the versions of a file that is in conflict
+
+
 class History:
     def __init__(self, project: Project) -> None:
         self.root = project.root
@@ -35,11 +38,14 @@ class History:
         if not self.is_in_git:
             return None
         # A squash or a stash leaves its versions in the index alone.
-        revisions = (":2", ":3", ":1") if self.text(":2", file) is not None else self.branches and self.branches[:3]
-        if not revisions:
+        branches = _INDEX if self.is_unmerged(file) else self.branches
+        if branches is None:
             return None
-        ours, theirs, base = (self.text(revision, file) or "" for revision in revisions)
+        ours, theirs, base = (self.text(each, file) or "" for each in (branches.ours, branches.theirs, branches.base))
         return Sides(ours, theirs, base)
+
+    def is_unmerged(self, file: str) -> bool:
+        return self.text(_INDEX.ours, file) is not None
 
     def text(self, revision: str, file: str) -> str | None:
         text = git.answer(self.root, "cat-file", "blob", f"{revision}:./{file}")

@@ -49,7 +49,7 @@ def _is_of_this_merge(history: History, sides: Sides, text: str) -> bool:
     if not (sides.ours and sides.theirs) or len({sides.ours, sides.theirs, sides.base}) < 3:
         return False
     result = history.branches and history.branches.result
-    return not result or history.text(":2", LEDGER) is not None or (history.text(result, LEDGER) or "") == text
+    return not result or history.is_unmerged(LEDGER) or (history.text(result, LEDGER) or "") == text
 
 
 def _fits_its_files(project: Project, ledger: Ledger) -> bool:
@@ -84,7 +84,7 @@ def _latest(
 
 
 def narrow(project: Project, ledger: Ledger) -> None:
-    """Keeps one record of each thing."""
+    """Where a joined ledger has a record from each branch for one copied file or container, keeps only one."""
     for file, hashes in list(ledger.copies.items()):
         present = on_disk(project.path(file))
         if present and present.hash in hashes:

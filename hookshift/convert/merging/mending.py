@@ -83,7 +83,7 @@ class _Mender:
         present = self.pending.get(file)
         sides = present and conflicts.sides_of(present.text)
         if present and sides:
-            if not all(owned_files.is_generated(file, Content(text.encode())) for text in sides[:2]):
+            if not all(owned_files.is_generated(file, Content(text.encode())) for text in (sides.ours, sides.theirs)):
                 cause = (
                     "is your own hook on one branch and a launcher on the other. Keep the hook, and run hookshift sync."
                 )
@@ -98,7 +98,7 @@ class _Mender:
         sides = self._sides(file, text) if text else None
         if not (sides or self.is_merge):
             return
-        for each in sides[:2] if sides else [_lenient_text(self.project, file)]:
+        for each in [sides.ours, sides.theirs] if sides else [_lenient_text(self.project, file)]:
             if file in self.ledger.entries:
                 self.mixtures.accept_entries(file, each)
             elif file in self.ledger.blocks:
@@ -113,7 +113,7 @@ class _Mender:
         self._put(file, resolved, Step.REGISTER)
 
     def _sides(self, file: str, text: str) -> Sides | None:
-        """From its markers, so that an edit made since the merge is in both."""
+        """They are read from the file's markers, so that an edit made since the merge is in both."""
         sides = conflicts.sides_of(text)
         if sides is None:
             conflicts.refuse(text, self.project.shown(file))

@@ -29,7 +29,10 @@ def _bare(line: str) -> str:
 
 
 class Mixtures:
-    """Adds each mixture to the ledger. Without the branches' texts, it takes for one what both have changed."""
+    """Adds the hash of each mixture to the ledger, so that a plan may replace it.
+
+    Where git no longer has the branches' texts, whatever both branches have changed counts as a mixture.
+    """
 
     def __init__(self, history: History, ledger: Ledger) -> None:
         self.history, self.ledger = history, ledger
@@ -39,7 +42,7 @@ class Mixtures:
         if not owned_files.hashes_of(file, present).isdisjoint(hashes):
             return
         sides = conflicts.sides_of(present.text)
-        texts = sides[:2] if sides else [present.text]
+        texts = [sides.ours, sides.theirs] if sides else [present.text]
         if not all(owned_files.is_generated(file, Content(text.encode())) for text in texts):
             return
         originals = [

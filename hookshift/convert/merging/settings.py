@@ -25,7 +25,9 @@ def resolved(project: Project, ledger: Ledger, file: str, sides: Sides, force: b
     merged = None if base is None else merged_by_git(base, ours, theirs)
     if merged is None or _users_part(project, ledger, file, merged, force=True) is None:
         return None
-    return {theirs: sides.theirs, ours: sides.ours}.get(merged, merged)
+    if merged == ours:
+        return sides.ours
+    return sides.theirs if merged == theirs else merged
 
 
 def _users_part(project: Project, ledger: Ledger, file: str, text: str, force: bool) -> str | None:

@@ -54,7 +54,9 @@ def left_out_of_all(project: Project, names: list[str]) -> list[Note]:
 
 
 def _refuse_out_of_reach(planner: Planner, name: str, sources: list[str], targets: list[str], options: Options) -> None:
-    project, flags = planner.project, ["--fail-closed"] * options.fail_closed
+    """Refuses a target that loads no hooks from a project, and gives the commands that do reach it."""
+    project = planner.project
+    flags = ["--fail-closed"] if options.fail_closed else []
     for agent in project_scope.out_of_reach(project, targets):
         if name != ".":
             words = ["convert", str(project.path(name)), "--from", ",".join(sources), *flags]
@@ -99,9 +101,10 @@ def plan_conversion(planner: Planner, name: str, agent: discover.NamedAgents, to
     plan = planner.plan()
     touched = {hook.name for hook in manifest.hooks if before.get(hook.name) != hook}
     plan.notes = [note for note in plan.notes if note.target in (None, *targets) or note.hook in touched]
-    plan.routed = {agent: hooks for agent, hooks in plan.routed.items() if agent in targets or touched & set(hooks)}
-    for agent in plan.routed.keys() - targets:
-        plan.routed[agent] = [hook for hook in plan.routed[agent] if hook in touched]
+    for other in plan.routed.keys() - targets:  # an earlier target is reported only for the hooks that change in it
+        plan.routed[other] = [hook for hook in plan.routed[other] if hook in touched]
+        if not plan.routed[other]:
+            del plan.routed[other]
     plan.notes += settings_notes.variable_notes(project, plan.hooks)
     plan.notes += left_out_of_all(project, to)
     if name == ".":
@@ -123,7 +126,7 @@ def import_permissions(
 def import_hooks(planner: Planner, name: str, source: Source, options: Options) -> None:
     project, manifest = planner.project, planner.manifest
     planner.notes += import_policies(
-        manifest, source.hooks, prune=options.prune, closed=options.fail_closed, bridge=options.bridge
+        manifest, source.hooks, prune=options.prune, fail_closed=options.fail_closed, bridge=options.bridge
     )
     source = source._replace(found=[each for each in source.found if each.hook.type != POLICY])
     is_from_source = _from_source(project, name, source)
@@ -160,7 +163,7 @@ def refuse_contradiction(options: Options) -> None:
 
 
 def usual_files(project: Project, owner: Provider) -> set[str]:
-    """Those that a conversion of the whole project speaks for."""
+    """The files of this agent that a conversion of the whole project covers."""
     shared = {*owner.files(project), *owner.unloaded_files(project)} - set(owner.local_places)
     return shared | set(owner.files_of_plugins(project, enabled=False))
 

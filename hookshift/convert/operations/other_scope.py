@@ -31,7 +31,7 @@ class _Running(NamedTuple):
 
 
 def firing_twice(planner: Planner, other: Project) -> list[Note]:
-    """For the hooks that `planner` has planned. `other` is the home for a project, and the project for the home."""
+    """Notes the planned hooks that `other` runs too. That is the home for a project, and the project for the home."""
     if other.root.resolve() == planner.project.root.resolve():
         return []
     managed = _managed(other) if planner.targets else {}

@@ -33,7 +33,8 @@ def plan_packages(about: About, install: Install, out: Path, to: list[str], forc
         plan.notes += [replace(note, target=agent) if note.target else note for note in one.notes]
         wanted[agent] = one.files(path) if one.registrations else {}
         if one.registrations:
-            packages.append(Package(agent, path, [each.format(name=about.name, path=path) for each in form.install]))
+            commands = [each.format(name=about.name, path=path) for each in form.install]
+            packages.append(Package(agent, path, commands))
     pending = PendingChanges(plan.project, force)
     package_folder.write(pending, about.name, wanted)
     plan.changes, plan.consulted, plan.notes = pending.changes(), pending.consulted, list(dict.fromkeys(plan.notes))

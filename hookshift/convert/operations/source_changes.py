@@ -15,6 +15,7 @@ _REMEDY = "Run hookshift convert."
 
 
 def with_vanished(planner: Planner) -> list[Note]:
+    """A note for each hook or rule that has changed in its source, was added to it, or has gone from it."""
     hooks = planner.manifest.hooks
     pairs, added = merge.sources_now(planner.project, hooks, planner.before)
     changed = [hook for hook in hooks if hook.name in pairs and merge.has_changed(hook, pairs[hook.name])]
@@ -29,7 +30,10 @@ def with_vanished(planner: Planner) -> list[Note]:
 
 
 def not_yet_converted(planner: Planner) -> list[Note]:
-    """A deleted source is how a migration ends, and a broken one must not keep the targets from being mended."""
+    """Only what has changed or was added, as deleting the source is how a migration ends.
+
+    A broken source is only a note, so that it does not keep the targets from being mended.
+    """
     try:
         return [note for note in with_vanished(planner) if note.code == "source-changed"]
     except HookshiftError as error:

@@ -32,7 +32,7 @@ class Source(NamedTuple):
 def read_sources(
     project: Project, ledger: Ledger, name: str, agent: discover.NamedAgents, targets: list[str], earlier: list[str]
 ) -> list[Source]:
-    """Without `agent` it is the only one that has hooks, the targets aside; or else the one converted `earlier`."""
+    """Without `agent`, the source is the one agent that has hooks and is no target, or else the `earlier` one."""
     readings = discover.read_all(project, ledger, name, agent)
     is_named = not project.path(name).is_dir()
     sources = {each: _source(project, each, reading, is_named) for each, reading in readings.items()}

@@ -33,7 +33,7 @@ def plan_update(planner: Planner, versions: list[NewVersion]) -> Plan:
     try:
         updates = [_take(planner, version) for version in versions]
         behind = [update.name for update in updates if update.is_behind]
-        plan = _about(planner.plan(), behind) if behind else Plan(planner.project)
+        plan = _narrowed(planner.plan(), behind) if behind else Plan(planner.project)
         if not planner.pending.force:
             removals.refuse_newly_dead_matchers(planner.before, plan.hooks, plan.notes)
     except HookshiftError as error:
@@ -80,8 +80,8 @@ def _refuse_newly_missing_scripts(planner: Planner, installed: list[Hook], hooks
             raise HookshiftError(cause, detail=f"{note.message}\n{_FORCE}")
 
 
-def _about(plan: Plan, names: list[str]) -> Plan:
-    """Its hooks and notes are those of these packs. Any hook that is taken out is still named."""
+def _narrowed(plan: Plan, names: list[str]) -> Plan:
+    """Narrows a plan's hooks and notes to those of these packs. Any hook that is taken out is still named."""
 
     def is_theirs(hook: str) -> bool:
         return hook.partition("/")[0] in names

@@ -35,12 +35,12 @@ def plan_install(planner: Planner, path: Path, to: list[str], wanted: Pack, copy
     named = named_targets(project, to)
     pack = Pack(
         wanted.name,
-        list(dict.fromkeys(manifest.targets_of(known) + named)),
-        pack_files.attach(planner.pending, planner.ledger, wanted.name, path.resolve(), copy),
-        wanted.source or known.source,
-        wanted.on_failure or known.on_failure,
-        wanted.upstream,
-        wanted.only_inside or known.only_inside,
+        targets=list(dict.fromkeys(manifest.targets_of(known) + named)),
+        via=pack_files.attach(planner.pending, planner.ledger, wanted.name, path.resolve(), copy),
+        source=wanted.source or known.source,
+        on_failure=wanted.on_failure or known.on_failure,
+        upstream=wanted.upstream,
+        only_inside=wanted.only_inside or known.only_inside,
     )
     planner.ledger.packs.pop(pack.name, None)  # asked for by name, it is taken as it is now
     hooks, notes = packs.read(planner.view, pack, planner.ledger)
@@ -129,9 +129,12 @@ def _take_out(planner: Planner, pack: str | None, agent: str | None) -> None:
         target(agent)
     kept = []
     for each in manifest.packs:
-        if name in (None, each.name) and (name or each.targets is not None):
-            each = each._replace(targets=[other for other in manifest.targets_of(each) if agent not in (None, other)])
-        if each.targets != []:  # None stands for the manifest's own targets
+        # A pack without targets of its own follows the manifest's.
+        is_concerned = each.name == name if name else each.targets is not None
+        if is_concerned:
+            staying = [other for other in manifest.targets_of(each) if other != agent] if agent else []
+            each = each._replace(targets=staying)
+        if each.targets != []:
             kept.append(each)
     manifest.packs = kept
     if not name:

@@ -34,12 +34,12 @@ def anchored(project: Project, hook: Hook, folder: str) -> Hook:
 
 
 def is_brought_in(folder: str) -> bool:
-    """Any other folder in this project is a project of its own, and its hooks go on guarding it."""
+    """Whether it is a pack or lies outside. Any other folder is a project of its own, which its hooks still guard."""
     return bool(pack_holding(f"{folder}/")) or folder.startswith(("../", "~/"))
 
 
 def script_code(hook: Hook, hook_code: HookCode) -> str:
-    """That of its scripts, without the command."""
+    """The code of the hook's scripts, without its command."""
     command = "\n".join([hook.run, *(hook.args or ()), *hook.run_on.values()])
     return "\n".join(hook_code.uncommented.split("\n")[command.count("\n") + 1 :])
 

@@ -47,7 +47,7 @@ def merged(
         if now and _hash(now) != _hash(hook):
             if is_unedited(hook):
                 hook = replace(
-                    now, name=hook.name, targets=hook.targets, on_failure=now.on_failure or _added_rule(hook)
+                    now, name=hook.name, targets=hook.targets, on_failure=now.on_failure or _added_on_failure(hook)
                 )
             else:
                 message = "It was edited both in the manifest and in its source. The manifest's version is installed."
@@ -97,5 +97,6 @@ def _hash(hook: Hook) -> str:
     return hook.origin.hash if hook.origin else ""
 
 
-def _added_rule(hook: Hook) -> str | None:
+def _added_on_failure(hook: Hook) -> str | None:
+    """What --fail-closed gave an otherwise unedited hook."""
     return None if replace(hook, bridge=True).fingerprint() == _hash(hook) else hook.on_failure

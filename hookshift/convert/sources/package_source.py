@@ -66,11 +66,11 @@ def about(folder: Path, stated: Mapping[str, str], listing: dict[str, Any]) -> A
 
 
 def _telling_name(folder: Path) -> str:
-    """That of `guards` for `guards/.clinerules/hooks`."""
+    """The nearest folder name that says something, such as `guards` for `guards/.clinerules/hooks`."""
     names = (each.name for each in (folder, *folder.parents))
     return next((name for name in names if name.lower() not in _SAYS_NOTHING and not name.startswith(".")), "")
 
 
 def _as_name(text: str) -> str:
-    """One that every agent takes."""
+    """Reduces a text to a package name that every agent takes."""
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")

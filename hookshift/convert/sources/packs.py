@@ -29,7 +29,7 @@ _MOOT = ("never-loaded", "file-dropped", "hooks-off")
 
 
 def pack_name(path: Path, installed: Collection[str] = (), repository: str | None = None) -> str:
-    """That in its own manifest, else its folder's. A pack that is installed under its folder's name keeps it."""
+    """The name in the pack's own manifest, else its folder's. One that is installed under the latter keeps it."""
     own = [each.plugin_name(Project(path), ".") for each in agents()]
     own = [name for name in own if name != path.name or not repository]  # a nameless manifest gives the folder's
     names = [as_name(name) for name in (*own, cached_name(path), repository or path.name) if name]
@@ -74,9 +74,10 @@ def _hooks_in(project: Project, pack: Pack, folder: str) -> tuple[list[Hook], li
 
 
 def _project_hooks(project: Project, pack: Pack, folder: str) -> tuple[list[Hook], list[Note]]:
-    """Those of a pack that is a whole project: its manifest's and its packs', or else one agent's."""
+    """The hooks of a pack that is a whole project: its manifest's and its packs', or else one agent's."""
     linked = Project(project.path(folder).resolve())
-    ledger, manifest = Ledger.load(linked), Manifest() if pack.source else Manifest.load(linked)
+    ledger = Ledger.load(linked)
+    manifest = Manifest() if pack.source else Manifest.load(linked)
     hooks = [replace(hook, origin=Origin(CANONICAL, MANIFEST)) for hook in manifest.own_hooks]
     notes: list[Note] = []
     for inner in manifest.packs:
@@ -113,15 +114,14 @@ def own_manifest(project: Project, folder: str) -> tuple[Manifest, str] | None:
 
 
 def hook_files(path: Path, source: str | None = None) -> list[Path]:
-    """Those that would give hooks if this folder were a pack."""
+    """The files that would give hooks if this folder were a pack."""
     folder = pack_folder(as_name(path.name))
     project = Project(path.parent, moved={folder: path})
     if not source and (own := own_manifest(project, folder)) and own[0].own_hooks:
         return [project.path(own[1])]
     readings = discover.read_all(project, Ledger(), folder, source).values()
-    return list(
-        dict.fromkeys(project.path(each.file) for found in map(discover.users_hooks, readings) for each in found)
-    )
+    files = [each.file for reading in readings for each in discover.users_hooks(reading)]
+    return list(dict.fromkeys(map(project.path, files)))
 
 
 def _manifest_hooks(project: Project, folder: str) -> list[Hook]:

@@ -14,7 +14,7 @@ from ...providers.base.project import PROJECT, Project, git_root
 
 
 def shareable(project: Project, wire: Wire, file: str) -> dict[str, str]:
-    """Those of the shared settings of the project that a hook file belongs to."""
+    """The variables in the shared settings of the project that a hook file belongs to, without any secret."""
     if not wire.shared_settings or project.scope != PROJECT:
         return {}
     places = (project.path(f"{folder}/{wire.shared_settings}") for folder in _owners(wire, file))

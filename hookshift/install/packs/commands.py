@@ -22,20 +22,23 @@ def plan_install(planner: Planner, locator: Locator, wanted: Pack, to: list[str]
     found = locator.locate(_with_earlier_pin(wanted, list(installed.values())), wanted.source)
     name = wanted.name or found.name(list(installed))
     if not (copy or found.is_fetched):
-        return upkeep.plan_install(planner, found.folder, to, wanted._replace(name=name, upstream=Upstream()), False)
+        linked = wanted._replace(name=name, upstream=Upstream())
+        return upkeep.plan_install(planner, found.folder, to, linked, copy=False)
     if wanted.only_inside or (name in installed and installed[name].only_inside):
         raise HookshiftError("--only-inside is for a project that is linked where it lies, and not for a copy")
     if name in installed and not planner.pending.force:
         _refuse_other_pack(installed[name], found.upstream)
     pack = wanted._replace(name=name, upstream=found.upstream, source=wanted.source or agent_of(found))
-    plan = upkeep.plan_install(planner, locator.copy_of(found, name, pack.source), to, pack, True)
+    plan = upkeep.plan_install(planner, locator.copy_of(found, name, pack.source), to, pack, copy=True)
     return with_shortfall(planner, plan, {name: found})
 
 
 def _with_earlier_pin(wanted: Pack, installed: list[Pack]) -> Upstream:
     """Installing a pack for one more agent does not update it."""
     asked = wanted.upstream
-    for pack in installed if asked.url and not asked.rev else ():
+    if asked.rev or not asked.url:
+        return asked
+    for pack in installed:
         if _address(pack.upstream) == _address(asked) and wanted.name in ("", pack.name):
             return pack.upstream._replace(url=asked.url)
     return asked
@@ -104,6 +107,7 @@ def _why_not(planner: Planner, pack: Pack) -> str | None:
 
 
 def with_shortfall(planner: Planner, plan: Plan, copied: dict[str, Located]) -> Plan:
+    """Adds the notes on what the copied packs lack, and refuses one whose hook file lies outside it."""
     for hook in plan.hooks:
         name = hook.name.partition("/")[0]
         if name in copied and hook.origin and pack_holding(hook.origin.file) != pack_folder(name):

@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ... import git
@@ -60,9 +61,11 @@ def _is_missing_from_pack(view: Project, script: Path, copy: Path) -> bool:
 
 
 def _cannot_run(view: Project, hook: Hook, plan: Plan, message: str) -> Iterator[Note]:
-    is_lost, remedy = is_guard(view, hook), _commit_it(view)
-    for agent in (agent for agent, names in plan.routed.items() if hook.name in names):
-        yield Note("not-copied", NOT_PORTABLE, message, "run", hook.name, agent, remedy, is_lost, defeats_hook=True)
+    remedy = _commit_it(view)
+    note = Note("not-copied", NOT_PORTABLE, message, "run", hook.name, remedy=remedy, defeats_hook=True)
+    for agent, names in plan.routed.items():
+        if hook.name in names:
+            yield replace(note, target=agent, guard_lost=is_guard(view, hook))
 
 
 def _lacking(copy: Path, found: Located, hook_code: HookCode) -> list[str]:
@@ -94,7 +97,7 @@ def _packages(view: Project, name: str, hook_code: HookCode) -> list[str]:
 
 
 def kept_from_a_clone(project: Project, ledger: Ledger, names: list[str]) -> Iterator[Note]:
-    """Asked once the files are written, as a pack may bring ignore rules of its own."""
+    """Notes the files that git ignores. Ask once they are written, as a pack may bring ignore rules of its own."""
     if project.scope != PROJECT or not names:
         return
     folders = [pack_folder(name) for name in names]
