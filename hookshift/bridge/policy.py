@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .wire.base import Json, Wire
 
     Finding = tuple[str, str]  # a verdict and its reason
+    Search = tuple[str, list[str], bool]  # a regex, the texts to test, and whether it may match anywhere in them
 
 # A call that is passed may still need the user's approval, so that is stricter than allowing it.
 WEAKEST_FIRST = (ALLOW, PASS, ASK, DENY)
@@ -31,10 +32,16 @@ _NO_OBJECTION = (ALLOW, "")  # the weakest finding, which any other outweighs
 _HARMLESS = ("2>&1", ">&2", "1>&2", ">/dev/null", "2>/dev/null", "&>/dev/null")
 
 
+class _OutOfTime(Exception):
+    """Not a TimeoutError, which code that handles an OSError would swallow."""
+
+
 def judge(route: Route, target: Wire, event: Event, deadline: float) -> Decision:
     default: Finding = (route["default"], "No rule of the policy permits this call.")
     findings: list[Finding] = []
-    _set_alarm(min(_MOST_SECONDS, max(deadline - time.monotonic(), 0.2)))
+    seconds = min(_MOST_SECONDS, max(deadline - time.monotonic(), 0.2))
+    until = time.monotonic() + seconds
+    _set_alarm(seconds)
     try:
         for call in event.calls:
             readings = _readings(target, call)
@@ -43,11 +50,11 @@ def judge(route: Route, target: Wire, event: Event, deadline: float) -> Decision
             plain = [rule for rule in rules if rule not in refusals]
             doubtful = [rule for rule in plain if not _surely_selects(rule, target, call, readings)]
             unmatched = (default[0], _IN_DOUBT) if doubtful and call.kind == MCP else default
-            findings += _findings([rule for rule in plain if rule not in doubtful], call, event, unmatched)
+            findings += _findings([rule for rule in plain if rule not in doubtful], call, event, unmatched, until)
             # A rule that may be meant for another tool can tighten the verdict, but never lifts the default.
-            findings += _findings(doubtful, call, event, _NO_OBJECTION) if doubtful else []
+            findings += _findings(doubtful, call, event, _NO_OBJECTION, until) if doubtful else []
             findings += _refusals(refusals, call, readings, event) if refusals else []
-    except TimeoutError:
+    except _OutOfTime:
         findings = [(DENY, "hookshift: the policy took too long to judge this call, so it was refused.")]
     finally:
         _set_alarm(0)
@@ -65,7 +72,7 @@ def _set_alarm(seconds: float) -> None:
 
 
 def _give_up(*_: object) -> None:
-    raise TimeoutError
+    raise _OutOfTime
 
 
 def _readings(target: Wire, call: ToolCall) -> list[ToolCall]:
@@ -87,19 +94,22 @@ def _surely_selects(rule: Json, target: Wire, call: ToolCall, readings: list[Too
     return surely_names(rule["tools"], target, call)
 
 
-def _findings(rules: list[Json], call: ToolCall, event: Event, default: Finding) -> list[Finding]:
+def _findings(rules: list[Json], call: ToolCall, event: Event, default: Finding, until: float) -> list[Finding]:
     """What the matching rules say, and the default if some part of the call is left without a rule."""
     conditional = [rule for rule in rules if "command" in rule or "path" in rule]
-    matching = [rule for rule in rules if rule not in conditional]
+    unconditional = [rule for rule in rules if rule not in conditional]
+    met: list[Json] = []
     is_covered = False
     if not call.readable:
         if any(rule["decision"] in REFUSING for rule in conditional):
             return [_unreadable(event)]
+    elif conditional and call.kind == SHELL:
+        met, is_covered = _by_command(conditional, call.args["command"], until)
     elif conditional:
-        met, is_covered = (_by_command if call.kind == SHELL else _by_path)(conditional, call, event)
-        matching += met
-    is_covered = is_covered or any(rule not in conditional for rule in matching)
-    return [(rule["decision"], _reason(rule, call)) for rule in matching] + ([] if is_covered else [default])
+        met = _by_path(conditional, call, event)
+        is_covered = bool(met)
+    findings = [(rule["decision"], _reason(rule, call)) for rule in unconditional + met]
+    return findings if is_covered or unconditional else [*findings, default]
 
 
 def _refusals(rules: list[Json], call: ToolCall, readings: list[ToolCall], event: Event) -> list[Finding]:
@@ -126,23 +136,30 @@ def _reason(rule: Json, call: ToolCall) -> str:
     return rule.get("reason") or f"The policy {_DOES.get(rule['decision'], 'permits')} {what}."
 
 
-def _by_command(rules: list[Json], call: ToolCall, event: Event) -> tuple[list[Json], bool]:
-    """A refusal looks anywhere in the line. A permission has to match a command from its start."""
+def _by_command(rules: list[Json], line: str, until: float) -> tuple[list[Json], bool]:
+    """The rules that match, and whether they cover all that the line does.
+
+    A refusal looks anywhere in the line. A permission has to match a command from its start.
+    """
     from .text.shell import parse, rough_words
 
-    line = call.args["command"]
     joined = line.replace("\\\n", "")
     commands, is_plain = commands_in(line)
     spellings = dict.fromkeys([line, joined])
     for part in commands_in(joined)[0]:
         spellings |= dict.fromkeys([part, " ".join(rough_words(part))])
     spellings |= dict.fromkeys(" ".join(command.words) for command in parse(line).commands if command.words)
-    met, left = [], set(commands)
+    searches = []
     for rule in rules:
-        refuses = rule["decision"] in REFUSING
-        found = _matching(rule["command"], list(spellings) if refuses else commands, anywhere=refuses)
-        met += [rule] if found else []
-        left -= found if refuses or is_plain else set()
+        refuses, opening = rule["decision"] in REFUSING, literal_opening(rule["command"])
+        texts = [text for text in (spellings if refuses else commands) if opening in text]
+        searches.append((rule["command"], texts, refuses))
+    met, left = [], set(commands)
+    for rule, found in zip(rules, _matching_each(searches, until)):
+        if found:
+            met.append(rule)
+        if rule["decision"] in REFUSING or is_plain:
+            left -= found
     return met, not left and bool(commands)
 
 
@@ -157,9 +174,18 @@ def commands_in(line: str) -> tuple[list[str], bool]:
     return rough_parts(line), not any(mark in line for mark in _UNSEEN_EFFECTS)
 
 
+def _matching_each(searches: list[Search], until: float) -> list[set[str]]:
+    if sys.platform != "win32" or not any(texts for _, texts, _ in searches):
+        return [_matching(*search) for search in searches]
+    from .regex_process import matching_within
+
+    found = matching_within(until - time.monotonic(), searches)
+    if found is None:
+        raise _OutOfTime
+    return found
+
+
 def _matching(pattern: str, texts: list[str], anywhere: bool) -> set[str]:
-    opening = literal_opening(pattern)
-    texts = [text for text in texts if opening in text]
     if not texts:
         return set()
     import re
@@ -177,7 +203,7 @@ def literal_opening(pattern: str) -> str:
     return body[: max(end - 1, 0)] if body[end : end + 1] in ("*", "?", "{") else body[:end]
 
 
-def _by_path(rules: list[Json], call: ToolCall, event: Event) -> tuple[list[Json], bool]:
+def _by_path(rules: list[Json], call: ToolCall, event: Event) -> list[Json]:
     """A refusal needs one of the file's names to match, and a permission all of them."""
     from .text.paths import absolute, relative
     from .text.patterns import glob
@@ -195,8 +221,9 @@ def _by_path(rules: list[Json], call: ToolCall, event: Event) -> tuple[list[Json
         if refuses and sys.platform in ("darwin", "win32"):  # their file systems ignore case
             pattern, shown = pattern.lower(), [name.lower() for name in shown]
         fits = [glob(pattern, name) and (refuses or is_absolute or not os.path.isabs(name)) for name in shown]
-        met += [rule] if (any(fits) if refuses else all(fits)) else []
-    return met, bool(met)
+        if any(fits) if refuses else all(fits):
+            met.append(rule)
+    return met
 
 
 def _real(path: str) -> str:

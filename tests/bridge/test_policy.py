@@ -1,6 +1,8 @@
 import math
+import os
 import re
 import subprocess
+import time
 
 import pytest
 from hypothesis import example, given
@@ -240,6 +242,12 @@ def test_a_call_that_cannot_be_read_is_refused_only_where_a_refusal_might_match(
 
 def test_a_regex_that_never_ends_refuses_the_call():
     assert verdict([rule("ask", command="(a+)+$")], "Bash", command="a" * 60 + "!", seconds=0) == "deny"
+
+
+def test_the_time_limit_is_not_taken_for_an_error_of_the_file_system(monkeypatch):
+    lstat = os.lstat
+    monkeypatch.setattr(os, "lstat", lambda path: time.sleep(0.3 * (path == "/project")) or lstat(path))
+    assert verdict([rule("ask", path=".env")], "Read", file_path="a", seconds=0) == "deny"
 
 
 @pytest.mark.parametrize(("rewritten", "expected"), [("git push --force", "deny"), ("git push", "pass")])

@@ -68,3 +68,11 @@ def test_a_rule_sees_a_backslashed_file_in_a_command(workspace, windows):
     workspace.cli("sync")
     lines = (r"cat secrets\a", r"Get-Content secrets\a", r"cat docs\a")
     assert [windows.bridge("qwen-code", line).verdict for line in lines] == ["deny", "deny", "pass"]
+
+
+def test_a_regex_that_takes_too_long_refuses_the_call(workspace, windows):
+    rules = [{"command": "(a+)+$", "decision": "ask"}, {"command": "é|ls", "decision": "allow"}]
+    workspace.manifest(["claude-code"], policy={"rules": rules}, platform="windows")
+    workspace.cli("sync")
+    assert [windows.bridge("claude-code", line).verdict for line in ("é", "echo é", "ls a")] == ["allow", "pass", "ask"]
+    assert "took too long" in windows.bridge("claude-code", "a" * 40 + "!").reason
