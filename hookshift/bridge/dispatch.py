@@ -171,9 +171,10 @@ class Dispatch:
         return self.runner.run(route, source, view, source.write_event(view))
 
     def _first_time(self, route: Route) -> bool:
+        """Without an id, every session would count as one, and the hook would never run again."""
         from . import state
 
-        return state.is_first(self.runner.base, self.event.session, route["name"])
+        return not self.event.session or state.is_first(self.runner.base, self.event.session, route["name"])
 
     def _replace(self, said: list[tuple[int, Event, Decision]], as_it_came: bool) -> None:
         calls = self.event.calls

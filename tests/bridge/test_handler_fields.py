@@ -58,6 +58,13 @@ def test_once_counts_by_session_and_only_calls_that_match(workspace):
     assert workspace.read("runs") == "\n\n"
 
 
+def test_once_does_not_take_all_calls_without_a_session_for_one_session(workspace):
+    workspace.manifest([TARGET], {"name": "first", "event": ev.BEFORE_TOOL, "run": "exit 2", "once": True})
+    workspace.cli("sync")
+    payload = {"tool_name": "run_shell_command", "tool_input": {"command": "ls"}}
+    assert [workspace.fire(TARGET, payload=payload).verdict for _ in range(2)] == ["deny", "deny"]
+
+
 def test_once_in_claude_codes_settings_is_ignored_as_it_is_there(workspace):
     workspace.claude_hooks("exit 2", once=True)
     workspace.convert("claude-code", TARGET)
