@@ -12,6 +12,26 @@ ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples/plugins"
 # Read on import, before a fixture moves HOME.
 _INSTALLS = [ROOT / ".cache/npm", Path(os.environ.get("HOOKSHIFT_AGENTS") or ROOT / ".cache/agents").expanduser()]
+# How the settings of OpenCode 1 can list a plugin: its item there, its file, and the folder's package.json.
+LISTED_FORMS = {
+    "file": ("./file.js", "file.js", None),
+    "pair": (["./pair.js", {}], "pair.js", None),
+    "folder": ("./folder", "folder/index.js", None),
+    "main": ("./main", "main/lib/guard.js", {"main": "./lib/guard.js"}),
+    "export": ("./export", "export/lib/guard.js", {"main": "./other.js", "exports": {"./server": "./lib/guard.js"}}),
+    "import": ("./import", "import/lib/guard.js", {"exports": {"./server": {"import": "./lib/guard.js"}}}),
+    "bare": ("./bare", "bare/index.js", {"name": "bare"}),
+}
+
+
+def list_guard(workspace, form):
+    """Writes a plugin that refuses `touch FORM.ran`, and returns its item for the settings."""
+    item, file, package = LISTED_FORMS[form]
+    refuses = f'if (args.command === "touch {form}.ran") throw new Error("no");'
+    workspace.write(file, f'export default async () => ({{ "tool.execute.before"(_, {{ args }}) {{ {refuses} }} }});')
+    if package:
+        workspace.write(f"{form}/package.json", package)
+    return item
 
 
 def install_jiti(workspace):

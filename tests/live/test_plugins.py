@@ -12,7 +12,7 @@ from hookshift.providers.base.driver import Call, Stage
 from hookshift.providers.catalogue import driver
 from tests.live.conftest import AGENTS
 from tests.live.guards import git
-from tests.plugins import EXAMPLES, ROOT, scripted_hook, seen_events
+from tests.plugins import EXAMPLES, LISTED_FORMS, ROOT, list_guard, scripted_hook, seen_events
 from tests.workspace import FIXTURES
 
 HOSTS = ("cline-plugin", "kilo", "opencode", "pi")
@@ -245,6 +245,17 @@ def test_a_subagent_is_guarded_and_is_no_prompt_or_stop(turn, project, host, cal
     assert {name: len(payloads) for name, payloads in seen.items()} == dict.fromkeys((*events, "guard"), 1), done
     assert seen["guard"][0]["subagent"] and not (project / "MARK").exists()
     assert len({payloads[0]["session"] for payloads in seen.values()}) == 1
+
+
+@pytest.mark.parametrize("host", ["kilo", "opencode"])
+@pytest.mark.parametrize("is_adopted", [False, True])
+def test_each_form_of_a_listed_plugin_guards_before_and_after_it_is_adopted(turn, project, host, is_adopted):
+    project.write(f"{host}.json", {"plugin": [list_guard(project, form) for form in LISTED_FORMS]})
+    if is_adopted:
+        project.convert(host, host, "--adopt")
+        assert not any((project / file).exists() for _, file, _ in LISTED_FORMS.values())
+    done = turn(host, project.root, *(("shell", f"touch {name}.ran") for name in (*LISTED_FORMS, "ok")))
+    assert [path.stem for path in project.root.glob("*.ran")] == ["ok"], done
 
 
 def test_in_clines_hub_each_hook_runs_once_and_guards(turn, project):

@@ -5,27 +5,25 @@ from __future__ import annotations
 import posixpath
 import re
 
-from ....bridge.text.values import dig, listed, string
 from ....canonical.event import GUARD_EVENTS
 from ....canonical.hook import Hook
 from ....canonical.note import TRANSLATED, Note
 from ....canonical.tool import OTHER
-from ....formats.jsonc import Document
 from ....formats.text import series
 from ....formats.typescript import Module
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import Found, Reading, fault
 from ...base.published import Published
 from ...base.registration import Entry
-from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature
+from ...families.plugins.source import PluginSource, Survey, feature
 from .capabilities import CAPABILITIES, VERSION_2
-from .family import OpenCodeLike, plugin_places
+from .family import OpenCodeLike, lost_options, plugin_places
+from .listing import entry_for_2, listed_paths
 from .source_2 import ANSWER_PATTERNS, SIGN, SPEAKS, PluginsFor2, has_server
 from .tools import TOOLS_2
 from .wire import EVENTS_ONLY_IN_2
 
 _HOMES = {PROJECT: (".opencode",), USER: (".config/opencode", ".opencode")}
-_ENTRY_FILES = tuple(stem + suffix for stem in ("server", "index") for suffix in SUFFIXES)
 _FOR_2 = PluginsFor2()
 
 
@@ -56,22 +54,12 @@ class OpenCode(OpenCodeLike):
         """OpenCode 2 also loads folders: those among the plugins, and those that its settings list."""
         patterns = [f"{home}/{name}/*/*" for home in _HOMES[project.scope] for name in ("plugins", "plugin")]
         inner = [posixpath.dirname(file) for pattern in patterns for file in project.matching(pattern)]
-        entries = [_entry_file(project, folder) for folder in dict.fromkeys([*inner, *self._listed(project)])]
+        entries = [entry_for_2(project, folder) for folder in dict.fromkeys([*inner, *self._listed(project)])]
         for_2 = [file for file in entries if file and _FOR_2.survey(Module(project.text(file) or ""))]
         return list(dict.fromkeys([*super().files(project), *for_2]))
 
     def _listed(self, project: Project) -> dict[str, bool]:
-        """The folders that the settings name by a relative path, and whether they give the plugin options."""
-        folders = {}
-        for settings in (stem + suffix for stem in self.settings[project.scope] for suffix in (".json", ".jsonc")):
-            text = project.text(settings)
-            value = Document(text, project.shown(settings)).root.value if text else {}
-            for each in (*listed(value, "plugins"), *listed(value, "plugin")):
-                path = string(each) or string(each, "package") or string(each, 0)
-                if path.startswith("."):
-                    folder = posixpath.normpath(posixpath.join(posixpath.dirname(settings), path))
-                    folders[folder] = bool(dig(each, "options") or (isinstance(each, list) and dig(each, 1)))
-        return folders
+        return listed_paths(project, self.settings[project.scope], "plugins", "plugin")
 
     def read(self, project: Project, file: str, text: str | None = None) -> Reading:
         text = (project.text(file) if text is None else text) or ""
@@ -98,8 +86,7 @@ class OpenCode(OpenCodeLike):
             return super().read_plugin(project, file, text)
         reading = _FOR_2.read_plugin(project, file, text)
         if self._listed(project).get(posixpath.dirname(file)):
-            message = f"{project.shown(file)} gets the options in OpenCode's settings only in OpenCode 2."
-            reading.notes.append(feature(file, message, remedy="Write their values into the plugin.", guard_lost=True))
+            reading.notes.append(lost_options(project, file, _FOR_2.title))
         return reading
 
     def _is_read_as_2(self, module: Module) -> bool:
@@ -121,8 +108,7 @@ class OpenCode(OpenCodeLike):
         module = Module(project.text(file) or "")
         if not _FOR_2.survey(module):
             return (1,)
-        is_found_by_1 = file in super().files(project) or posixpath.dirname(file) in self._listed(project)
-        return (1, 2) if is_found_by_1 and has_server(module) else (2,)
+        return (1, 2) if file in super().files(project) and has_server(module) else (2,)
 
     def script_notes(self, hook: Hook, script: str) -> list[Note]:
         if hook.type != "plugin":
@@ -146,11 +132,6 @@ class OpenCode(OpenCodeLike):
 def _heard(owner: PluginSource, survey: Survey) -> set[str]:
     """The canonical events that a plugin handles."""
     return {on.names[0] for native, on in owner.wire.events.items() if native in survey.events}
-
-
-def _entry_file(project: Project, folder: str) -> str | None:
-    files = (posixpath.join(folder, name) for name in _ENTRY_FILES)
-    return next((file for file in files if project.path(file).is_file()), None)
 
 
 PROVIDER = OpenCode()

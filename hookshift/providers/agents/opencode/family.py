@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 
-from ....bridge.text.values import listed
 from ....canonical import event as ev
 from ....canonical.capability import COMMANDS_AND_MCP, FIRES, Capabilities, Caveat
 from ....canonical.decision import ALLOW, CONTINUE, DENY
-from ....canonical.note import APPROXIMATED
-from ....formats.jsonc import Document
+from ....canonical.note import APPROXIMATED, Note
 from ....formats.typescript import FUNCTIONS, Module
 from ...base.project import Project
-from ...base.provider import AnswerPattern, fault
+from ...base.provider import AnswerPattern, Reading, fault
 from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature
+from .listing import entry_for_1, listed_paths
 from .throws import THROWS
 
 _BUS_EVENT = r"(session|message|file|permission|todo|command|lsp|tui|server|installation)\.[a-z.]+"
@@ -64,6 +62,11 @@ def shared_capabilities(title: str, binary: str, version: str, *gaps: str) -> Ca
     )
 
 
+def lost_options(project: Project, file: str, title: str) -> Note:
+    message = f"{project.shown(file)} gets its options from the settings only where {title} itself loads it."
+    return feature(file, message, remedy="Write their values into the plugin.", guard_lost=True)
+
+
 class OpenCodeLike(PluginSource):
     settings: dict[str, tuple[str, ...]] = {}  # scope -> the files that can name more plugins, without their suffix
     loads_only_plugins = True  # it drops a file that exports anything else
@@ -92,16 +95,21 @@ class OpenCodeLike(PluginSource):
     def files(self, project: Project) -> list[str]:
         return list(dict.fromkeys([*super().files(project), *self.named_in(project, *self.settings[project.scope])]))
 
-    def named_in(self, project: Project, *stems: str) -> list[str]:
-        """The plugins that these settings files name by a relative path."""
-        found = []
-        for settings in (stem + suffix for stem in stems for suffix in (".json", ".jsonc")):
-            text = project.text(settings)
-            named = listed(Document(text, project.shown(settings)).root.value, "plugin") if text else []
-            paths = [each for each in named if isinstance(each, str) and each.startswith(".")]
-            files = [posixpath.normpath(posixpath.join(posixpath.dirname(settings), path)) for path in paths]
-            found += [file for file in files if project.path(file).is_file()]
-        return found
+    def named_in(self, project: Project, *stems: str) -> dict[str, bool]:
+        """The files of the plugins that these settings list, and whether they give the plugin options."""
+        files = {}
+        for path, has_options in listed_paths(project, stems, "plugin").items():
+            if project.path(path).is_file():
+                files[path] = has_options
+            elif entry := entry_for_1(project, path, self.package_json(project, path)):
+                files[entry] = has_options
+        return files
+
+    def read_plugin(self, project: Project, file: str, text: str) -> Reading:
+        reading = super().read_plugin(project, file, text)
+        if self.named_in(project, *self.settings[project.scope]).get(file):
+            reading.notes.append(lost_options(project, file, self.title))
+        return reading
 
     def survey(self, module: Module) -> Survey | None:
         exported = [module.resolve(node) for node in module.exports().values()]

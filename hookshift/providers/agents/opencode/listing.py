@@ -1,0 +1,42 @@
+"""The plugins that a settings file lists, beyond those in the agent's own folders."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable
+
+from ....bridge.text.values import dig, listed, string
+from ....formats.jsonc import Document
+from ...base.project import Project
+from ...families.plugins.source import SUFFIXES
+
+
+def listed_paths(project: Project, stems: Iterable[str], *keys: str) -> dict[str, bool]:
+    """The files and folders that these settings list by a relative path, and whether they give the plugin options."""
+    paths = {}
+    for settings in (stem + suffix for stem in stems for suffix in (".json", ".jsonc")):
+        text = project.text(settings)
+        value = Document(text, project.shown(settings)).root.value if text else {}
+        for item in (item for key in keys for item in listed(value, key)):
+            # An item is a path, `{package, options}` or `[path, options]`.
+            path = string(item) or string(item, "package") or string(item, 0)
+            if path.startswith("."):
+                full_path = posixpath.normpath(posixpath.join(posixpath.dirname(settings), path))
+                paths[full_path] = bool(dig(item, "options") or dig(item, 1))
+    return paths
+
+
+def entry_for_1(project: Project, folder: str, package_json: dict[str, object]) -> str | None:
+    """The file that OpenCode 1 loads from a listed folder."""
+    server = dig(package_json, "exports", "./server")
+    named = (string(server), string(server, "import"), string(server, "default"), string(package_json, "main"))
+    return _first_file(project, folder, [*filter(None, named), *(f"index{suffix}" for suffix in SUFFIXES)])
+
+
+def entry_for_2(project: Project, folder: str) -> str | None:
+    return _first_file(project, folder, [stem + suffix for stem in ("server", "index") for suffix in SUFFIXES])
+
+
+def _first_file(project: Project, folder: str, names: list[str]) -> str | None:
+    files = (posixpath.normpath(posixpath.join(folder, name)) for name in names)
+    return next((file for file in files if project.path(file).is_file()), None)
