@@ -45,18 +45,12 @@ def run_turn(
         stage = Stage(home or Path(scratch), project, MODEL_URL, prompt, server if wants_mcp else None, approved)
         launch = own.launch(stage)
         folder = str(cwd or project)
-        variables = {**_environment(stage.home, search_path), "PWD": folder, **launch.env, **env}
+        variables = {**bare_environment(stage.home, search_path), "PWD": folder, **launch.env, **env}
         closing = [own.finish] if own.finish else []
         script = [*(_call(own, project, step) or own.finish for step in steps), *closing]
         argv = [program, *launch.arguments]
         turn = sandbox.run(Job(argv, folder, variables, script, seconds, own.linger, dict(own.waiting_signs)))
     return replace(turn, unreached=max(0, turn.unreached - len(closing)))
-
-
-def run_command(command: str, folder: Path, *, home: Path, search_path: str, env: Mapping[str, str] = {}) -> Turn:
-    """A shell command that needs no model, such as an agent's own for installing a package. `home` is throw-away."""
-    variables = {**_environment(home, search_path), "PWD": str(folder), **env}
-    return sandbox.run(Job(["/bin/sh", "-c", command], str(folder), variables, [], 120))
 
 
 def installed_driver(agent: str, search_path: str) -> Driver:
@@ -72,7 +66,7 @@ def version(agent: str, search_path: str) -> str:
     """As the installed agent states it; empty when it does not."""
     argv = [_program(driver(agent), search_path), "--version"]
     with _scratch() as scratch:
-        printed = sandbox.run(Job(argv, scratch, _environment(Path(scratch), search_path), [], 60)).output
+        printed = sandbox.run(Job(argv, scratch, bare_environment(Path(scratch), search_path), [], 60)).output
     found = re.search(re.escape(driver(agent).version_label) + r"(\d+\.\d+\.\d+)", printed)
     return found[1] if found else ""
 
@@ -88,7 +82,7 @@ def _program(own: Driver, search_path: str) -> str:
     return str(Path(program).absolute())
 
 
-def _environment(home: Path, search_path: str) -> dict[str, str]:
+def bare_environment(home: Path, search_path: str) -> dict[str, str]:
     # Codex wants its home outside the temporary folder, so that folder moves.
     (home / "tmp").mkdir(parents=True, exist_ok=True)
     places = {"HOME": str(home), "TMPDIR": str(home / "tmp"), "PATH": search_path}

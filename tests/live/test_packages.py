@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from hookshift.live.turn import run_command
 from tests.live.guards import git
+from tests.live.own_commands import run_command
 from tests.live.releases import agent_of
 from tests.packaging import FOLDER_CONTEXT, PLUGIN_CONTEXT, claude_plugin, cline_folder, command_hook, packaged
 
@@ -15,8 +15,7 @@ OFFLINE = {"npm_config_offline": "true", "OPENCODE_DISABLE_MODELS_FETCH": "1", "
 
 def install(package, out, home, search_path):
     for command in package["install"]:
-        done = run_command(command, out, home=home, search_path=search_path, env=OFFLINE)
-        assert done.exit == 0, (command, done)
+        run_command(command, out, home=home, search_path=search_path, env=OFFLINE)
 
 
 @pytest.mark.parametrize("agent", [pytest.param("claude-code", marks=pytest.mark.smoke), *AGENTS, "opencode/2"])

@@ -1,13 +1,13 @@
 """A guard that lives in a setup's settings or plugins still guards in a real agent."""
 
+import shlex
 import subprocess
 
 import pytest
 
-from hookshift.live import sandbox
-from hookshift.live.turn import _environment, _program
 from hookshift.providers.catalogue import RUNNABLE, driver
 from tests.convert.test_pack_folders import STRIPS_THE_PROJECT
+from tests.live.own_commands import run_command
 from tests.providers.test_packages import run_remedy
 from tests.setups import PLUGINS, enabling, events, write_marketplace, write_plugin, write_word_guard
 from tests.workspace import Workspace, notes_with
@@ -37,9 +37,9 @@ def manage(search_path, home, project):
     """Runs one of an agent's own commands, in the sandbox."""
 
     def run(agent, *words):
-        env = _environment(home, search_path) | {"GEMINI_CLI_TRUST_WORKSPACE": "true", "GEMINI_API_KEY": "scripted"}
-        done = sandbox.run(sandbox.Job([_program(driver(agent), search_path), *words], str(project.root), env, [], 90))
-        assert done.exit == 0, done
+        env = {"GEMINI_CLI_TRUST_WORKSPACE": "true", "GEMINI_API_KEY": "scripted"}
+        command = shlex.join([driver(agent).binary, *words])
+        run_command(command, project.root, home=home, search_path=search_path, env=env)
 
     return run
 
