@@ -26,44 +26,35 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-def common(command: Command) -> Command:
-    """Passes `folder`, `scope` and `as_json`."""
-    return together(
-        click.option(
-            "-C",
-            "folder",
-            metavar="DIR",
-            type=click.Path(),
-            help="The project's folder. Default: the git root, or else the current folder.",
-        ),
-        click.option(
-            "--scope",
-            type=click.Choice(["project", "user"]),
-            default="project",
-            help="The project's hooks (the default), or your own for every project.",
-        ),
-        click.option("--json", "as_json", is_flag=True, help="Print JSON."),
-    )(command)
-
-
-def verbose(command: Command) -> Command:
-    return click.option("-v", "--verbose", is_flag=True, help="Show everything, not a summary.")(command)
-
-
-def writing(command: Command) -> Command:
-    """Passes `dry_run` and `force`."""
-    return together(
-        click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing."),
-        click.option("--force", is_flag=True, help="Overwrite or remove generated files that were edited."),
-    )(command)
-
-
-def judging(command: Command) -> Command:
-    """Passes `allow_loss` and `strict`."""
-    return together(
-        click.option("--allow-loss", is_flag=True, help="Exit 0 even when a guard is lost."),
-        click.option("--strict", is_flag=True, help="Exit 1 on any approximated or not-portable note."),
-    )(command)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+verbose = click.option("-v", "--verbose", is_flag=True, help="Show everything, not a summary.")
+fail_closed = click.option(
+    "--fail-closed", is_flag=True, help="Refuse the call when a guard is missing, crashes or times out."
+)
+common = together(
+    click.option(
+        "-C",
+        "folder",
+        metavar="DIR",
+        type=click.Path(),
+        help="The project's folder. Default: the git root, or else the current folder.",
+    ),
+    click.option(
+        "--scope",
+        type=click.Choice(["project", "user"]),
+        default="project",
+        help="The project's hooks (the default), or your own for every project.",
+    ),
+    as_json,
+)
+writing = together(
+    click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing."),
+    click.option("--force", is_flag=True, help="Overwrite or remove generated files that were edited."),
+)
+judging = together(
+    click.option("--allow-loss", is_flag=True, help="Exit 0 even when a guard is lost."),
+    click.option("--strict", is_flag=True, help="Exit 1 on any approximated or not-portable note."),
+)
 
 
 def sources(explanation: str, metavar: str = "AGENT") -> Callable[[Any], Any]:
@@ -79,21 +70,16 @@ def sources(explanation: str, metavar: str = "AGENT") -> Callable[[Any], Any]:
     )
 
 
+def targets(explanation: str, required: bool = False) -> Callable[[Any], Any]:
+    return click.option(
+        "--to", metavar="AGENTS", required=required, multiple=True, shell_complete=complete_agents, help=explanation
+    )
+
+
 def installing(*, needs_targets: bool) -> Callable[[Command], Command]:
-    """Passes `to`, `fail_closed` and `platform`."""
-    targets = "The agents to install in, with commas between them. `all` is every agent found here."
     return together(
-        click.option(
-            "--to",
-            metavar="AGENTS",
-            required=needs_targets,
-            multiple=True,
-            shell_complete=complete_agents,
-            help=targets,
-        ),
-        click.option(
-            "--fail-closed", is_flag=True, help="Refuse the call when a guard is missing, crashes or times out."
-        ),
+        targets("The agents to install in, with commas between them. `all` is every agent found here.", needs_targets),
+        fail_closed,
         click.option(
             "--platform",
             type=click.Choice(["posix", "windows"]),

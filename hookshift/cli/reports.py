@@ -1,4 +1,4 @@
-"""The options and the output that `audit` and `matrix` share."""
+"""The options and the output of the commands that have several formats."""
 
 from __future__ import annotations
 
@@ -20,13 +20,7 @@ def reporting(*more_formats: str) -> Callable[[options.Command], options.Command
     """Passes `to`, `form` and `file`."""
     formats = click.Choice((*FORMATS, *more_formats))
     return options.together(
-        click.option(
-            "--to",
-            metavar="AGENTS",
-            multiple=True,
-            help="The target agents, with commas between them. Default: every agent.",
-            shell_complete=options.complete_agents,
-        ),
+        options.targets("The target agents, with commas between them. Default: every agent."),
         click.option(
             "--format", "form", type=formats, help="Default: the one that FILE's suffix names, or else table."
         ),

@@ -17,14 +17,7 @@ from .. import options, output
 
 @click.command("package")
 @click.argument("path", type=click.Path())
-@click.option(
-    "--to",
-    metavar="AGENTS",
-    required=True,
-    multiple=True,
-    shell_complete=options.complete_agents,
-    help="The agents to make packages for, with commas between them, or `all`.",
-)
+@options.targets("The agents to make packages for, with commas between them, or `all`.", required=True)
 @click.option("--out", metavar="DIR", required=True, type=click.Path(), help="Where the packages go.")
 @options.sources("The agent whose hooks to take, where PATH holds those of several.")
 @click.option("--plugin", metavar="NAME", help="The plugin to take, where PATH is a marketplace.")
@@ -32,12 +25,12 @@ from .. import options, output
 @click.option("--version", metavar="VERSION", help="Their version. Default: the plugin's.")
 @click.option("--description", metavar="TEXT", help="Their description. Default: the plugin's.")
 @click.option("--license", metavar="ID", help="Their licence. Default: the plugin's.")
-@click.option("--fail-closed", is_flag=True, help="Refuse the call when a guard is missing, crashes or times out.")
+@options.fail_closed
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 when DIR is out of date.")
 @click.option("--force", is_flag=True, help="Overwrite files in DIR that were edited, or that hookshift did not write.")
 @options.judging
 @options.verbose
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.as_json
 def command(out: str, source: str | None, check: bool, as_json: bool, verbose: bool, **given: Any) -> None:
     """Make each agent's own installable package of some hooks.
 
