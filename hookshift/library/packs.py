@@ -16,6 +16,7 @@ from ..formats.text import split_names
 from ..install.packs import commands as pack_commands
 from ..install.packs.locating import locator_for, upstream_of
 from ..providers.base.project import PROJECT
+from ..providers.base.provider import Provider
 from ..providers.registry import open_project, target
 from ..results import Result
 from .arguments import StrPath, checked_platform
@@ -48,12 +49,9 @@ def install(
 
     def plan(planner: Planner) -> Plan:
         named = [target(each).name for each in split_names(to) if each != "all"]
-        for agent in project_scope.out_of_reach(planner.project, named):
+        if unreached := project_scope.out_of_reach(planner.project, named):
             values = present(**{"from": source}, name=name, rev=rev, path=path, plugin=plugin)
-            flags = [f"--{key}={value}" for key, value in values.items()]
-            flags += ["--copy"] * copy + ["--fail-closed"] * fail_closed
-            command = project_scope.command(["install", os.fspath(pack), *flags], agent)
-            raise project_scope.refusal(agent, "To install this pack for all your projects, run:", [command])
+            raise _needs_user_scope(unreached[0], pack, values, {"copy": copy, "fail-closed": fail_closed})
         upstream = upstream_of(planner.project, os.fspath(pack), rev, path, plugin)
         chosen = "" if name is None else checked_name(name)
         wanted = Pack(chosen, source=source, on_failure="block" if fail_closed else None, upstream=upstream)
@@ -65,6 +63,14 @@ def install(
 
     with locator_for(open_project(folder, scope)) as locator:
         return carry_out(plan, folder, scope, force, dry_run)
+
+
+def _needs_user_scope(agent: Provider, pack: StrPath, values: dict[str, str], flags: dict[str, bool]) -> HookshiftError:
+    """The refusal holds the same command for user scope."""
+    words = [f"--{option}={value}" for option, value in values.items()]
+    words += [f"--{flag}" for flag, is_set in flags.items() if is_set]
+    command = project_scope.command(["install", os.fspath(pack), *words], agent)
+    return project_scope.refusal(agent, "To install this pack for all your projects, run:", [command])
 
 
 def update(

@@ -37,11 +37,12 @@ def list_hooks(path: StrPath | None = None, *, folder: StrPath | None = None, sc
             if not each.is_bridge:
                 own += [*each.notes, *hook_notes.text_notes(project, each.hook, code_of(project, each.hook))]
         notes += [replace(note, target=agent) for note in own]
-    hooks += _hooks_of_packs(project, ledger) if name == "." else []
-    listed = [each.hook for reading in readings.values() for each in reading.found]
-    for agent in agent_names() if name == "." else ():
-        outside = left_behind.notes(project, ledger, [agent], listed, [])
-        notes += [replace(note, target=agent, guard_lost=False) for note in outside]  # nothing is being moved
+    if name == ".":  # the whole project
+        hooks += _hooks_of_packs(project, ledger)
+        listed = [each.hook for reading in readings.values() for each in reading.found]
+        for agent in agent_names():
+            outside = left_behind.notes(project, ledger, [agent], listed, [])
+            notes += [replace(note, target=agent, guard_lost=False) for note in outside]  # nothing is being moved
     return Result(hooks, [], list(dict.fromkeys(notes)))
 
 
