@@ -17,7 +17,7 @@ def of_audit(page: Page) -> Iterator[str]:
     """A lost guard is an error. A weakened guard, and a hook that cannot work at all, are warnings."""
     yield page.summary
     for row in page.rows:
-        if row.remark.startswith("error"):
+        if row.error:
             yield _annotation(ERROR, row.remark, row.title)
         for note in [*row.notes, *(note for cell in row.cells for note in cell.notes)]:
             yield from _of_loss(note, note.hook or row.title, row.file)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from ..formats.text import one_line
@@ -9,17 +10,23 @@ from ..live.verification import Verification
 from ..simulate.verify import COMPARED, FAILED, NOT_CHECKED
 
 _ELEMENTS = {FAILED: "failure", NOT_CHECKED: "skipped"}
-_Test = tuple[str, str, str, str]  # its agent, name, status and detail
+
+
+class _Test(NamedTuple):
+    agent: str
+    title: str
+    status: str
+    detail: str
 
 
 def as_junit(verification: Verification) -> bytes:
     simulated = [
-        (outcome.agent, checked.title, outcome.status, outcome.detail)
+        _Test(outcome.agent, checked.title, outcome.status, outcome.detail)
         for checked in verification.cases
         for outcome in checked.outcomes
         if outcome.status != COMPARED
     ]
-    live = [(each.agent, "refuses the canary", each.status, each.detail) for each in verification.canaries]
+    live = [_Test(each.agent, "refuses the canary", each.status, each.detail) for each in verification.canaries]
     root = ElementTree.Element("testsuites", name="hookshift verify")
     root.extend(_suite(name, tests) for name, tests in (("simulated", simulated), ("live", live)) if tests)
     ElementTree.indent(root)
@@ -28,7 +35,7 @@ def as_junit(verification: Verification) -> bytes:
 
 
 def _suite(name: str, tests: list[_Test]) -> ElementTree.Element:
-    statuses = [status for _, _, status, _ in tests]
+    statuses = [test.status for test in tests]
     counts = {"tests": len(tests), "failures": statuses.count(FAILED), "skipped": statuses.count(NOT_CHECKED)}
     suite = ElementTree.Element("testsuite", {"name": name, **{key: str(count) for key, count in counts.items()}})
     for agent, title, status, detail in tests:

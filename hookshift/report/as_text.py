@@ -3,37 +3,38 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from string import ascii_letters
 
+from click import style
 from rich.cells import cell_len, set_cell_size
 
 from ..canonical.note import Note
-from ..convert.assess.standing import Verdict
+from ..convert.assess.standing import GUARD_LOST, Verdict
 from ..convert.plan.notes_text import sentence
 from ..formats.text import one_line
 from .brief import guard_lines
 from .causes import cause_lines
-from .page import FEW, HEADING, MARKS, WORDS, Page, Row, findings, standing_of
+from .page import FEW, MARKS, WORDS, Page, Row, findings, standing_of
 from .steps import step_lines
+from .terminal import COLOURS, heading
 
-Paint = Callable[[str, str], str]  # text, and its standing or HEADING
 _KEYS = ascii_letters.swapcase()
 _WORD_WIDTH = max(map(len, WORDS.values()))
 _SHORT_LINES = 60
 _LEAST_LABEL, _MOST_COMMAND_LINES = 24, 3
 
 
-def as_text(page: Page, width: int, paint: Paint, verbose: bool = True) -> str:
-    text = _Text(page, width, paint)
+def as_text(page: Page, width: int, verbose: bool = True) -> str:
+    text = _Text(page, width)
     lines = text.lines() if verbose or not page.verdict else text.short_lines(page.verdict)
     return "".join(f"{line.rstrip()}\n" for line in lines)
 
 
 class _Text:
-    def __init__(self, page: Page, width: int, paint: Paint) -> None:
-        self.page, self.width, self.paint = page, width, paint
+    def __init__(self, page: Page, width: int) -> None:
+        self.page, self.width = page, width
         self.wide = [max(len(column.name), _WORD_WIDTH) + 2 for column in page.columns]
         # Where names and words do not fit, each column gets a letter and each cell a mark.
         self.is_lettered = _LEAST_LABEL + sum(self.wide) > width
@@ -62,7 +63,7 @@ class _Text:
         if page.verdict:
             yield from guard_lines(page.verdict)
         yield ""
-        yield "   ".join(self.paint(f"{MARKS[each]} {WORDS[each]}", each) for each in page.legend)
+        yield "   ".join(_painted(f"{MARKS[each]} {WORDS[each]}", each) for each in page.legend)
         yield ""
         yield from self._agents()
         yield ""
@@ -76,11 +77,10 @@ class _Text:
         title = "best first" if self.page.is_ranked and len(columns) > 1 else "agent"
         name = max(name, len(title))
         indent = "   " if self.is_lettered else ""
-        yield self.paint(f"{indent}{title.ljust(name)}{heads}  evidence", HEADING)
+        yield heading(f"{indent}{title.ljust(name)}{heads}  evidence")
         for key, column in zip(_KEYS, columns, strict=False):
             counts = "".join(
-                self.paint(str(count).rjust(size), standing if count else "")
-                for standing, count in column.counts.items()
+                _painted(str(count).rjust(size), standing if count else "") for standing, count in column.counts.items()
             )
             letter = f"{key}  " if self.is_lettered else ""
             yield f"{letter}{column.name.ljust(name)}{counts}  {column.evidence}"
@@ -91,8 +91,8 @@ class _Text:
         labels = [one_line(f"  {row.label}" if row.parent else row.label) for row in page.rows]
         room = min(max(map(cell_len, [page.noun, *labels])), max(self.width - sum(sizes) - 2, 12))
         heads = _KEYS if self.is_lettered else [column.name for column in page.columns]
-        heading = page.noun.ljust(room + 2) + "".join(map(str.ljust, heads, sizes))
-        yield self.paint(heading.rstrip(), HEADING)
+        first_line = page.noun.ljust(room + 2) + "".join(map(str.ljust, heads, sizes))
+        yield heading(first_line.rstrip())
         above = ""
         for row, label in zip(page.rows, labels, strict=True):
             if row.parent not in ("", above):
@@ -100,17 +100,18 @@ class _Text:
             above = row.parent or row.label
             shown = MARKS if self.is_lettered else WORDS
             cells = [
-                self.paint(shown[cell.standing], cell.standing) + " " * (size - len(shown[cell.standing]))
+                _painted(shown[cell.standing], cell.standing) + " " * (size - len(shown[cell.standing]))
                 for cell, size in zip(row.cells, sizes, strict=False)
             ]
-            yield f"{_fitted(label, room)}  {''.join(cells) or row.remark.partition(':')[0]}"
+            remark = "error" if row.error else row.remark
+            yield f"{_fitted(label, room)}  {''.join(cells) or remark}"
 
     def _details(self, row: Row) -> Iterator[str]:
         found = list(findings(self.page, row))
-        if not (found or row.notes or row.command or ":" in row.remark):
+        if not (found or row.notes or row.command or row.error):
             return
         yield ""
-        yield from (self.paint(line, HEADING) for line in self._wrapped(row.title))
+        yield from map(heading, self._wrapped(row.title))
         yield from self._wrapped(row.about or row.remark, "  ")
         yield from self._wrapped(row.command, "  $ ", _MOST_COMMAND_LINES)
         for note in row.notes:
@@ -123,7 +124,7 @@ class _Text:
 
     def _section(self, title: str, notes: list[Note]) -> Iterator[str]:
         if notes:
-            yield from ("", self.paint(title, HEADING))
+            yield from ("", heading(title))
         for note in notes:
             yield from self._note(note)
 
@@ -133,12 +134,18 @@ class _Text:
     def _labelled(self, standing: str, text: str) -> Iterator[str]:
         margin = _WORD_WIDTH + 5
         first, *rest = self._wrapped(text, " " * margin) or [""]
-        yield f"    {self.paint(WORDS[standing].ljust(_WORD_WIDTH), standing)} {first[margin:]}"
+        yield f"    {_painted(WORDS[standing].ljust(_WORD_WIDTH), standing)} {first[margin:]}"
         yield from rest
 
     def _wrapped(self, text: str, lead: str = "", most: int | None = None) -> list[str]:
         wrapper = textwrap.TextWrapper(self.width, lead, " " * len(lead), break_on_hyphens=False, max_lines=most)
         return wrapper.wrap(one_line(text))
+
+
+def _painted(text: str, standing: str) -> str:
+    if standing == GUARD_LOST:
+        return style(text, fg="red", bold=True)
+    return style(text, fg=COLOURS.get(standing)) if standing else text
 
 
 def _fitted(label: str, room: int) -> str:

@@ -116,7 +116,7 @@ def _hook_data(audited: Audited, targets: list[Provider]) -> dict[str, Any]:
 
 def _entry_row(entry: Entry, targets: list[Provider]) -> Row:
     if not entry.hooks:
-        return Row(entry.path, [], remark=f"error: {entry.error}" if entry.error else "no hooks")
+        return Row(entry.path, [], error=entry.error)
     by_target: dict[str | None, list[Note]] = {}
     for note in entry.notes:
         by_target.setdefault(note.target, []).append(note)

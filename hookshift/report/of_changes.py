@@ -54,22 +54,22 @@ def lines(
 ) -> list[str]:
     """The lines `first` stand right below the answer."""
     verdict = results.verdict(result)
+    headline = _headline(command, result, verdict, dry_run)
     if command == "uninstall":
-        opening = [_headline(command, result, verdict, dry_run)]
+        opening = [headline]
     else:
-        opening = wrapped(f"{_headline(command, result, verdict, dry_run)} {_outcome(result, verdict, dry_run)}")
-    if command == "sync" and not result.files and not verbose:
-        return _idle_lines(opening, verdict, scope)
-    if command != "uninstall":
+        opening = wrapped(f"{headline} {_outcome(result, verdict, dry_run)}")
+        if command == "sync" and not result.files and not verbose:
+            return _idle_lines(opening, verdict, scope)
         opening += [*guard_lines(verdict), *first, "", *tally_lines(verdict)]
+    diffs = list(_diff_lines(result.files)) if dry_run else []
     if verbose:
-        files = [*_file_lines(result.files), *(_diff_lines(result.files) if dry_run else ())]
+        files = [*_file_lines(result.files), *diffs]
         return [*opening, *([""] if files else []), *files, *note_lines(result.notes)]
     due = [note for note in result.notes if note.code != "target-step" or note.target in verdict.standings]
     steps, ending = step_lines(due), _ending(command, result, scope, dry_run)
     # One line is kept for the reason of a failing exit status.
     causes = cause_lines(result.notes, _SHORT_LINES - 1 - len(opening) - len(steps) - len(ending))
-    diffs = _diff_lines(result.files) if dry_run else ()
     return [*opening, *causes, *steps, *diffs, *ending]
 
 

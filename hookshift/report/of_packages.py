@@ -38,10 +38,10 @@ def lines(result: Result, packages: list[Package], out: str, verbose: bool) -> l
 
 
 def check_lines(result: Result, out: str, verbose: bool) -> Iterator[str]:
-    guards = about_guards(results.verdict(result))
+    verdict = results.verdict(result)
     state = f"{counted(len(result.files), 'file')} in {out} would change." if result.files else f"{out} is up to date."
-    yield from wrapped(f"{state} {guards}")
-    yield from guard_lines(results.verdict(result))
+    yield from wrapped(f"{state} {about_guards(verdict)}")
+    yield from guard_lines(verdict)
     shown = result.files if verbose else result.files[:_MOST_FILES]
     yield from (f"  {file.action}  {one_line(file.path)}" for file in shown)
     if len(shown) < len(result.files):

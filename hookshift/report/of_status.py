@@ -39,7 +39,8 @@ def lines(status: Status, verbose: bool) -> Iterator[str]:
     for name in status.agents:
         rows = [row for row in status.rows if row.agent == name]
         working = sum(not row.problems for row in rows)
-        yield f"  {provider(name).label}: {f'{working} of {len(rows)} ok' if rows else _why_none(status, name)}"
+        tally = f"{working} of {len(rows)} ok" if rows else _why_none(status, name)
+        yield f"  {provider(name).label}: {tally}"
         yield from (f"    {line}" for line in _call_lines(name, status.calls[name]))
     problems = [replace(note, hook=row.hook.name, target=row.agent) for row in status.rows for note in row.problems]
     notes = problems + status.faults + status.hints

@@ -19,7 +19,6 @@ WORDS = {
     HELD: "already there",
     ACTION: "action",
 }
-HEADING = "heading"
 FEW = 3  # up to so many columns, what simply carries over is spelled out too
 
 
@@ -44,7 +43,7 @@ class Row:
     cells: list[Cell]  # none where there is only the `remark`
     about: str = ""
     command: str = ""
-    remark: str = ""
+    error: str | None = None  # why a project could not be read
     parent: str = ""  # the label that it stands under
     notes: list[Note] = field(default_factory=list)
     file: str = ""
@@ -52,6 +51,13 @@ class Row:
     @property
     def title(self) -> str:
         return f"{self.parent}: {self.label}" if self.parent else self.label
+
+    @property
+    def remark(self) -> str:
+        """What stands in place of the cells."""
+        if self.cells:
+            return ""
+        return f"error: {self.error}" if self.error else "no hooks"
 
 
 @dataclass
@@ -106,25 +112,46 @@ def subject_of(note: Note) -> str:
     return ", ".join(filter(None, (note.hook, note.field)))
 
 
+class _Wording(NamedTuple):
+    standing: str
+    text: str  # with "the agent" for the agent's title; empty where the standing says enough
+
+
+_Sayers = list[tuple[Column, Note]]
+
+
 def findings(page: Page, row: Row) -> Iterator[Finding]:
     """A row's notes by feature, the worst first. Agents of which the same is said share a line."""
-    features: dict[str, dict[tuple[str, str], list[tuple[Column, Note]]]] = {}
-    is_brief = len(page.columns) > FEW
-    for column, cell in zip(page.columns, row.cells, strict=False):
-        for note in (note for note in cell.notes if standing_of(note) in page.listed and cell.standing != HELD):
-            text = "" if is_brief and note.status == TRANSLATED else said(note).replace(column.title, "the agent")
-            subject = subject_of(note) or (note.code if page.is_ranked else "")
-            features.setdefault(subject, {}).setdefault((standing_of(note), text), []).append((column, note))
     order = (*SEVERITY, GUARD_LOST)
     assessed = sum(cell.standing != HELD for cell in row.cells)
-    for subject, groups in features.items():
-        mentioned = len({column.name for group in groups.values() for column, _ in group})
-        for (standing, text), group in sorted(groups.items(), key=lambda item: -order.index(item[0][0])):
-            agents = ", ".join(column.name for column, _ in group)
-            if len(group) > FEW and len(group) == assessed:
+    for subject, wordings in _by_subject(page, row).items():
+        mentioned = {column.name for sayers in wordings.values() for column, _ in sayers}
+        for wording in sorted(wordings, key=lambda each: order.index(each.standing), reverse=True):
+            sayers = wordings[wording]
+            agents = ", ".join(column.name for column, _ in sayers)
+            if len(sayers) > FEW and len(sayers) == assessed:
                 agents = "every agent"
-            elif len(group) > FEW and standing == TRANSLATED and mentioned == assessed:
+            elif len(sayers) > FEW and wording.standing == TRANSLATED and len(mentioned) == assessed:
                 agents = "every other agent"
-            is_one_agent = len({column.title for column, _ in group}) == 1
-            own = said(group[0][1]) if text and is_one_agent else text[:1].upper() + text[1:]
-            yield Finding(subject, standing, agents, own)
+            yield Finding(subject, wording.standing, agents, _sentence(wording.text, sayers))
+
+
+def _by_subject(page: Page, row: Row) -> dict[str, dict[_Wording, _Sayers]]:
+    subjects: dict[str, dict[_Wording, _Sayers]] = {}
+    is_brief = len(page.columns) > FEW
+    for column, cell in zip(page.columns, row.cells, strict=False):
+        for note in cell.notes:
+            if cell.standing == HELD or standing_of(note) not in page.listed:
+                continue
+            text = "" if is_brief and note.status == TRANSLATED else said(note).replace(column.title, "the agent")
+            wordings = subjects.setdefault(subject_of(note) or (note.code if page.is_ranked else ""), {})
+            wordings.setdefault(_Wording(standing_of(note), text), []).append((column, note))
+    return subjects
+
+
+def _sentence(text: str, sayers: _Sayers) -> str:
+    """What is said of a single agent keeps that agent's title."""
+    if text and len({column.title for column, _ in sayers}) == 1:
+        _, note = sayers[0]
+        return said(note)
+    return text[:1].upper() + text[1:]

@@ -4,15 +4,11 @@ from __future__ import annotations
 
 import json
 
-from click import style
-
-from ..convert.assess.standing import GUARD_LOST
 from . import as_annotations
 from .as_html import as_html
 from .as_markdown import as_markdown
 from .as_text import as_text
-from .page import HEADING, Page
-from .terminal import COLOURS
+from .page import Page
 
 FORMATS = ("table", "json", "markdown", "html")
 GITHUB = "github"
@@ -27,12 +23,4 @@ def rendered(page: Page, form: str, width: int, verbose: bool = True) -> str:
         return "".join(f"{line}\n" for line in as_annotations.of_audit(page))
     if form == "html":
         return as_html(page)
-    return as_text(page, width, _painted, verbose)
-
-
-def _painted(text: str, role: str) -> str:
-    if role == GUARD_LOST:
-        return style(text, fg="red", bold=True)
-    if role == HEADING:
-        return style(text, bold=True)
-    return style(text, fg=COLOURS.get(role)) if role else text
+    return as_text(page, width, verbose)

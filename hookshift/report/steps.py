@@ -11,21 +11,17 @@ from .terminal import heading, item
 TO_MIND = ("target-gap", "handler-field")  # with the status `action` these ask for care, and not for a step
 
 
-def is_step(note: Note) -> bool:
-    return note.status == ACTION and note.code not in TO_MIND and not note.guard_lost
-
-
 def step_lines(notes: list[Note]) -> list[str]:
-    steps = steps_in(notes)
-    lines = [line for number, step in enumerate(steps, 1) for line in item(step, f"{number}.")]
-    return ["", heading("To do"), *lines] if lines else []
-
-
-def steps_in(notes: list[Note]) -> list[str]:
     groups: dict[Hashable, list[Note]] = {}
-    for note in filter(is_step, notes):
-        groups.setdefault(_same_step(note), []).append(note)
-    return [_worded(group) for group in groups.values()]
+    for note in notes:
+        if note.status == ACTION and note.code not in TO_MIND and not note.guard_lost:
+            groups.setdefault(_same_step(note), []).append(note)
+    if not groups:
+        return []
+    lines = ["", heading("To do")]
+    for number, group in enumerate(groups.values(), 1):
+        lines += item(_worded(group), f"{number}.")
+    return lines
 
 
 def _same_step(note: Note) -> Hashable:
