@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..canonical.errors import HookshiftError
 from ..canonical.note import ACTION, Note
 from ..convert.edit.ledger import Ledger
-from ..convert.manifest.model import Manifest
+from ..convert.manifest.model import Manifest, Pack
 from ..convert.plan import project_scope
 from ..convert.sources import packs
 from ..providers.base.layout import pack_folder
@@ -34,8 +34,11 @@ def _hints_for(project: Project, agent: Provider) -> Iterator[Note]:
     ]
     if not links:
         yield project_scope.left_out(project, agent)
-    elif any(
-        [hook.to_dict() for hook in packs.read(home, pack, ledger)[0]] != ledger.packs.get(pack.name) for pack in links
-    ):
+    elif any(_has_changed(home, pack, ledger) for pack in links):
         message = f"This project's hooks have changed since they were installed in {agent.title}."
         yield Note("user-scope-only", ACTION, message, remedy="Run hookshift sync --scope user.")
+
+
+def _has_changed(home: Project, pack: Pack, ledger: Ledger) -> bool:
+    hooks, *_ = packs.read(home, pack, ledger)
+    return [hook.to_dict() for hook in hooks] != ledger.packs.get(pack.name)

@@ -31,8 +31,9 @@ def missing(hook: Hook, hook_code: HookCode, named: list[str], starter: Provider
         programs = ["bash", *named, *_interpreters(hook_code)]
     else:  # what else it names may be a part of PowerShell or of cmd
         programs = [name for name in named if INTERPRETER.fullmatch(name)]
-    shell = git_shell() if set(programs) & set(POSIX_SHELLS) else None
-    if set(programs) & set(POSIX_SHELLS) and not shell:
+    needs_shell = any(name in POSIX_SHELLS for name in programs)
+    shell = git_shell() if needs_shell else None
+    if needs_shell and not shell:
         yield fault("interpreter-missing", "It needs a POSIX shell, and there is none.", "Install Git for Windows.")
         return
     search_path = os.pathsep.join([*(git_tools(shell) if shell else ()), hook.env.get("PATH", os.environ["PATH"])])

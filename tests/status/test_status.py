@@ -14,9 +14,8 @@ CLINE_GUARD = "#!/bin/sh\ngrep -q run_commands && echo '{\"cancel\":true}'\n"
 
 def codes(workspace, *flags, expect=1):
     report = workspace.cli_json("status", *flags, expect=expect)
-    return {note["code"] for hook in report["hooks"] for note in hook["problems"]} | {
-        n["code"] for n in report["notes"]
-    }
+    problems = [note for hook in report["hooks"] for note in hook["problems"]]
+    return {note["code"] for note in problems + report["notes"]}
 
 
 def group(command="true", matcher=None, **fields):
