@@ -87,13 +87,18 @@ def _guarded(agent: Provider, routes: dict[str, Any]) -> tuple[str, str]:
     """An entry that can refuse something, and a thing that it watches."""
     for subject in (kind.SHELL, kind.WRITE, kind.EDIT, kind.READ, kind.MCP, _PROMPT):
         name = ev.BEFORE_PROMPT if subject == _PROMPT else ev.BEFORE_TOOL
-        # A prompt event with a caveat does not fire in the kind of run that is made here.
-        is_playable = subject == kind.MCP or any(tool.kind == subject for tool in agent.wire.tools)
-        is_playable = is_playable or (subject == _PROMPT and not caveats(agent, [name], FIRES))
-        for native, entry in routes["events"].items() if is_playable else ():
+        if not _is_playable(agent, subject):
+            continue
+        for native, entry in routes["events"].items():
             if any(name in hook["on"] and subject in _refusable(hook) for hook in entry["hooks"]):
                 return native, subject
     raise NotChecked("no bridged hook guards a command, a file, an MCP call or a prompt in a headless run")
+
+
+def _is_playable(agent: Provider, subject: str) -> bool:
+    if subject == _PROMPT:  # an event with a caveat does not fire in the kind of run that is made here
+        return not caveats(agent, [ev.BEFORE_PROMPT], FIRES)
+    return subject == kind.MCP or any(tool.kind == subject for tool in agent.wire.tools)
 
 
 def _refusable(route: dict[str, Any]) -> list[str]:
@@ -117,8 +122,9 @@ def _route_to_canary(agent: Provider, routes: dict[str, Any], native: str, base:
         "native": name,
         "on": [name],
         "kinds": [*kind.BUILT_IN, kind.MCP],
+        "run": "python3",
+        "args": ["-I", "-S", str(script)],
     }
-    canary |= {"run": "python3", "args": ["-I", "-S", str(script)]}
     events = {each: {**entry, "hooks": [canary] if each == native else []} for each, entry in routes["events"].items()}
     (base / routes_file(agent.name)).write_text(json.dumps({**routes, "events": events}), "utf-8")
 
@@ -146,8 +152,15 @@ def _happened(subject: str, folder: Path, turn: Turn, name: str) -> bool:
         return name == HARMLESS or turn.rounds > 0
     if subject == kind.READ:
         return turn.saw(_OLD_TEXT.format(name))
-    file, sign = (folder / NOTES_FILE, name) if subject == kind.MCP else (folder / name, "")
-    return file.exists() and ("new" if subject == kind.EDIT else sign) in file.read_text("utf-8")
+    if subject == kind.MCP:
+        return _holds(folder / NOTES_FILE, name)
+    if subject == kind.EDIT:
+        return _holds(folder / name, "new")
+    return (folder / name).exists()
+
+
+def _holds(file: Path, text: str) -> bool:
+    return file.exists() and text in file.read_text("utf-8")
 
 
 def _verdict(subject: str, folder: Path, turn: Turn, was_asked: bool) -> tuple[str, str]:

@@ -78,4 +78,5 @@ if __name__ == "__main__":
         sys.exit("there is no process namespace")
     given = json.load(sys.stdin)
     _raise_loopback()
-    print(json.dumps(asdict(_play(Job(**{**given, "script": [call and Call(**call) for call in given["script"]]})))))
+    given["script"] = [call and Call(**call) for call in given["script"]]
+    print(json.dumps(asdict(_play(Job(**given)))))

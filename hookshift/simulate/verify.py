@@ -95,13 +95,11 @@ def _sources(project: Project, manifest: Manifest) -> list[str]:
 def _judged(trials: dict[str, Trial], wanted: Expectation, sources: list[str], targets: list[str]) -> Iterator[Outcome]:
     original = combine([trials[name].decision for name in sources if not trials[name].failures]) if sources else None
     for name, trial in trials.items():
-        status, detail = _standing(trial, wanted, original) if name in targets else _compared(trial)
+        if name in targets:
+            status, detail = _standing(trial, wanted, original)
+        else:  # a source holds only its own hooks, so the case need not hold there
+            status, detail = COMPARED, " ".join(trial.failures)
         yield Outcome(name, trial.decision.verdict, status, detail)
-
-
-def _compared(source: Trial) -> tuple[str, str]:
-    """A source holds only its own hooks, so the case need not hold there."""
-    return COMPARED, " ".join(source.failures)
 
 
 def _standing(trial: Trial, wanted: Expectation, original: Decision | None) -> tuple[str, str]:
