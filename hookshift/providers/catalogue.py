@@ -25,7 +25,8 @@ def _folders_with(group: str, file: str) -> tuple[str, ...]:
 _BUILT_IN = _folders_with("agents", "config.py")
 RUNNABLE = _folders_with("agents", "live.py")  # the built-in agents that have a live driver
 PACKAGED = _folders_with("agents", "package.py")  # and those whose installable package can be written
-_RESERVED = (*_BUILT_IN, *_folders_with("interchange", "config.py"), "all")
+FORMATS = _folders_with("interchange", "config.py")  # hooks can be written in these, and no agent loads them
+_RESERVED = (*_BUILT_IN, *FORMATS, "all")
 _STARTING_NO_HOOK = dict.fromkeys(("continue", "continue-cli"), "Continue's CLI 1.5.47")
 
 

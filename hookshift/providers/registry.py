@@ -11,10 +11,7 @@ from shutil import which
 from ..canonical.errors import HookshiftError, near_miss
 from .base.project import PROJECT, USER, Project, git_root
 from .base.provider import Provider
-from .catalogue import agent, agent_names, agents, is_agent, refuse_if_hookless
-
-# These are formats that hooks can be written in, and that no agent loads.
-FORMATS = ("canonical", "hif", "cline-policy")
+from .catalogue import FORMATS, agent, agent_names, agents, is_agent, refuse_if_hookless
 
 
 def provider_names() -> list[str]:

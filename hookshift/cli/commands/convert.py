@@ -6,7 +6,7 @@ import click
 
 from ...canonical.errors import HookshiftError
 from ...library import converting, reading
-from ...providers.registry import FORMATS
+from ...providers.catalogue import FORMATS
 from ...report import of_changes
 from ...report.terminal import note_lines
 from .. import options, output

@@ -45,7 +45,8 @@ class Canonical(documents.DocumentFormat):
     def read(self, project: Project, file: str, text: str | None = None) -> Reading:
         """Takes the hooks and the policy of a manifest, such as `--to canonical` prints."""
         shown = project.shown(file)
-        data, line_of = documents.load(project.text(file) or "" if text is None else text, shown)
+        text = (project.text(file) if text is None else text) or ""
+        data, line_of = documents.load(text, shown)
         check_version(mapping(data).get("version"), _VERSION, shown)
         if not isinstance(data, dict) or not isinstance(data.get("hooks") or [], list):
             raise HookshiftError("is not a manifest: it has no list of hooks", shown)
@@ -59,7 +60,9 @@ class Canonical(documents.DocumentFormat):
             hook = Hook("policy", BEFORE_TOOL, type="policy", extra=policy)
             reading.found.append(Found(hook, file, line=line_of(("policy",))))
         left_out = [f"policy.{key}" for key in policy if key not in ("default", "rules")]
-        for key in left_out + ["packs"] * bool(data.get("packs")):
+        if data.get("packs"):
+            left_out.append("packs")
+        for key in left_out:
             message = f"{shown} also has {key}, which is not imported."
             remedy = f"Copy {key} into the manifest that is to have it."
             reading.notes.append(Note("bad-entry", NOT_PORTABLE, message, key, remedy=remedy, guard_lost=True))

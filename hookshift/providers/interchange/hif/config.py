@@ -55,7 +55,8 @@ class Hif(documents.DocumentFormat):
         from .schema import first_fault
 
         shown = project.shown(file)
-        data, line_of = documents.load(project.text(file) or "" if text is None else text, shown)
+        text = (project.text(file) if text is None else text) or ""
+        data, line_of = documents.load(text, shown)
         if found := first_fault(data):
             raise HookshiftError(f"not valid HIF: {found[1]}", shown, line_of(found[0]))
         if not re.fullmatch(r"hooks/0\.\d+", data["spec"]):

@@ -36,9 +36,11 @@ def selection(matcher: Any, wire: Wire) -> dict[str, Any]:
     patterns += [f"^{_escaped(name)}$" for name in literal_names(matcher)]
     if not patterns:
         selectors = ["/".join([f"mcp:{each['server']}", *filter(None, [each.get("tool")])]) for each in servers]
-        # The format has no word for deleting, so that counts as a write.
-        return {"tools": [*kinds, *[kind.DELETE] * (kind.WRITE in kinds), *selectors]}
-    names = [wire.name_of(ToolCall(of, {}, name=of)) for of in dict.fromkeys([*kinds, *_kinds_named_by(patterns)])]
+        if kind.WRITE in kinds:  # the format has no word for deleting, so that counts as a write
+            kinds.append(kind.DELETE)
+        return {"tools": [*kinds, *selectors]}
+    kinds += _kinds_named_by(patterns)
+    names = [wire.name_of(ToolCall(each, {}, name=each)) for each in dict.fromkeys(kinds)]
     for each in servers:
         name = wire.name_of(ToolCall(kind.MCP, {}, server=each["server"], name=each.get("tool", "")))
         patterns.append(f"^{_escaped(name)}{'$' if 'tool' in each else '.*'}")
@@ -50,7 +52,7 @@ def _kinds_named_by(patterns: list[str]) -> list[str]:
     """A pattern for one agent's tool also catches that tool in every other agent."""
     tools = [tool for each in agents() for tool in each.wire.tools if tool.kind in VOCABULARY]
     named = {tool.kind for tool in tools if any(re.search(pattern, tool.name) for pattern in patterns)}
-    return [of for of in VOCABULARY if of in named]
+    return [each for each in VOCABULARY if each in named]
 
 
 def _escaped(name: str) -> str:
@@ -86,11 +88,13 @@ def from_selectors(selectors: list[str]) -> list[Any]:
 
 def beyond_built_in(matcher: str, wire: Wire) -> list[Any]:
     """What an agent's own matcher names besides its built-in tools."""
-    if re.search(r"[(\[]", inner := re.sub(r"^\^\((?:\?:)?([^()]*)\)\$$", r"\1", matcher)):
+    inner = re.sub(r"^\^\((?:\?:)?([^()]*)\)\$$", r"\1", matcher)  # `^(a|b)$` becomes `a|b`
+    if re.search(r"[(\[]", inner):
         return [] if _BEYOND_RE2.search(matcher) else [{"pattern": matcher}]
     items: list[Any] = []
     known = {name for tool in wire.tools if tool.kind != kind.OTHER for name in (tool.name, *tool.aliases)}
-    for part in filter(None, map(str.strip, re.split(r"[|,]" if is_word(inner, "- ,|") else r"\|", inner))):
+    separator = r"[|,]" if is_word(inner, "- ,|") else r"\|"
+    for part in filter(None, map(str.strip, re.split(separator, inner))):
         name = part.removeprefix("^").removesuffix("$")
         call = wire.parse_calls(Event(BEFORE_TOOL, tool_name=name))[0]
         if call.kind == kind.MCP and is_word(call.server, "-") and (call.name == ".*" or is_word(call.name, "-")):

@@ -16,7 +16,7 @@ def _object(*required: str, **properties: Any) -> dict[str, Any]:
     return {"type": "object", "required": list(required), "properties": properties}
 
 
-def _all_of(shape: dict[str, Any]) -> dict[str, Any]:
+def _mapping_of(shape: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "additionalProperties": shape}
 
 
@@ -32,7 +32,7 @@ _HANDLER = _object(
     command=_TEXT,
     platform=_object(windows=_TEXT, linux=_TEXT, darwin=_TEXT),
     cwd=_TEXT,
-    env=_all_of(_TEXT),
+    env=_mapping_of(_TEXT),
     timeout={"type": "number", "minimum": 0},
     timeout_action={"enum": ["warn", "block"]},
     **{"async": _FLAG},
@@ -45,8 +45,8 @@ _HOOK = _object(
     matcher={**_ONE_MATCHER, "type": ["string", "object", "array"], "items": _ONE_MATCHER, "minItems": 1},
     handler=_HANDLER,
     blocking=_FLAG,
-    degradation=_all_of({"enum": ["block", "warn", "exclude"]}),
-    provider_data=_all_of({"type": "object"}),
+    degradation=_mapping_of({"enum": ["block", "warn", "exclude"]}),
+    provider_data=_mapping_of({"type": "object"}),
 )
 _DOCUMENT = _object("spec", "hooks", spec=_TEXT, hooks={"type": "array", "minItems": 1, "items": _HOOK})
 

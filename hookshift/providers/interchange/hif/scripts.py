@@ -23,16 +23,26 @@ def anchored(project: Project, hook: Hook, folder: str) -> Hook:
     if folder == start and project.scope != USER:
         return hook
 
+    def is_in_the_folder(path: str, is_program: bool) -> bool:
+        if ":" in path:
+            return False
+        beside, at_start = (project.path(posixpath.join(each, path)).is_file() for each in (folder, start))
+        if not is_program:
+            return beside
+        return "/" in path and (beside or not at_start)  # a bare name is looked up on PATH
+
     def pointed(command: str, is_powershell: bool = False) -> str:
         found = _LEADING.match(command)
-        path = (found["double"] or found["single"] or found["bare"]).replace("\\", "/") if found else ""
-        beside, at_start = (project.path(posixpath.join(each, path)).is_file() for each in (folder, start))
-        is_program = found and not found["interpreter"]
-        if not found or ":" in path or not (("/" in path and (beside or not at_start)) if is_program else beside):
+        if not found:
+            return command
+        path = (found["double"] or found["single"] or found["bare"]).replace("\\", "/")
+        is_program = not found["interpreter"]
+        if not is_in_the_folder(path, is_program):
             return command
         path = path.removeprefix("./")
         if is_powershell:
-            word = "& " * bool(is_program) + f"($env:{HOOK_FOLDER} + '/" + path.replace("'", "''") + "')"
+            quoted = path.replace("'", "''")
+            word = f"{'& ' if is_program else ''}($env:{HOOK_FOLDER} + '/{quoted}')"
         else:
             word = f'"${HOOK_FOLDER}"/{shlex.quote(path)}'
         return command[: found.start("word")] + word + command[found.end("word") :]
