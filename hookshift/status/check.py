@@ -68,11 +68,7 @@ def status(project: Project, folder: str | os.PathLike[str] | None = None) -> St
     if project.scope == PROJECT:
         plan.notes += other_scope.firing_twice(planner, other)
     planned = {each.target.name: each for each in planner.targets}
-    sources = {
-        name: [file for file in files if file not in provider(name).unloaded_files(project)]
-        for name, files in discover.sources_at(project).items()
-        if provider(name).is_target
-    }
+    sources = _loaded_files(project)
     names = dict.fromkeys([*sources, *planned, *(each.name for each in agents_in_use(project))])
     checks = [_AgentCheck(project, planner.before, provider(name), sources.get(name, [])) for name in names]
     bridged = [each.target for each in planner.targets if each.routes.placed]
@@ -92,11 +88,23 @@ def status(project: Project, folder: str | os.PathLike[str] | None = None) -> St
     result.faults += other_scope.hidden(planner, other, [check.owner for check in checks])
     if planner.conflicted:
         _blame_the_merge(result, _conflict(project, planner.conflicted), planner.conflicted)
-    result.hints += list(slow_python()) if any(row.managed for row in result.rows) else []
+    if any(row.managed for row in result.rows):
+        result.hints += slow_python()
     result.hints += source_changes.not_yet_converted(planner)
     result.out_of_reach = [name for name in names if not provider(name).loads_hooks_in(project)]
-    result.hints += link_hints(project, list(names)) if result.rows else []
+    if result.rows:
+        result.hints += link_hints(project, list(names))
     return result
+
+
+def _loaded_files(project: Project) -> dict[str, list[str]]:
+    """The hook files of each agent, without those that it does not load by itself."""
+    loaded = {}
+    for name, files in discover.sources_at(project).items():
+        if provider(name).is_target:
+            unloaded = provider(name).unloaded_files(project)
+            loaded[name] = [file for file in files if file not in unloaded]
+    return loaded
 
 
 def _conflict(project: Project, files: list[str]) -> Note:
@@ -130,8 +138,8 @@ class _AgentCheck:
                 )
         self.reading.notes = [note for note in self.reading.notes if note.status == ACTION]
         # The obstacles name hooks, so each needs a name of its own.
-        self.numbered = [each.with_hook(name=str(at)) for at, each in enumerate(self.reading.found)]
-        self.obstacles = owner.obstacles(self.project, self.numbered) if self.numbered else []
+        numbered = [each.with_hook(name=str(at)) for at, each in enumerate(self.reading.found)]
+        self.obstacles = owner.obstacles(self.project, numbered) if numbered else []
 
     def own_rows(self, checks: list[_AgentCheck]) -> Iterator[Row]:
         for found in discover.users_hooks(self.reading):
@@ -183,7 +191,9 @@ class _AgentCheck:
 
     def _twins(self, found: Found, checks: list[_AgentCheck]) -> Iterator[Note]:
         """The same command in another agent's file that this agent loads too."""
-        for other in (each for each in checks if self.project.scope in self.owner.also_loads.get(each.owner.name, ())):
+        for other in checks:
+            if self.project.scope not in self.owner.also_loads.get(other.owner.name, ()):
+                continue
             for twin in discover.users_hooks(other.reading):
                 if (twin.hook.event, twin.hook.run) == (found.hook.event, found.hook.run) and twin.hook.run:
                     message = f"It fires twice: {self.owner.title} also runs it from {other._place(twin)}."
