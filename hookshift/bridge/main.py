@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     Outcomes = list[tuple[Event, Decision]]  # each event as the hooks left it
 
 MAX_PAYLOAD = 64 << 20
-_USUAL_PAYLOAD = 1 << 14
+_USUAL_PAYLOAD = 1 << 14  # a read takes time to reserve all the memory that it may need, so the first one is small
 
 
 def main(folder: str) -> None:
@@ -34,7 +34,7 @@ def main(folder: str) -> None:
         from .startup_files import read_skipped_files
 
         read_skipped_files(os.environ["HOOKSHIFT_SHLVL"], os.environ.get("HOOKSHIFT_BASH_ENV", ""))
-    given = sys.stdin.buffer.read(_USUAL_PAYLOAD)  # a read reserves all the memory that it may need
+    given = sys.stdin.buffer.read(_USUAL_PAYLOAD)
     if len(given) == _USUAL_PAYLOAD:
         given += sys.stdin.buffer.read(MAX_PAYLOAD + 1 - _USUAL_PAYLOAD)
     if os.environ.get("HOOKSHIFT_TRACE") or os.environ.get("HOOKSHIFT_DEBUG", "") not in ("", "0"):

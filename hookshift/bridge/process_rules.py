@@ -1,4 +1,4 @@
-"""What both ways of running a hook's process have to agree on."""
+"""What both ways of running a hook's process have to agree on. Few calls need it, so `process` imports it late."""
 
 from __future__ import annotations
 

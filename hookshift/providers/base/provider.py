@@ -115,7 +115,8 @@ class Provider:
     local_places: tuple[str, ...] = ()
     home_variables: dict[str, tuple[str, str]] = {}  # user folder -> the variable that moves it, and the path below
     also_loads: dict[str, tuple[str, ...]] = {}  # other agent -> the scopes at which its files are loaded too
-    has_guests = False  # another agent names this one in its `also_loads`
+    # Another agent names this one in its `also_loads`. Saying so here spares most conversions loading every provider.
+    has_guests = False
     partner: str | None = None  # another hook mechanism of the same agent
     fork_of: str | None = None  # the agent whose plugin template it shares, and some of whose files it may load
     own_events: tuple[str, ...] = ()  # those that no other agent has
