@@ -7,7 +7,7 @@ import pytest
 from hookshift import api
 from tests.workspace import GUARD, Workspace, notes_with
 
-FIRST_FOUR = "cline,codex,gemini-cli"
+TARGETS = "cline,codex,gemini-cli"
 CLINE_GUARD = """#!/bin/sh
 if grep -q '"toolName":"execute_command".*MARK'; then echo '{"cancel":true,"errorMessage":"cline says no"}'; fi
 """
@@ -18,7 +18,7 @@ def manifest_hooks(workspace):
     return api.sync(check=True, folder=workspace.root).hooks
 
 
-@pytest.mark.parametrize("agent", FIRST_FOUR.split(","))
+@pytest.mark.parametrize("agent", TARGETS.split(","))
 def test_a_guard_holds_in_a_clone_with_an_awkward_name(workspace, tmp_path, agent):
     workspace.claude_guard()
     workspace.convert("claude-code", agent)
@@ -33,7 +33,7 @@ def test_the_same_bytes_wherever_and_however_often(tmp_path):
     first, second = Workspace(tmp_path / "one"), Workspace(tmp_path / "two é")
     for each in (first, second, second):
         each.claude_guard()
-        files = each.cli_json("convert", "--from", "claude-code", "--to", FIRST_FOUR)["files"]
+        files = each.cli_json("convert", "--from", "claude-code", "--to", TARGETS)["files"]
     assert files == []
     assert first.snapshot() == second.snapshot()
 
@@ -235,8 +235,8 @@ def test_user_and_project_hooks_both_run_once(workspace, home):
     Workspace(home).claude_hooks('echo user >> "$CLAUDE_PROJECT_DIR/log"')
     workspace.claude_hooks("echo project >> log")
     for scope in ("user", "project"):
-        workspace.convert("claude-code", FIRST_FOUR, "--scope", scope)
-    for agent in FIRST_FOUR.split(","):
+        workspace.convert("claude-code", TARGETS, "--scope", scope)
+    for agent in TARGETS.split(","):
         for scope in ("user", "project"):
             workspace.shell(agent, "ls", scope=scope)
     assert workspace.read("log") == "user\nproject\n" * 3

@@ -1,9 +1,8 @@
 """A linked pack, in a clone that has no symbolic links."""
 
-import subprocess
-
 import pytest
 
+from tests.repositories import Repository
 from tests.workspace import GUARD, Workspace
 
 CLAUDE_PLUGIN = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/g.py"}]}]}}
@@ -19,9 +18,9 @@ def cloned(workspace, tmp_path, layout):
     for name, content in {"g.py": GUARD, **LAYOUTS[layout]}.items():
         workspace.write(f"tools/pack/{name}", content, executable=True)
     workspace.cli("install", workspace / "tools/pack", "--to", "qwen-code")
-    commit = ["-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-m", "hooks"]
-    for words in (["init"], ["add", "-A"], commit, ["clone", "-c", "core.symlinks=false", ".", tmp_path / "clone"]):
-        subprocess.run(["git", *words], cwd=workspace.root, check=True, capture_output=True)
+    repository = Repository(workspace.root)
+    repository.commit()
+    repository.git("clone", "-c", "core.symlinks=false", ".", tmp_path / "clone")
     assert (tmp_path / "clone/.hookshift/packs/pack").is_file()
     return Workspace(tmp_path / "clone")
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.scopes import in_projects
-from tests.workspace import FIXTURES, Workspace, notes_with
+from tests.workspace import FIXTURES, Workspace
 
 GUARDS = FIXTURES / "guards"
 LEDGER = ".hookshift/ledger.json"
@@ -44,13 +44,3 @@ def test_an_agent_that_cannot_be_run_gets_its_guard_back(workspace, agent):
     workspace.cli("sync", "--force", "--allow-loss")
     workspace.cli("uninstall")
     assert own_hooks(workspace) == original
-
-
-def test_nothing_advises_deleting_the_only_copy(workspace):
-    workspace.claude_guard()
-    workspace.convert("claude-code", "codex")
-    (workspace / ".claude/settings.json").unlink()
-    [note] = notes_with(workspace.cli_json("uninstall")["notes"], code="manifest-kept")
-    assert "delete" not in note["remedy"].lower()
-    workspace.cli("sync")
-    assert workspace.shell("codex", "touch MARK").verdict == "deny"

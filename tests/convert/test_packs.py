@@ -1,9 +1,9 @@
 import os
 import shutil
-import subprocess
 
 import pytest
 
+from tests.repositories import Repository
 from tests.workspace import GUARD, Workspace, notes_with
 
 AGENTS = ("cline", "claude-code", "codex")
@@ -63,11 +63,10 @@ def test_a_pack_in_each_layout(workspace, tmp_path, layout):
 
 def test_a_clone_lacks_an_outside_pack_visibly(workspace, pack, tmp_path):
     install(workspace, pack, "--fail-closed")
-    git = ["git", "-C", workspace.root, "-c", "user.name=x", "-c", "user.email=x@example.com"]
-    for args in (["init"], ["add", "-A"], ["commit", "-m", "x"], ["clone", ".", tmp_path / "clone"]):
-        subprocess.run([*git, *args], check=True, capture_output=True)
-    clone = Workspace(tmp_path / "clone")
-    assert subprocess.run([*git, "grep", "-qF", str(tmp_path)]).returncode == 1
+    repository = Repository(workspace.root)
+    repository.commit()
+    clone = repository.cloned_to(tmp_path / "clone")
+    repository.git("grep", "-qF", tmp_path, expect=1)
     assert {hook["status"] for hook in clone.cli_json("status", expect=1)["hooks"]} == {"pack-missing"}
     assert notes_with(clone.cli_json("sync")["notes"], code="pack-missing")
     refused = clone.shell("codex", "ls")

@@ -98,7 +98,8 @@ def test_uninstall_finds_our_entries_without_the_ledger(installed):
 
 def test_uninstall_keeps_a_manifest_that_holds_the_only_copy(installed):
     (installed / ".claude/settings.json").unlink()
-    assert [note["code"] for note in installed.cli_json("uninstall")["notes"]] == ["manifest-kept"]
+    [note] = installed.cli_json("uninstall")["notes"]
+    assert note["code"] == "manifest-kept" and "delete" not in note["remedy"].lower()
     installed.cli("sync")
     assert installed.shell("gemini-cli", "touch MARK").verdict == "deny"
 

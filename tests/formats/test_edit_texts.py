@@ -72,31 +72,15 @@ def test_any_cline_diff_gives_a_guard_something_to_see(lines):
 
 KEYS = st.sampled_from(
     [
-        *(
-            "decision",
-            "reason",
-            "hookSpecificOutput",
-            "hookEventName",
-            "permissionDecision",
-            "updatedInput",
-            "continue",
-        ),
-        *(
-            "additionalContext",
-            "cancel",
-            "errorMessage",
-            "context",
-            "permission",
-            "behavior",
-            "systemMessage",
-            "result",
-        ),
-        *("llm_request", "messages", "modifiedArgs", "input", "updatedToolOutput", "skip", "block", "tool_input"),
+        *("decision", "reason", "hookSpecificOutput", "hookEventName", "permissionDecision", "updatedInput"),
+        *("continue", "additionalContext", "cancel", "errorMessage", "context", "permission", "behavior"),
+        *("systemMessage", "result", "llm_request", "messages", "modifiedArgs", "input", "updatedToolOutput"),
+        *("skip", "block", "tool_input"),
     ]
 )
-ANSWER_PATTERNS = st.sampled_from([None, True, False, 0, "", "deny", "allow", "block", "ask", "PreToolUse"])
+SCALARS = st.sampled_from([None, True, False, 0, "", "deny", "allow", "block", "ask", "PreToolUse"])
 ANSWERS = st.recursive(
-    ANSWER_PATTERNS, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4), max_leaves=8
+    SCALARS, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4), max_leaves=8
 )
 
 
