@@ -112,7 +112,7 @@ class PluginSource(PluginTarget):
         if not survey.settled or module.error_line:
             survey.events = [*self.every_event(), *survey.events]
             message = "The plugin's text does not settle which events it handles, so it is registered for every one."
-            remedy = "Delete the hooks that it does not need from the manifest."
+            remedy = "In a manifest, you can delete the hooks that it does not need."
             survey.notes.append(feature("hooks", message, APPROXIMATED, remedy))
         survey.events = [native for native in self.wire.events if native in survey.events]
         methods = {method for _, method, _ in module.method_calls()}
