@@ -45,7 +45,7 @@ def _inventory(project: Project, name: str, source: discover.NamedAgents, target
     ledger, result = Ledger.load(project), Inventory(project, HookCodes(project))
     files = discover.sources_at(project, name, source)
     found = _agents_own(result, name, discover.read_sources(project, ledger, name, files, result.codes))
-    manifest = Manifest.load(project, ledger) if name == "." else Manifest()
+    manifest = Manifest.load(project) if name == "." else Manifest()
     originals = [each.hook for each in found]
     # As the next `convert` would leave it.
     manifest.hooks, notes = merge.merged(manifest.hooks, originals, lambda hook: bool(hook.origin), ledger, prune=False)

@@ -11,7 +11,6 @@ from ...canonical.hook import Hook, digest
 from ...formats import yaml_text
 from ...providers.base.layout import MANIFEST
 from ...providers.base.project import Project
-from ..edit.ledger import Ledger
 from .built_in import built_in_hooks
 
 VERSION = 1
@@ -64,7 +63,7 @@ class Manifest:
     is_blank: bool = field(default=True, compare=False)  # it was missing, or stated nothing but its version
 
     @classmethod
-    def load(cls, project: Project, ledger: Ledger | None = None) -> Manifest:
+    def load(cls, project: Project) -> Manifest:
         text = project.text(MANIFEST)
         if text is None:
             return cls()

@@ -120,7 +120,7 @@ def import_permissions(
     if not options.permissions:
         return permissions.staying_behind(project, manifest, files)
     permissions.refuse_unsupported(agents, options.bridge)
-    return permissions.carry(project, manifest, files, prune=options.prune, closed=options.fail_closed)
+    return permissions.carry(project, manifest, files, prune=options.prune, fail_closed=options.fail_closed)
 
 
 def import_hooks(planner: Planner, name: str, source: Source, options: Options) -> None:

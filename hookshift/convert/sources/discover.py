@@ -21,7 +21,7 @@ from ..edit.pending import PendingChanges
 from ..scripts.hook_code import HookCodes
 from ..scripts.naming import occasion, suggested_name
 from . import imported, settings_env
-from .anchoring import anchored as anchored
+from .anchoring import anchored
 
 Sources = dict[str, list[str]]  # agent -> files
 NamedAgents = str | Sequence[str] | None  # as --from takes them
@@ -39,7 +39,7 @@ def name_of(project: Project, path: Path | None) -> str:
 
 
 def sources_at(project: Project, name: str = ".", agent: NamedAgents = None) -> Sources:
-    """A file that several agents load goes to the likeliest."""
+    """The hook files at `name`, by agent. A file that several agents load goes to the likeliest."""
     named, is_folder = split_names(agent or ()), project.path(name).is_dir()
     candidates = _likeliest_first(project, name, [provider(each) for each in named or provider_names()])
     if unreadable := [each for each in named if not provider(each).is_source]:
@@ -51,7 +51,7 @@ def sources_at(project: Project, name: str = ".", agent: NamedAgents = None) -> 
         if is_folder and name == ".":
             files = each.files(project) + each.unloaded_files(project)
         elif is_folder:
-            files = files_under(project, each, name) or (each.plugin_files(project, name) if named else [])
+            files = _files_under(project, each, name) or (each.plugin_files(project, name) if named else [])
         else:
             files = [name] if named or each.claims(project, name) else []
         taken = {file for earlier in sources.values() for file in earlier}
@@ -82,7 +82,7 @@ def read_sources(project: Project, ledger: Ledger, name: str, sources: Sources, 
     return {each: read(project, provider(each), files, ledger, folder, codes) for each, files in sources.items()}
 
 
-def files_under(project: Project, source: Provider, folder: str) -> list[str]:
+def _files_under(project: Project, source: Provider, folder: str) -> list[str]:
     """In a folder of this project's hooks, a folder of one agent's hooks, or a folder laid out like a project."""
     own = [file for file in source.files(project) if file.startswith(folder + "/")]
     laid_out = [file for pattern in source.places.get(PROJECT, ()) for file in project.matching(pattern, folder)]

@@ -54,7 +54,7 @@ def agents_with_rules(project: Project, name: str) -> list[str]:
 
 
 def origins(manifest: Manifest) -> list[Origin]:
-    """Of the policy's rules that came from an agent's permission rules."""
+    """The origin of each rule in the policy that came from an agent's permission rules."""
     every = [Origin(**rule["origin"]) for rule in listed(manifest.settings, POLICY, "rules") if "origin" in rule]
     return [origin for origin in every if provider(origin.agent).reads_permissions]
 
@@ -93,7 +93,7 @@ def refuse_unsupported(agents: list[str], bridge: bool) -> None:
         raise HookshiftError(f"--permissions cannot read the rules of {titles}; name their agent with --from")
 
 
-def carry(project: Project, manifest: Manifest, files: list[RuleFile], *, prune: bool, closed: bool) -> list[Note]:
+def carry(project: Project, manifest: Manifest, files: list[RuleFile], *, prune: bool, fail_closed: bool) -> list[Note]:
     notes = []
     for each in files:
         if each.is_private:
@@ -103,7 +103,7 @@ def carry(project: Project, manifest: Manifest, files: list[RuleFile], *, prune:
         notes += [note for permission in each.permissions for note in _differences(permission)]
     for origin in _in_deleted_files(project, manifest):
         notes += import_rules(manifest, origin, [], prune)
-    if closed and origins(manifest):
+    if fail_closed and origins(manifest):
         manifest.settings[POLICY]["on_failure"] = "block"
     if not any(each.permissions for each in files):
         notes.append(Note("policy", ACTION, "No deny or ask rule was found, and allow rules are never carried.", FIELD))
@@ -139,7 +139,7 @@ def _differences(permission: Permission) -> Iterator[Note]:
 
 
 def source_changes(project: Project, manifest: Manifest) -> Iterator[Note]:
-    """For each file whose rules were carried, and are no longer the same."""
+    """A note for each file whose rules were carried, and are no longer the same."""
     for origin in {origin.file: origin for origin in origins(manifest)}.values():
         carried = {each.hash for each in origins(manifest) if each.file == origin.file}
         if carried != _hashes_now(project, origin) and not _is_absent_from_clone(project, origin):
