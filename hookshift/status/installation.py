@@ -33,8 +33,10 @@ class Installation:
         return [entry for entry in self.entries if self._native(entry) in _natives(placement)]
 
     def strays(self) -> list[Found]:
-        wanted = {entry.native for entry in self.planned.routes.entries()} if self.planned else set()
-        wanted |= {native for each in self.planned.placements for native in _natives(each)} if self.planned else set()
+        wanted: set[str] = set()
+        if self.planned:
+            wanted.update(entry.native for entry in self.planned.routes.entries())
+            wanted.update(*map(_natives, self.planned.placements))
         return [entry for entry in self.entries if self._native(entry) not in wanted]
 
     def stray_problem(self) -> Note:
@@ -44,21 +46,8 @@ class Installation:
         return fault("drift", "The manifest has no hook for this entry.", remedy)
 
     def problems(self, placement: Placement) -> Iterator[Note]:
-        hook, entries = placement.hook, self.entries_for(placement)
-        pack = hook.origin and layout.pack_holding(hook.origin.file)
-        absent = [
-            note
-            for note in self.plan.notes
-            if note.code == "pack-missing" and layout.pack_folder(note.field or "") == pack
-        ]
-        yield from absent or (note for note in self.copy_problems if layout.pack_holding(note.field or "") == pack)
-        for note in self.plan.notes if not absent else ():
-            if (
-                note.code in _MACHINE_FAULTS
-                and note.target in (None, self.owner.name)
-                and self._is_about(note, placement)
-            ):
-                yield note
+        entries = self.entries_for(placement)
+        yield from self._problems_of_its_code(placement)
         if self.planned and placement.is_bridged:
             yield from on_windows.unstartable_entries(self.planned)
         if missing := sorted(_natives(placement) - {self._native(entry) for entry in entries}):
@@ -70,17 +59,26 @@ class Installation:
             for file in (file for file in dict.fromkeys(files) if file in self.changes):
                 yield fault("drift", f"{self.plan.project.shown(file)} differs from what the manifest says.", _SYNC)
 
+    def _problems_of_its_code(self, placement: Placement) -> Iterator[Note]:
+        """A pack that is absent is the one cause of all that its hooks lack."""
+        origin = placement.hook.origin
+        pack = origin and layout.pack_holding(origin.file)
+        missing_packs = [note for note in self.plan.notes if note.code == "pack-missing"]
+        if absent := [note for note in missing_packs if layout.pack_folder(note.field or "") == pack]:
+            yield from absent
+            return
+        yield from (note for note in self.copy_problems if layout.pack_holding(note.field or "") == pack)
+        for note in self.plan.notes:
+            is_for_this_agent = note.target in (None, self.owner.name)
+            if note.code in _MACHINE_FAULTS and is_for_this_agent and _is_about(note, placement):
+                yield note
+
     def _launchers(self) -> list[str]:
         """The generated files that stand between an entry and the bridge."""
         registrations = self.planned.registrations if self.planned else []
         generated = [each.file for each in registrations if isinstance(each, OwnedFile)]
         is_named_by_entries = len(generated) < len(registrations)
         return generated if is_named_by_entries else []
-
-    def _is_about(self, note: Note, placement: Placement) -> bool:
-        """A note without a hook says what every plugin needs."""
-        is_need = note.hook is None and note.code != "merge-conflict"
-        return note.hook == placement.hook.name or (is_need and placement.hook.type == "plugin")
 
     def _copy_problems(self) -> Iterator[Note]:
         project = self.plan.project
@@ -104,6 +102,12 @@ class Installation:
 
     def _native(self, entry: Found) -> str:
         return native_of(self.owner.wire, entry.hook)
+
+
+def _is_about(note: Note, placement: Placement) -> bool:
+    """A note without a hook says what every plugin needs."""
+    is_need = note.hook is None and note.code != "merge-conflict"
+    return note.hook == placement.hook.name or (is_need and placement.hook.type == "plugin")
 
 
 def _shows_another_version(change: Change) -> bool:
