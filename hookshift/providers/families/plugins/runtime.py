@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from ....bridge.plugin_host.aside import aside
 from ....canonical.note import Note
 from ....formats.text import series
 from ....formats.typescript import Module
@@ -73,7 +74,7 @@ def _ability(node: str) -> str:
 
 def _loads_alone(project: Project, file: str, ability: str) -> bool:
     """True only where that is plain to see."""
-    text = project.text(file)
+    text = project.text(file) or project.text(aside(file))  # an adopted plugin has been moved aside
     if text is None or (file.endswith("ts") and ability not in (_COMPILES, _STRIPS)):
         return False
     module = Module(text)
