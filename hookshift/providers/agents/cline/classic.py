@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ....bridge.text.values import mapping, number_after, parsed, string
+from ....bridge.wire.tools import exact_mcp_call
 from ....canonical import tool as kind
 from ....canonical.event import TOOL_FAILURE
 from ....canonical.tool import ToolCall
@@ -23,8 +24,7 @@ def calls(event: Event, tool: Tool | None) -> list[ToolCall]:
     given = dict(mapping(event.tool_input))
     if event.tool_name == "use_mcp_tool":
         server, name = string(given, "server_name"), string(given, "tool_name")
-        call = ToolCall(kind.MCP, parsed(given.get("arguments", {})), server=server, name=name)
-        return [call.but(has_exact_names=True)]
+        return [exact_mcp_call(server, name, parsed(given.get("arguments", {})))]
     if event.tool_name == "attempt_completion" and string(given, "command"):
         return [ToolCall(kind.SHELL, {"command": given["command"]}, name=event.tool_name)]
     if tool is None:
@@ -56,7 +56,7 @@ def as_sdk_item(tool: Tool | None, result: str) -> Json:
 
 
 def result_text(event: Event) -> str:
-    """The way back."""
+    """A result as classic Cline words it, which is the reverse of `as_sdk_item`."""
     if event.name == TOOL_FAILURE and not event.exit_code:
         return f"{_ERROR_START}{event.result}{_ERROR_END}"
     if event.calls[0].kind != kind.SHELL:

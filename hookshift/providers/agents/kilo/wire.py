@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ....bridge.text.values import put, string
+from ....bridge.text.values import put
 from ....bridge.wire.options import Option
 from ....bridge.wire.tools import Tool, other_tools
 from ....canonical import event as ev
 from ....canonical import tool as kind
-from ..opencode.tools import TOOLS_1, WEB_SEARCH
+from ..opencode.tools import GREP, TOOLS_1, WEB_SEARCH
 from ..opencode.wire import OpenCode
 
 TYPE_CHECKING = False
@@ -26,13 +26,7 @@ _CHANGED = {
         description="description",
         options=(_FOLDER, Option(kind.TIMEOUT, "timeout")),
     ),
-    "grep": Tool(
-        "grep",
-        kind.SEARCH,
-        pattern="pattern",
-        path="path",
-        options=(Option(kind.FILE_FILTER, "include"), Option(kind.IGNORE_CASE, "ignoreCase")),
-    ),
+    "grep": GREP.but(options=(*GREP.options, Option(kind.IGNORE_CASE, "ignoreCase"))),
 }
 
 
@@ -48,6 +42,7 @@ class Kilo(OpenCode):
             command="command",
             description="description",
             fixed={"action": "start"},
+            idle={"action": _WITHOUT_COMMAND},
             options=(_FOLDER,),
         ),
         # Kilo offers these only with some settings, or in the editor.
@@ -71,11 +66,9 @@ class Kilo(OpenCode):
     )
 
     def parse_calls(self, event: Event) -> list[kind.ToolCall]:
-        if event.tool_name != _BACKGROUND:
-            return super().parse_calls(event)
-        if string(event.tool_input, "action") in _WITHOUT_COMMAND:
-            return [kind.ToolCall(kind.OTHER, event.tool_input, name=_BACKGROUND)]
-        return [call.with_options({kind.BACKGROUND: True}) for call in super().parse_calls(event)]
+        calls = super().parse_calls(event)
+        starts_one = event.tool_name == _BACKGROUND and calls[0].kind == kind.SHELL
+        return [call.with_options({kind.BACKGROUND: True}) for call in calls] if starts_one else calls
 
     def write_event(self, event: Event) -> Json:
         payload = super().write_event(event)

@@ -32,11 +32,9 @@ class Image(Tool):
         return super().parse_input(given, cwd) if dig(given, "path") else [ToolCall(kind.OTHER, given, name=self.name)]
 
 
-_LOOKUPS = (
-    Tool("grep", kind.SEARCH, pattern="pattern", path="path", options=(Option(kind.FILE_FILTER, "include"),)),
-    Tool("glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"}),
-    Tool("webfetch", kind.WEB_FETCH, url="url"),
-)
+GREP = Tool("grep", kind.SEARCH, pattern="pattern", path="path", options=(Option(kind.FILE_FILTER, "include"),))
+_GLOB = Tool("glob", kind.FIND, pattern="pattern", path="path", fixed={"pattern": "*"})
+_LOOKUPS = (GREP, _GLOB, Tool("webfetch", kind.WEB_FETCH, url="url"))
 _TODO = Tool("todowrite", kind.OTHER, variant="todo", text="todos[].content", status="todos[].status")
 WEB_SEARCH = Tool("websearch", kind.WEB_SEARCH, query="query")
 QUESTION = Tool(
