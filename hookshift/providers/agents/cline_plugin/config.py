@@ -15,6 +15,7 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found, Reading, fault
 from ...base.published import Published
 from ...families.plugins.source import SUFFIXES, PluginSource, Survey, returns
+from ..cline.capabilities import VERSION
 from . import plugin_object
 
 _FOLDER = ".cline/plugins"
@@ -48,7 +49,7 @@ class ClinePlugin(PluginSource):
         "registerMcpServer": "an MCP server",
     }
     capabilities = Capabilities(
-        "3.0.76",
+        VERSION,
         caveats=(
             Caveat(
                 (ev.BEFORE_TOOL,), ASK, "without a terminal the call is refused, and the hook's reason is not shown"
