@@ -11,6 +11,7 @@ from ....canonical import event as ev
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ....bridge.wire.base import Json
     from ....canonical.event import Event
 
 _TWINS = {
@@ -34,9 +35,13 @@ def given(event: Event) -> dict[str, str]:
         f"{hook} {snapshot.get('iteration')} {call.get('toolCallId')}"
         for hook in ("beforeTool", "afterTool")
         for call in calls
-        if hook in listening and call.get("toolName") in listening[hook].get("tools", [call.get("toolName")])
+        if hook in listening and _watches(listening[hook], call.get("toolName"))
     ]
     return {agent: "\n".join(heard)}
+
+
+def _watches(row: Json, tool: str) -> bool:
+    return "tools" not in row or tool in row["tools"]
 
 
 def awaited(event: Event) -> dict[str, str]:

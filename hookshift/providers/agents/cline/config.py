@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 import shlex
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from pathlib import Path, PurePosixPath
@@ -98,20 +99,23 @@ class Cline(Provider):
 
     def read(self, project: Project, file: str, text: str | None = None) -> Reading:
         path = PurePosixPath(file)
-        slot = path.with_name(path.name.replace(".original", "", 1))
+        slot = path.with_name(path.name.replace(".original", "", 1))  # its place before it moved aside
         native = self._event(slot.name)
         if not native:
             return self._stray(project, file)
-        head = _head(project.path(file))
-        if slot != path and project.path(str(slot)).exists() and STARTER not in _head(project.path(str(slot))):
+        if slot != path and project.path(str(slot)).exists() and not _is_launcher(project.path(str(slot))):
             return Reading()  # the user's own backup
-        if slot.suffix == _WINDOWS and STARTER not in head and _holds_a_users_hook(project, slot.with_suffix("")):
+        generated = _is_launcher(project.path(file))
+        if slot.suffix == _WINDOWS and not generated and _holds_a_users_hook(project, slot.with_suffix("")):
             return Reading()  # it is part of its twin
         hook = Hook(slot.stem, run=_command(project, slot), speaks=self.name, **self.event_fields(native))  # type: ignore[arg-type]
-        if not slot.suffix and STARTER not in head and _holds_a_users_hook(project, slot.with_suffix(_WINDOWS)):
+        if not slot.suffix and not generated and _holds_a_users_hook(project, slot.with_suffix(_WINDOWS)):
             hook = replace(hook, run_on={"windows": _command(project, slot.with_suffix(_WINDOWS))})
-        notes = self._loading_faults(project, slot, file, native, head)
-        return Reading([Found(hook, str(slot), (file,), notes=tuple(notes), generated=STARTER in head)])
+        notes = tuple(
+            fault("never-loaded", f"{project.shown(str(slot))} {problem}.", remedy)
+            for problem, remedy in _loading_problems(project, slot, file, native)
+        )
+        return Reading([Found(hook, str(slot), (file,), notes=notes, generated=generated)])
 
     def _stray(self, project: Project, file: str) -> Reading:
         name = PurePosixPath(file).name
@@ -122,30 +126,6 @@ class Cline(Provider):
         hint = near_miss(stem, list(self.wire.events)).strip() or "Name it after an event."
         message = f"{project.shown(file)} is not named after a Cline event alone, so Cline never runs it."
         return Reading(notes=[fault("never-loaded" if self._event(stem) else "unknown-event", message, hint, file)])
-
-    def _loading_faults(self, project: Project, slot: PurePosixPath, file: str, native: str, head: str) -> list[Note]:
-        for_extension = _extension_folder(project)
-        path, good = project.path(file), project.shown(f"{for_extension}/{native}")
-        is_missed = (
-            str(slot.parent) == _EVERY_ENGINE[project.scope] != for_extension
-            and not project.path(f"{for_extension}/{slot.name}").exists()
-        )
-        on_windows = sys.platform == "win32"
-        name_here, system = (f"{native}.ps1", "Windows") if on_windows else (native, "Linux and macOS")
-        is_skipped = (
-            slot.name in (native, f"{native}.ps1") and not project.path(str(slot.with_name(name_here))).exists()
-        )
-        problems = [
-            (str(slot.parent).endswith(_NEVER_READ), "is in a folder that Cline never reads", f"Move it to {good}."),
-            (str(slot.parent) == _CLI_ONLY, "is in a folder that only CLI 3 reads", f"Move it to {good}."),
-            (is_missed, "is in a folder that only CLI 3 reads here", f"The extension looks for {good}."),
-            (is_skipped and slot.name != name_here, f"is skipped by the extension on {system}", f"Add {name_here}."),
-            (slot.name not in (native, f"{native}.ps1"), "has a name that the extension skips", f"Rename it {native}."),
-            (not slot.suffix and not os.access(path, os.X_OK), "is skipped by the extension", "Make it executable."),
-            (path.is_symlink() and file == str(slot), "is a symlink, which the CLI skips", "Link the folder instead."),
-            (head.startswith("#!/usr/bin/env -S"), "starts with env -S, which the CLI cannot run", "Remove -S."),
-        ]
-        return [fault("never-loaded", f"{project.shown(str(slot))} {why}.", fix) for true, why, fix in problems if true]
 
     def script(self, hook: Hook) -> str | None:
         words = [word for command in shell.commands(hook.run) for word in command]
@@ -188,7 +168,7 @@ class Cline(Provider):
                 Note("target-gap", APPROXIMATED, message, remedy="Move its text into a .clinerules folder.")
             )
         for folder, entry in product(folders, request.entries):
-            for suffix in ("", ".ps1") if request.windows else ("",):
+            for suffix in ("", _WINDOWS) if request.windows else ("",):
                 file = f"{folder}/{entry.native}{suffix}"
                 registrations.append(OwnedFile(file, self._launcher(request, entry, suffix), not suffix, aside(file)))
         return registrations
@@ -205,6 +185,30 @@ class Cline(Provider):
             fallback=self.wire.write_answer(Event(ev.BEFORE_TOOL, native=entry.native), decision).stdout,
             comments=request.comments,
         )
+
+
+def _loading_problems(project: Project, slot: PurePosixPath, file: str, native: str) -> Iterator[tuple[str, str]]:
+    """Each reason why an engine would skip the hook, with its remedy. `file` is where it lies, in or beside `slot`."""
+    path, folder, for_extension = project.path(file), str(slot.parent), _extension_folder(project)
+    right_place = project.shown(f"{for_extension}/{native}")
+    if folder.endswith(_NEVER_READ):
+        yield "is in a folder that Cline never reads", f"Move it to {right_place}."
+    if folder == _CLI_ONLY:
+        yield "is in a folder that only CLI 3 reads", f"Move it to {right_place}."
+    is_in_the_clis_own = folder == _EVERY_ENGINE[project.scope] and folder != for_extension
+    if is_in_the_clis_own and not project.path(f"{for_extension}/{slot.name}").exists():
+        yield "is in a folder that only CLI 3 reads here", f"The extension looks for {right_place}."
+    name_here, system = (native + _WINDOWS, "Windows") if sys.platform == "win32" else (native, "Linux and macOS")
+    if slot.name not in (native, native + _WINDOWS):
+        yield "has a name that the extension skips", f"Rename it {native}."
+    elif slot.name != name_here and not project.path(str(slot.with_name(name_here))).exists():
+        yield f"is skipped by the extension on {system}", f"Add {name_here}."
+    if not slot.suffix and not os.access(path, os.X_OK):
+        yield "is skipped by the extension", "Make it executable."
+    if path.is_symlink() and file == str(slot):
+        yield "is a symlink, which the CLI skips", "Link the folder instead."
+    if _head(path).startswith("#!/usr/bin/env -S"):
+        yield "starts with env -S, which the CLI cannot run", "Remove -S."
 
 
 def _extension_folder(project: Project) -> str:
@@ -224,11 +228,15 @@ def _command(project: Project, slot: PurePosixPath) -> str:
 
 
 def _holds_a_users_hook(project: Project, slot: PurePosixPath) -> bool:
-    """Also when that has made way for our launcher."""
+    """A hook that has moved aside for our launcher counts too."""
     path = project.path(str(slot))
-    if path.is_file() and STARTER not in _head(path):
+    if path.is_file() and not _is_launcher(path):
         return True
     return project.path(aside(str(slot))).is_file()
+
+
+def _is_launcher(path: Path) -> bool:
+    return STARTER in _head(path)
 
 
 def _head(path: Path) -> str:

@@ -29,10 +29,10 @@ def argv(path: str) -> list[str]:
         if head is None:
             raise FileNotFoundError(f"{path} is missing")
         path = aside(path)
-    return [*interpreter(path, head), path]
+    return [*_interpreter(path, head), path]
 
 
-def interpreter(path: str, head: bytes) -> list[str]:
+def _interpreter(path: str, head: bytes) -> list[str]:
     first = head.partition(b"\n")[0].decode("utf-8-sig", "replace")
     words = first[2:].split() if first.startswith("#!") else []
     if words[:1] == ["/usr/bin/env"]:

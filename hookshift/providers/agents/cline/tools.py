@@ -139,6 +139,7 @@ def _streams_joined(text: str) -> str:
 
 
 def _leaves(value: Any, keys: tuple[str, ...], slot: Slot) -> list[tuple[Slot, Any]]:
+    """Each item under any of these keys, at any depth, with its place. A `{command, args}` object is one item."""
     if isinstance(value, list):
         return [leaf for at, item in enumerate(value) for leaf in _leaves(item, keys, (*slot, at))]
     if not isinstance(value, dict):

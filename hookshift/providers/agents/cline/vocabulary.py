@@ -12,14 +12,19 @@ _EXTENSION_NAME = re.compile(r"hookName.{0,40}\b(Pre|Post)ToolUse\b")
 _CLASSIC_CHANGE = re.compile(r"\b(write_to_file|replace_in_file)\b")
 _PATH_KEY = re.compile(r"""parameters\??\.path\b|["']path\\?["']""")
 # Where a script names a tool of both vocabularies, either serves it.
-_TWINS = {"execute_command": "run_commands", "read_file": "read_files", "write_to_file": "editor"}
+_TWINS = {
+    "execute_command": "run_commands",
+    "read_file": "read_files",
+    "write_to_file": "editor",
+    "replace_in_file": "editor",
+    "search_files": "search_codebase",
+}
 
 
 def classic_only(script: str) -> list[str]:
     """The classic tools that it tests for without knowing their SDK names."""
-    sdk = sdk_names(script)
-    twins = {**_TWINS, "replace_in_file": "editor", "search_files": "search_codebase"}
-    return sorted(name for name in set(_CLASSIC.findall(script)) if twins.get(name) not in sdk)
+    sdk = _sdk_names(script)
+    return sorted(name for name in set(_CLASSIC.findall(script)) if _TWINS.get(name) not in sdk)
 
 
 def misses_absolute_path(script: str) -> bool:
@@ -27,13 +32,13 @@ def misses_absolute_path(script: str) -> bool:
     return bool(_CLASSIC_CHANGE.search(script) and _PATH_KEY.search(script)) and "absolutePath" not in script
 
 
-def sdk_names(script: str) -> set[str]:
+def _sdk_names(script: str) -> set[str]:
     return set(_SDK.findall(script)) | ({"editor"} if _EDITOR.search(script) else set())
 
 
 def infer(script: str) -> tuple[str, str]:
     """The dialect, and what showed it."""
-    sdk, classic = sorted(sdk_names(script)), classic_only(script)
+    sdk, classic = sorted(_sdk_names(script)), classic_only(script)
     cli_field = _CLI_ONLY.search(script)
     if classic and len(classic) >= len(sdk) and not (cli_field and "preToolUse" not in script):
         return "classic", f"it names {classic[0]}"

@@ -33,6 +33,7 @@ _CLI_NAMES = {
     "TaskError": "agent_error",
     "SessionShutdown": "session_shutdown",
 }
+_CONTROL = "HOOK_CONTROL\t"  # starts the line of an answer that stands among other output
 _LIST_KEYS = ("commands", "args", "files", "paths", "file_paths", "queries", "requests")
 
 
@@ -132,7 +133,7 @@ class Cline(SdkVocabulary):
 
     def write_event(self, event: Event) -> Json:
         payload = self.extension_payload(event)
-        payload.update(clineVersion="", hookName=_CLI_NAMES.get(event.native, event.native), timestamp=iso_now())
+        payload.update(hookName=_CLI_NAMES.get(event.native, event.native), timestamp=iso_now())
         payload.update(
             sessionContext={"rootSessionId": event.session},
             workspaceInfo={"rootPath": event.root, "hint": os.path.basename(event.root)},
@@ -192,7 +193,7 @@ class Cline(SdkVocabulary):
         return Decision(context=context, rewrite=rewrite if isinstance(rewrite, (dict, list)) else None)
 
     def answer_json(self, event: Event, stdout: str) -> Json | None:
-        control = [line[13:] for line in stdout.splitlines() if line.startswith("HOOK_CONTROL\t")]
+        control = [line.removeprefix(_CONTROL) for line in stdout.splitlines() if line.startswith(_CONTROL)]
         data = json_object(control[-1] if control else stdout)
         return data if data is not None or is_cli(event) else last_object(stdout)
 

@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 import posixpath
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from ....bridge.text.values import listed
 from ....canonical import event as ev
@@ -15,6 +16,9 @@ from ...base.provider import AnswerPattern, Found
 from ...base.published import Published
 from ...base.registration import Registration, Request
 from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature, returns
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _FOLDERS = {PROJECT: ".pi/extensions", USER: ".pi/agent/extensions"}
 _KEPT = r"\s*\[\s*\.\.\.\w+\.content\s*,"  # a result's blocks, with more after them
@@ -39,7 +43,8 @@ class Pi(PluginSource):
             for owner in ("@earendil-works", "@mariozechner")
             for name in ("coding-agent", "agent-core", "ai", "tui")
         ),
-        *("typebox", "@sinclair/typebox"),
+        "typebox",
+        "@sinclair/typebox",
     )
     stubbed = ("defineTool", "isToolCallEventType", *(f"is{tool}ToolResult" for tool in _TOOLS))
     registrations = {
@@ -56,10 +61,7 @@ class Pi(PluginSource):
         "1.10.0",
         caveats=(Caveat((ev.BEFORE_TOOL,), ASK, "in print mode there is nobody to ask, so the call is refused"),),
         plain_results=COMMANDS_AND_MCP,
-        general_variables=(
-            "PI_OFFLINE",
-            "PI_SKIP_VERSION_CHECK",
-        ),
+        general_variables=("PI_OFFLINE", "PI_SKIP_VERSION_CHECK"),
         supplies={
             **dict.fromkeys(("transcript", "model", "result"), EVERY_EVENT),
             "reply": (ev.AGENT_STOP,),
@@ -119,20 +121,15 @@ class Pi(PluginSource):
         if not exported:
             return None
         factory = module.resolve(exported)
-        first = factory.child_by_field_name("parameter") or next(
-            iter(parts(factory.child_by_field_name("parameters"))), None
-        )
-        parameter = first and (first.child_by_field_name("pattern") or first)
+        parameter = _first_parameter(factory)
         api = source(parameter) if parameter else ""
         calls = module.method_calls()
         names = [module.text(given[0]) for owner, method, given in calls if (owner, method) == (api, "on") and given]
         # Passed on, the API could be given handlers anywhere.
-        kept = all(
-            use == parameter or (use.parent and use.parent.type == "member_expression") for use in module.uses(api)
-        )
-        plain = factory.type in FUNCTIONS and (not parameter or parameter.type == "identifier")
+        is_passed_on = any(use != parameter and not _is_in_member_access(use) for use in module.uses(api))
+        is_plain = factory.type in FUNCTIONS and (not parameter or parameter.type == "identifier")
         events = [name for name in names if name]
-        found = Survey(events, plain and kept and None not in names, notes=self.uncarried(events))
+        found = Survey(events, is_plain and not is_passed_on and None not in names, notes=self.uncarried(events))
         if any(owner.endswith("ui") and method in ("confirm", "select", "input") for owner, method, _ in calls):
             message = "Outside Pi it runs as in print mode: hasUI is false, and each question to the user is declined."
             found.notes.append(feature("ui", message, APPROXIMATED))
@@ -151,6 +148,7 @@ class Pi(PluginSource):
         return self._hidden(project) if any(PurePosixPath(each.file).stem != "index" for each in found) else []
 
     def _hidden(self, project: Project) -> list[Note]:
+        """What keeps Pi from loading the files in its folder of extensions."""
         folder, moved = _FOLDERS[project.scope], os.environ.get("PI_CODING_AGENT_DIR")
         causes = {
             f"Pi loads {project.shown(index)} and nothing else in that folder": "Give that file another name."
@@ -163,6 +161,17 @@ class Pi(PluginSource):
             Note("never-loaded", ACTION, f"{cause}, so the hooks there never run.", folder, remedy=fix, guard_lost=True)
             for cause, fix in causes.items()
         ]
+
+
+def _first_parameter(function: Node) -> Node | None:
+    """The parameter's name or pattern, without its type."""
+    in_brackets = parts(function.child_by_field_name("parameters"))
+    first = function.child_by_field_name("parameter") or next(iter(in_brackets), None)
+    return first and (first.child_by_field_name("pattern") or first)
+
+
+def _is_in_member_access(node: Node) -> bool:
+    return node.parent is not None and node.parent.type == "member_expression"
 
 
 PROVIDER = Pi()
