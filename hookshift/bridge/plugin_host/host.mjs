@@ -114,12 +114,12 @@ const server = createServer((socket) => {
   });
 });
 
-const identity = () => statSync(address, { throwIfNoEntry: false })?.ino;
-let ours;
+const inode = () => statSync(address, { throwIfNoEntry: false })?.ino;
+let ours; // a later host may have put its own file at the address
 let ending;
 
 async function shutDown(socket) {
-  if (!ending && identity() === ours) for (const file of [`${address}.lock`, address]) rmSync(file, { force: true });
+  if (!ending && inode() === ours) for (const file of [`${address}.lock`, address]) rmSync(file, { force: true });
   await (ending ??= Promise.all([...plugins.values()].map((plugin) => plugin.dispose())));
   socket?.write("{}\n");
   // Not process.exit, which would wait for a plugin that is blocked in a child process.
@@ -131,10 +131,10 @@ server.listen(secrets ? { host: "127.0.0.1", port: 0 } : `./${basename(address)}
     writeFileSync(`${address}.new`, `${server.address().port} ${secrets.key} ${secrets.proof}`, { mode: 0o600 });
     renameSync(`${address}.new`, address);
   }
-  ours = identity();
+  ours = inode();
   setInterval(() => {
     const idle = calls === 0 && Date.now() - lastCall > idleSeconds * 1000;
-    if (idle || identity() !== ours || !existsSync(base)) shutDown();
+    if (idle || inode() !== ours || !existsSync(base)) shutDown();
   }, 500);
 });
 process.on("SIGTERM", () => shutDown());

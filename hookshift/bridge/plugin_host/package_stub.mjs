@@ -4,6 +4,9 @@
 let loading = true;
 const used = new Set();
 
+/** JavaScript itself asks for these keys, to see whether a value is a promise, an iterable and so on. */
+const isProbe = (key) => key === "then" || typeof key === "symbol";
+
 /** What may mend a plugin that failed to load. */
 export const advice = () => (used.size ? `; it may need npm install ${[...used].join(" ")}` : "");
 
@@ -20,7 +23,7 @@ export function inert(path, name) {
     get(target, key) {
       if (key === "prototype") return target.prototype;
       if (key === Symbol.toPrimitive) return refuse;
-      return key === "then" || typeof key === "symbol" ? undefined : another();
+      return isProbe(key) ? undefined : another();
     },
     apply: another,
     construct: another,
@@ -31,7 +34,7 @@ export function packageStub(name, known) {
   const [scope, inner] = name.split("/");
   const installable = scope.startsWith("@") ? `${scope}/${inner}` : scope;
   const get = (values, key) => {
-    if (key in values || key === "then" || typeof key === "symbol") return values[key];
+    if (key in values || isProbe(key)) return values[key];
     used.add(installable);
     return inert(key, installable);
   };
@@ -45,6 +48,6 @@ export const identity = (value) => value;
 export function lenient(known = {}) {
   const nothing = Object.assign(() => {}, known);
   return new Proxy(nothing, {
-    get: (_, key) => (key in known ? known[key] : key === "then" || typeof key === "symbol" ? undefined : lenient()),
+    get: (_, key) => (key in known || isProbe(key) ? known[key] : lenient()),
   });
 }
