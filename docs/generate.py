@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hookshift.audit.support import support
-from hookshift.canonical.capability import FIRES
+from hookshift.canonical.capability import FIRES, TOOLS, Caveat
 from hookshift.canonical.note import CODES
 from hookshift.providers.base.provider import Provider
 from hookshift.providers.catalogue import agents
@@ -18,11 +18,12 @@ same declarations as the conversion notes. `hookshift matrix --from A --to B` gi
 
 - **Translated:** it works as written.
 - **Approximated:** it works with a limit, listed under the agent below, or the bridge puts something in its place.
-  Before a tool or a prompt, an `ask`, `rewrite` or `stop` that the agent lacks becomes a denial. Elsewhere a `stop` or
-  a replaced result becomes context.
+  An `ask` or a `rewrite` that the agent lacks becomes a denial, a `stop` [refuses what follows](running.md#stopping),
+  and a replaced result becomes context.
 - **Not portable:** the agent has nothing for it.
 
-A payload field is shown for `before_tool_execute`, or for the first event that has it."""
+A payload field is shown for `before_tool_execute`, or for the first event that has it. The `transcript` row shows which
+agents name a transcript of their own. The bridge can [write one](transcripts.md) in the others too."""
 
 NOTES = """\
 A note says what became of one feature of one hook in one agent, or what you have to do. `convert`, `install` and `sync`
@@ -46,9 +47,9 @@ starts with "The hook may use this."
 
 ## Lost guards
 
-A guard is a hook that can refuse a tool call or a prompt, or redact what the model is sent. It is lost when it
-no longer can on any host of the target. The note then has `guard_lost: true`, and the command exits 1; `--allow-loss`
-accepts that.
+A guard is a hook that can refuse a tool call or a prompt, or redact what the model is sent. It is lost when there
+is no [host](glossary.md) of the target, such as its CLI or its editor extension, in which it still can. The note then
+has `guard_lost: true`, and the command exits 1 unless you pass `--allow-loss`.
 
 | Case | Lost |
 | --- | --- |
@@ -63,13 +64,12 @@ accepts that.
 
 
 def support_text() -> str:
-    everyone = support(None, agents())
     lines = ["# Agent support", "", GENERATED, "", SUPPORT]
     for title, was_run in (("Agents that were run", True), ("From documentation, not run", False)):
         group = [each for each in agents() if bool(each.capabilities.version) == was_run]
         lines += ["", f"## {title}", "", *grid(support_page(support(None, group)))]
     lines += ["", "## Evidence and limits"]
-    for agent in dict.fromkeys(surface.agent for surface in everyone.surfaces):
+    for agent in sorted(agents(), key=lambda each: not each.capabilities.version):
         lines += ["", f"### {agent.title}", "", *about(agent)]
     return "\n".join([*lines, ""])
 
@@ -78,13 +78,22 @@ def about(agent: Provider) -> list[str]:
     facts = agent.capabilities
     evidence = "; ".join(f"{surface}: {how}" for surface, how in facts.surfaces.items()) or facts.evidence
     lines = [f"`{agent.name}`, {'source and target' if agent.is_source else 'target only'}. Evidence: {evidence}."]
-    limits = []
-    for caveat in facts.caveats:
-        events = ", ".join(f"`{event}`" for event in caveat.events)
-        limits.append(f"{events}{'' if caveat.effect == FIRES else f' ({caveat.effect})'}: {caveat.text}.")
-    limits += [f"It waits {seconds:g} s for {f'`{on}`' if on else 'a hook'}." for on, seconds in facts.max_wait.items()]
+    limits = [f"{subject_of(caveat)}: {caveat.text}." for caveat in facts.caveats]
+    for event, seconds in facts.max_wait.items():
+        hooks = f"the hooks of `{event}`" if event else "the hooks of one event"
+        limits.append(f"hookshift expects it to wait at most {seconds:g} s for {hooks}.")
     limits += [*agent.gaps, *facts.project_gaps, *facts.steps]
-    return lines + [""] * bool(limits) + [f"- {limit}" for limit in limits]
+    if limits:
+        lines += ["", *(f"- {limit}" for limit in limits)]
+    return lines
+
+
+def subject_of(caveat: Caveat) -> str:
+    events = ", ".join(f"`{event}`" for event in caveat.events)
+    if caveat.effect == FIRES:
+        return events
+    part = ", ".join(caveat.kinds) if caveat.effect == TOOLS else caveat.effect
+    return f"{events} ({part})"
 
 
 def notes_text() -> str:
