@@ -68,15 +68,6 @@ def test_a_plain_entry_is_told_that_silence_now_approves(workspace):
     assert [note["status"] for note in notes_with(notes, code="protocol", field="exit 0")] == ["not-portable"]
 
 
-@pytest.mark.parametrize("in_the_home", [False, True])
-def test_status_tells_of_hooks_that_are_switched_off(in_the_home, workspace, home):
-    ((home if in_the_home else workspace.root) / ".letta").mkdir(parents=True, exist_ok=True)
-    ((home if in_the_home else workspace.root) / SETTINGS).write_text('{"hooks": {"disabled": true}}')
-    workspace.claude_hooks(REFUSE)
-    workspace.convert("claude-code", "letta-code", "--allow-loss")
-    assert "hooks.disabled" in workspace.cli("status", expect=1).stdout
-
-
 @pytest.mark.parametrize(
     "name", ["PostToolUse.Bash-exit3", "PostToolUseFailure.Bash", "PostToolUse.exec_command-exit3"]
 )

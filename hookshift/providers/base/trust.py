@@ -12,12 +12,12 @@ from .project import USER, Project
 from .provider import Provider, fault
 
 
-def user_text(provider: Provider, name: str) -> str | None:
-    return Project(Path.home(), USER, provider.moved_folders()).text(name)
+def users_home(provider: Provider) -> Project:
+    return Project(Path.home(), USER, provider.moved_folders())
 
 
 def user_json(provider: Provider, name: str) -> dict[str, Any] | None:
-    text = user_text(provider, name)
+    text = users_home(provider).text(name)
     return None if text is None else mapping(Document(text, f"~/{name}").root.value)
 
 

@@ -22,11 +22,15 @@ def decision(name: str) -> AnswerPattern:
     return AnswerPattern(name, (r"\bdecision\b", rf"\b{name}\b"), f'{{"decision":"{name}","reason":"why"}}')
 
 
+def top_key(name: str, sample: str = '"text"') -> AnswerPattern:
+    return AnswerPattern(name, (name,), f'{{"{name}":{sample}}}')
+
+
 CONTEXT = AnswerPattern("additionalContext", ("additionalContext",), own('"additionalContext":"text"'))
 HALT = AnswerPattern(
     "continue: false", (r"\bcontinue\W{0,4}[:=]\W{0,2}[fF]alse",), '{"continue":false,"stopReason":"why"}'
 )
-MESSAGE = AnswerPattern("systemMessage", ("systemMessage",), '{"systemMessage":"text"}')
+MESSAGE = top_key("systemMessage")
 NESTED_BLOCK = AnswerPattern("block", (r"\bdecision\b", r"\bblock\b"), own('"decision":"block","reason":"why"'))
 REWRITE = AnswerPattern("updatedInput", ("updatedInput",), own('"updatedInput":{"command":"x"}'))
 

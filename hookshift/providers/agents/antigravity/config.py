@@ -78,7 +78,7 @@ class Antigravity(SettingsProvider):
     def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Registration:
         item = super().item(request, native, matcher or ("*" if self.is_grouped(native) else None), handler)
         assert isinstance(item, JsonItem)
-        return item._replace(at=(f"hookshift-{request.project.scope}", native))
+        return item._replace(at=(request.label, native))
 
 
 PROVIDER = Antigravity()

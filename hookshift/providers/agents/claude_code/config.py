@@ -16,25 +16,21 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Reading, fault
 from ...base.published import Published
 from ...base.registration import BROKEN, STARTER, Request
-from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
+from ...families.claude_like import ClaudeLike
+from ...families.claude_patterns import own
 from ...families.packages import system
 from ...families.packages.provider import PackageProvider
-from ...families.settings.fields import (
-    COMMON_FIELDS,
-    HTTP_FIELDS,
-    FailClosed,
-    Field,
-    same_name,
-)
+from ...families.settings.fields import COMMON_FIELDS, HTTP_FIELDS, FailClosed, Field, same_name
 from ...families.settings.provider import JUDGED_EVENTS
 from ...families.settings.reader import EventMapReader
+from ...families.settings.switch import Switch
 from . import permissions, scoped
 from .key_limits import KEY_LIMITS
 
 _OPTION = re.compile(r"\bCLAUDE_PLUGIN_OPTION_(\w+)|\$\{user_config\.(\w+)")
 
 
-class ClaudeCode(PackageProvider):
+class ClaudeCode(ClaudeLike, PackageProvider):
     name = "claude-code"
     title = "Claude Code"
     has_guests = True
@@ -43,7 +39,7 @@ class ClaudeCode(PackageProvider):
         npm=("@anthropic-ai/claude-code",), version_folders=("claude/versions", "Caskroom/claude-code")
     )
     detect_paths = (".claude",)
-    places = {PROJECT: (".claude/settings.json",), USER: (".claude/settings.json",)}
+    places = dict.fromkeys((PROJECT, USER), (".claude/settings.json",))
     local_places = (".claude/settings.local.json",)
     plugins = system.CLAUDE_CODE
     home_variables = {".claude": ("CLAUDE_CONFIG_DIR", "")}
@@ -69,10 +65,7 @@ class ClaudeCode(PackageProvider):
         habits=(Habit((ev.BEFORE_TOOL,), "The call itself may no longer run first.", effect=STOP),),
         constant_keys=("tool_response.stderr",),  # what a command prints there is in `stdout`
         key_limits=KEY_LIMITS,
-        general_variables=(
-            "COREPACK_ENABLE_AUTO_PIN",
-            "NoDefaultCurrentDirectoryInExePath",
-        ),
+        general_variables=("COREPACK_ENABLE_AUTO_PIN", "NoDefaultCurrentDirectoryInExePath"),
         supplies={
             **dict.fromkeys(("transcript", "mode", "call_id", "result", "reply"), EVERY_EVENT),
             "model": (*ev.TOOL_EVENTS, *ev.STOP_EVENTS),
@@ -91,8 +84,7 @@ class ClaudeCode(PackageProvider):
         project_gaps=("Started in a subfolder, Claude Code loads none of the project's hooks.",),
     )
     answer_patterns = (
-        *ANSWER_PATTERNS,
-        REWRITE,
+        *ClaudeLike.answer_patterns,
         AnswerPattern("defer", ("permissionDecision", r"\bdefer\b"), own('"permissionDecision":"defer"')),
         AnswerPattern("updatedToolOutput", (r"updated(MCP)?ToolOutput",), own('"updatedToolOutput":{"stdout":"text"}')),
     )
@@ -106,7 +98,7 @@ class ClaudeCode(PackageProvider):
     }
     reads_permissions = True
     refuses = (COMMENT, TRAILING_COMMA)
-    off_switch = (("disableAllHooks",), True)
+    off_switch = Switch("disableAllHooks", off=True, project_overrides=False)  # against its documentation
     # Copilot runs this entry too, and takes any exit but 0 for a denial.
     fallback = f"""echo '{{"systemMessage":"{BROKEN}"}}'"""
 
@@ -128,7 +120,7 @@ class ClaudeCode(PackageProvider):
 
     def read(self, project: Project, file: str, text: str | None = None) -> Reading:
         if file.endswith(".md"):
-            return self._read_frontmatter(project, file, project.text(file) or "" if text is None else text)
+            return self._read_frontmatter(project, file, (project.text(file) or "") if text is None else text)
         return super().read(project, file, text)
 
     def _read_frontmatter(self, project: Project, file: str, text: str) -> Reading:

@@ -1,13 +1,14 @@
 from __future__ import annotations
 
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
-from ....canonical.decision import CONTINUE, REWRITE
+from ....canonical.capability import EVERY_EVENT, Capabilities, Caveat
+from ....canonical.decision import CONTINUE
 from ....canonical.tool import MCP, READ, SHELL
 from ....formats.jsonc import BOM
 from ...base.project import PROJECT, USER
 from ...base.published import Published
 from ...base.registration import Entry
+from ...families.caveats import NOISY_SHELL_VOIDS_REWRITE, not_headless
 from ...families.claude_like import ClaudeLike
 from ...families.settings.fields import COMMON_FIELDS, HTTP_FIELDS, Field, same_name
 from .wire import WRAPPER
@@ -29,13 +30,9 @@ class CodeBuddy(ClaudeLike):
     capabilities = Capabilities(
         "2.117.0",
         caveats=(
-            Caveat(
-                (ev.BEFORE_TOOL,),
-                REWRITE,
-                "the original call runs if a start-up file such as ~/.bashrc prints anything",
-            ),
+            NOISY_SHELL_VOIDS_REWRITE,
             Caveat((ev.AGENT_STOP,), CONTINUE, "a headless run exits without continuing"),
-            Caveat((ev.SESSION_END,), FIRES, "it does not fire in a headless run"),
+            not_headless(ev.SESSION_END),
             Caveat((ev.AFTER_TOOL,), "result", "a command that succeeds comes without its output", kinds=(SHELL,)),
             Caveat((ev.TOOL_FAILURE,), "result", "a read that fails comes without its error", kinds=(READ,)),
         ),

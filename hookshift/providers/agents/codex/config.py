@@ -5,26 +5,21 @@ from typing import Any
 
 from ....bridge.text.values import dig, listed, mapping
 from ....canonical import event as ev
-from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, Capabilities
 from ....canonical.note import Note
-from ....canonical.tool import SHELL
 from ....formats import toml_text
 from ....formats.jsonc import BOM, COMMENT, TRAILING_COMMA, Path
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found
 from ...base.published import Published
 from ...base.registration import STARTER, Entry, Request
+from ...families.caveats import no_exit_code
 from ...families.claude_patterns import ANSWER_PATTERNS, own
 from ...families.packages import system
 from ...families.packages.provider import PackageProvider
-from ...families.settings.fields import (
-    COMMON_FIELDS,
-    Alias,
-    CommandFor,
-    FailClosed,
-    Field,
-)
+from ...families.settings.fields import COMMON_FIELDS, Alias, CommandFor, FailClosed, Field
 from ...families.settings.reader import EventMapReader
+from ...families.settings.switch import Switch
 from .key_limits import KEY_LIMITS
 from .trust import steps_to_take
 
@@ -45,15 +40,7 @@ class Codex(PackageProvider):
     unhooked_tools = {"write_stdin": "types into a running shell"}
     capabilities = Capabilities(
         "0.177.3",
-        caveats=(
-            Caveat(
-                (ev.AFTER_TOOL,),
-                FIRES,
-                "it also fires for a command that failed, as Codex reports no exit code",
-                kinds=(SHELL,),
-                unless_on=ev.TOOL_FAILURE,
-            ),
-        ),
+        caveats=(no_exit_code("Codex"),),
         plain_results=COMMANDS_AND_MCP,
         key_limits=KEY_LIMITS,
         constant_keys=("tool_target_is_remote",),
@@ -87,7 +74,7 @@ class Codex(PackageProvider):
     }
     other_keys = ("state",)
     refuses = (COMMENT, TRAILING_COMMA, BOM)
-    off_switch = (("features", "hooks"), False)
+    off_switch = Switch("features.hooks", off=False)
     starts_in_root = False
 
     def read_settings(self, reader: EventMapReader, data: Any) -> None:
@@ -125,7 +112,7 @@ class Codex(PackageProvider):
         return CONFIG_TOML if has_tables else HOOKS_JSON
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
-        return steps_to_take(project, found)
+        return super().obstacles(project, found) + steps_to_take(project, found)
 
 
 def _has_inline_hooks(text: str) -> bool:

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 from ....bridge.text.values import dig, mapping, present
-from ....canonical.note import Note
+from ....canonical.note import ACTION, Note
 from ....formats import toml_text
 from ...base.project import PROJECT, Project, git_root
 from ...base.provider import Found, fault, native_event
@@ -38,7 +38,7 @@ def steps_to_take(project: Project, found: list[Found]) -> list[Note]:
             code, message = "untrusted", "Codex skips this hook until it has been reviewed."
         else:
             continue
-        notes.append(Note(code, "action", message, hook=each.hook.name, remedy="Open /hooks in Codex."))
+        notes.append(Note(code, ACTION, message, hook=each.hook.name, remedy="Open /hooks in Codex."))
     return notes
 
 

@@ -18,27 +18,17 @@ from ...base.provider import EXIT_2, AnswerPattern, Found, fault
 from ...base.published import Published
 from ...base.registration import BROKEN, Entry
 from ...base.trust import untrusted, user_json
-from ...families.claude_patterns import CONTEXT, REWRITE, decision, verdict
+from ...families.claude_patterns import CONTEXT, REWRITE, decision, top_key, verdict
 from ...families.packages import system
 from ...families.packages.provider import PackageProvider
-from ...families.settings.fields import (
-    HTTP_FIELDS,
-    SECONDS,
-    Alias,
-    CommandFor,
-    Field,
-    same_name,
-)
+from ...families.settings.fields import HTTP_FIELDS, SECONDS, Alias, CommandFor, Field, same_name
 from ...families.settings.reader import EventMapReader
+from ...families.settings.switch import Switch
 from .simulation import SimulationWire
 from .wire import is_pascal
 
 HOOK_FOLDERS = {PROJECT: ".github/hooks", USER: ".copilot/hooks"}
 VS_CODE_FILE = "hookshift-vscode.json"
-
-
-def _key(name: str, sample: str) -> AnswerPattern:
-    return AnswerPattern(name, (name,), f'{{"{name}":{sample}}}')
 
 
 class CopilotCli(PackageProvider):
@@ -67,11 +57,7 @@ class CopilotCli(PackageProvider):
             Caveat((ev.NOTIFICATION,), FIRES, "it also fires when a command in the background has ended"),
         ),
         plain_results=COMMANDS_AND_MCP,
-        general_variables=(
-            "GIT_CONFIG_COUNT",
-            "GIT_CONFIG_KEY_0",
-            "GIT_CONFIG_VALUE_0",
-        ),
+        general_variables=("GIT_CONFIG_COUNT", "GIT_CONFIG_KEY_0", "GIT_CONFIG_VALUE_0"),
         supplies={
             "result": EVERY_EVENT,
             "transcript": (*ev.STOP_EVENTS, ev.SUBAGENT_START, ev.BEFORE_COMPACT),
@@ -93,11 +79,11 @@ class CopilotCli(PackageProvider):
             for name in ("deny", "allow")
         ),
         AnswerPattern("exit 1", (r"\b[eE]xit\W{0,3}1\b",), code=1),
-        _key("additionalContext", '"text"'),
-        _key("modifiedArgs", '{"command":"x"}'),
-        _key("modifiedPrompt", '"text"'),
-        _key("modifiedResult", '{"textResultForLlm":"text"}'),
-        _key("handled", "true"),
+        top_key("additionalContext"),
+        top_key("modifiedArgs", '{"command":"x"}'),
+        top_key("modifiedPrompt"),
+        top_key("modifiedResult", '{"textResultForLlm":"text"}'),
+        top_key("handled", "true"),
     )
     payload_keys = {"result": "toolResult"}
     shell_may_print = True
@@ -113,7 +99,7 @@ class CopilotCli(PackageProvider):
     grouped = None
     needs_type = False
     refuses = (COMMENT, TRAILING_COMMA, BOM)
-    off_switch = (("disableAllHooks",), True)
+    off_switch = Switch("disableAllHooks", off=True, reaches_projects=False)
     seed = '{"version": 1}'
     # Any exit but 0 would deny the call.
     fallback = f"""echo '{{"type":"progress","message":"{BROKEN}"}}'"""
@@ -134,14 +120,14 @@ class CopilotCli(PackageProvider):
     def flaw(self, given: dict[str, Any]) -> str:
         return "this matcher is empty" if given.get("matcher") == "" else ""
 
+    def why_matcher_is_dead(self, native: str, matcher: str | None) -> str:
+        return f"under {native}, * matches no tool" if matcher == "*" and not is_pascal(native) else ""
+
     def remarks(self, native: str, given: dict[str, Any]) -> list[Note]:
-        notes = []
-        if given.get("matcher") == "*" and not is_pascal(native):
-            notes.append(fault("dead-matcher", f"under {native}, * matches no tool.", "Remove the matcher.", "matcher"))
         if "powershell" in given and not given.keys() & {"bash", "command", "exec"} and os.name != "nt":
             message = "this handler has only a PowerShell command, which fails here and, before a tool, denies it."
-            notes.append(fault("bad-entry", message, "Add a bash command.", "powershell"))
-        return notes
+            return [fault("bad-entry", message, "Add a bash command.", "powershell")]
+        return []
 
     def plain_handler(self, hook: Hook) -> dict[str, Any]:
         handler = super().plain_handler(hook)
@@ -165,7 +151,7 @@ class CopilotCli(PackageProvider):
             return notes
         config = None if os.environ.get("COPILOT_ALLOW_ALL") == "true" else user_json(self, ".copilot/config.json")
         folders = {Path(str(folder)): True for folder in listed(config, "trustedFolders")}
-        return untrusted(self, project, None if config is None else folders)
+        return super().obstacles(project, found) + untrusted(self, project, None if config is None else folders)
 
 
 PROVIDER = CopilotCli()

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from ....bridge.text.values import present
@@ -12,12 +13,8 @@ from ....canonical.tool import EDIT, MCP
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import EXIT_2, AnswerPattern
 from ...base.registration import Entry, Registration, Request
-from ...families.claude_patterns import verdict
-from ...families.settings.fields import (
-    COMMON_FIELDS,
-    FailClosed,
-    Field,
-)
+from ...families.claude_patterns import HALT, top_key, verdict
+from ...families.settings.fields import COMMON_FIELDS, FailClosed, Field
 from ...families.settings.provider import JUDGED_EVENTS, SettingsProvider
 from .wire import MCP_PREFIX
 
@@ -64,12 +61,9 @@ class Cursor(SettingsProvider):
             AnswerPattern(name, (r"\bpermission\b", rf"\b{name}\b"), f'{{"permission":"{name}"}}')
             for name in ("deny", "ask")
         ),
-        AnswerPattern("continue: false", (r"\bcontinue\W{0,4}[:=]\W{0,2}[fF]alse",), '{"continue":false}'),
-        *(AnswerPattern(key, (key,), f'{{"{key}":"text"}}') for key in ("additional_context", "followup_message")),
-        *(
-            AnswerPattern(key, (key,), f'{{"{key}":{{"command":"x"}}}}')
-            for key in ("updated_input", "updated_mcp_tool_output")
-        ),
+        replace(HALT, stdout='{"continue":false}'),
+        *map(top_key, ("additional_context", "followup_message")),
+        *(top_key(key, '{"command":"x"}') for key in ("updated_input", "updated_mcp_tool_output")),
     )
     payload_keys = {"result": "tool_output"}
     shell_may_print = True

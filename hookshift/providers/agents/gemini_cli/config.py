@@ -16,12 +16,9 @@ from ...base.trust import by_folder_rules, untrusted, user_json
 from ...families.claude_patterns import CONTEXT, HALT, MESSAGE, decision, own
 from ...families.packages import system
 from ...families.packages.provider import PackageProvider
-from ...families.settings.fields import (
-    COMMON_FIELDS,
-    MILLISECONDS,
-    same_name,
-)
+from ...families.settings.fields import COMMON_FIELDS, MILLISECONDS, same_name
 from ...families.settings.reader import EventMapReader
+from ...families.settings.switch import Switch
 from .key_limits import KEY_LIMITS
 from .simulation import SimulationWire
 
@@ -90,7 +87,7 @@ class GeminiCli(PackageProvider):
     shell_reads_bashrc = True
     fields = {**COMMON_FIELDS, **same_name("name", "env"), "timeout": MILLISECONDS}
     refuses = (BOM, TRAILING_COMMA)
-    off_switch = (("hooksConfig", "enabled"), False)
+    off_switch = Switch("hooksConfig.enabled", off=False)
 
     def read_settings(self, reader: EventMapReader, data: Any) -> None:
         super().read_settings(reader, data)
@@ -104,9 +101,10 @@ class GeminiCli(PackageProvider):
         return {"name": request.label, **super().bridge_handler(request, entry)}
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
-        if project.scope == USER or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
-            return []
-        return untrusted(self, project, by_folder_rules(user_json(self, ".gemini/trustedFolders.json")))
+        notes = super().obstacles(project, found)
+        if project.scope == PROJECT and os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") != "true":
+            notes += untrusted(self, project, by_folder_rules(user_json(self, ".gemini/trustedFolders.json")))
+        return notes
 
 
 PROVIDER = GeminiCli()

@@ -3,26 +3,22 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from ....bridge.text.values import dig, listed, present
 from ....canonical import event as ev
 from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat
 from ....canonical.decision import CONTINUE
 from ....canonical.hook import Hook
-from ....canonical.note import Note
 from ....formats.jsonc import Path
-from ...base.project import PROJECT, USER, Project
-from ...base.provider import EXIT_2, PLAIN_TEXT, AnswerPattern, Reading, fault
+from ...base.project import PROJECT, USER
+from ...base.provider import EXIT_2, PLAIN_TEXT
 from ...base.published import Published
-from ...base.registration import Registration, Request, TomlItem
-from ...families.claude_patterns import verdict
+from ...families.caveats import not_headless
+from ...families.claude_patterns import top_key, verdict
 from ...families.settings.fields import SECONDS, Field
 from ...families.settings.provider import SettingsProvider
-from ...families.settings.reader import EventMapReader
 
-CONFIG = ".kimi-code/config.toml"
 _LONGEST_TIMEOUT = 600
 _CAVEATS = (
-    Caveat((ev.SESSION_END, ev.PERMISSION), FIRES, "it does not fire in a headless run"),
+    not_headless(ev.SESSION_END, ev.PERMISSION),
     Caveat(ev.RESULT_EVENTS, FIRES, "Kimi Code does not wait for it: the next call, or the run's end, may come first"),
     Caveat(ev.RESULT_EVENTS, "result", "Kimi Code cuts a result at 2,000 characters"),
     Caveat((ev.TOOL_FAILURE,), FIRES, "it also fires for a call that a hook has refused"),
@@ -39,7 +35,7 @@ class KimiCode(SettingsProvider):
     published = Published(npm=("@moonshot-ai/kimi-code",))
     detect_paths = (".kimi-code",)
     # A project's file is read so that its hooks can be converted, and so that status can say that none of them runs.
-    places = dict.fromkeys((PROJECT, USER), (CONFIG,))
+    places = dict.fromkeys((PROJECT, USER), (".kimi-code/config.toml",))
     has_project_scope = False
     home_variables = {".kimi-code": ("KIMI_CODE_HOME", "")}
     own_events = ("PermissionResult", "UserPromptQueued", "TurnStarted", "SessionHeartbeat", "TaskStarted")
@@ -54,47 +50,26 @@ class KimiCode(SettingsProvider):
         steps=("Restart Kimi Code to load new hooks.",),
         gaps=("Kimi Code says nothing when a hook fails. With --fail-closed, a guard that fails refuses the call.",),
     )
-    answer_patterns = (EXIT_2, PLAIN_TEXT, verdict("deny"), AnswerPattern("message", ("message",), '{"message":"a"}'))
+    answer_patterns = (EXIT_2, PLAIN_TEXT, verdict("deny"), top_key("message"))
     fields = {"matcher": Field("matcher"), "command": Field("run"), "timeout": SECONDS}
-    needs_type = False
+    event_key = "event"
+    refuses_unknown_events = True
 
-    def read(self, project: Project, file: str, text: str | None = None) -> Reading:
-        reading = super().read(project, file, text)
-        is_the_users = project.scope == USER or project.path(file) == project.path(f"~/{CONFIG}")
-        if file == CONFIG and reading.found and not is_the_users:
-            message = f"{file}: Kimi Code has user scope only, so it runs none of these hooks."
-            reading.notes.append(fault("file-dropped", message, f"Move them to ~/{CONFIG}.", file))
-        return reading
-
-    def read_settings(self, reader: EventMapReader, data: Any) -> None:
-        reader.read_list(dig(data, "hooks"), ("hooks",), "event")
-        for number, given in enumerate(listed(data, "hooks"), 1):
-            if isinstance(given, dict) and (cause := self._why_refused(given, reader.known)):
-                reader.refuse_file(f"{reader.shown}, hook {number}", cause, "Correct it")
-
-    def _why_refused(self, given: dict[str, Any], events: list[str]) -> str:
-        if unknown := [key for key in given if key not in ("event", *self.fields)]:
-            return f"the key {unknown[0]} in a hook"
-        if isinstance(given.get("event"), str) and given["event"] not in events:
-            return f"the unknown event {given['event']}"
-        if given.get("timeout", 1) not in range(1, _LONGEST_TIMEOUT + 1):
-            return f"a timeout that is not a whole number from 1 to {_LONGEST_TIMEOUT}"
-        return ""
+    def flaw(self, given: dict[str, Any]) -> str:
+        if unknown := [key for key in given if key not in self.fields]:
+            return f"this hook has the key {unknown[0]}"
+        is_allowed = given.get("timeout", 1) in range(1, _LONGEST_TIMEOUT + 1)
+        return "" if is_allowed else f"this timeout is not a whole number from 1 to {_LONGEST_TIMEOUT}"
 
     def drops_file_for(self, native: str, at: Path) -> bool:
         return True
 
-    def remarks(self, native: str, given: dict[str, Any]) -> list[Note]:
-        if given.get("matcher") == "*":
-            return [fault("dead-matcher", "In Kimi Code, * matches nothing.", "Remove the matcher.", "matcher")]
-        return []
+    def why_matcher_is_dead(self, native: str, matcher: str | None) -> str:
+        return "in Kimi Code, * matches nothing" if matcher == "*" else ""
 
     def plain_handler(self, hook: Hook) -> dict[str, Any]:
         """One key or timeout that Kimi Code does not accept would cost the user every hook."""
         return super().plain_handler(replace(hook, extra={}, timeout=min(hook.timeout or 0, _LONGEST_TIMEOUT)))
-
-    def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Registration:
-        return TomlItem(CONFIG, ("hooks",), {"event": native, **present(matcher=matcher), **handler})
 
 
 PROVIDER = KimiCode()

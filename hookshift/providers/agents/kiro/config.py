@@ -14,10 +14,7 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import EXIT_2, PLAIN_TEXT, fault
 from ...base.registration import BROKEN, Entry, JsonItem, Registration, Request
 from ...families.claude_patterns import decision
-from ...families.settings.fields import (
-    COMMON_FIELDS,
-    same_name,
-)
+from ...families.settings.fields import COMMON_FIELDS, same_name
 from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
 from .formats import flattened, from_editor_file
@@ -86,14 +83,8 @@ class Kiro(SettingsProvider):
     def remarks(self, native: str, given: dict[str, Any]) -> list[Note]:
         if flattened(given).get("type") != "prompt":
             return []
-        return [
-            Note(
-                "handler-type",
-                TRANSLATED,
-                "this hook hands the model a prompt, which only Kiro's hooks can do.",
-                "type",
-            )
-        ]
+        message = "this hook hands the model a prompt, which only Kiro's hooks can do."
+        return [Note("handler-type", TRANSLATED, message, "type")]
 
     def takes_own_event(self, native: str) -> bool:
         return native in self.own_events or native in self.wire.events
@@ -107,9 +98,7 @@ class Kiro(SettingsProvider):
 
     def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
         run = self.entry_command(request, entry)
-        return self.plain_handler(
-            Hook(f"hookshift-{request.project.scope}-{entry.native}", "", run=run, timeout=entry.seconds)
-        )
+        return self.plain_handler(Hook(f"{request.label}-{entry.native}", "", run=run, timeout=entry.seconds))
 
     def target_file(self, project: Project, native: str) -> str:
         return ".kiro/hooks/hookshift.json"

@@ -3,7 +3,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from ....bridge.text.values import dig, listed, present
+from ....bridge.text.values import listed
 from ....canonical import event as ev
 from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, Capabilities, Caveat
 from ....canonical.decision import CONTINUE
@@ -13,16 +13,11 @@ from ....formats import toml_text
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found, fault
 from ...base.published import Published
-from ...base.registration import Entry, Registration, Request, TomlItem
-from ...base.trust import untrusted, user_text
+from ...base.registration import Entry, Request
+from ...base.trust import untrusted, users_home
 from ...families.claude_patterns import decision
-from ...families.settings.fields import (
-    SECONDS,
-    FailClosed,
-    Field,
-)
+from ...families.settings.fields import SECONDS, FailClosed, Field
 from ...families.settings.provider import SettingsProvider
-from ...families.settings.reader import EventMapReader
 
 HOOKS, TRUSTED = ".vibe/hooks.toml", ".vibe/trusted_folders.toml"
 
@@ -64,10 +59,7 @@ class MistralVibe(SettingsProvider):
         "strict": FailClosed(True, ev.TOOL_EVENTS),
     }
     unique_by = ("name",)
-    needs_type = False
-
-    def read_settings(self, reader: EventMapReader, data: Any) -> None:
-        reader.read_list(dig(data, "hooks"), ("hooks",), "type")
+    event_key = "type"
 
     def flaw(self, given: dict[str, Any]) -> str:
         if "name" not in given:
@@ -84,15 +76,10 @@ class MistralVibe(SettingsProvider):
 
     def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
         # Of two hooks with one name, in any scope, Vibe loads the first.
-        return {**super().bridge_handler(request, entry), "name": f"hookshift-{request.project.scope}-{entry.native}"}
-
-    def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Registration:
-        return TomlItem(
-            HOOKS, ("hooks",), {"name": handler["name"], "type": native, **present(match=matcher), **handler}
-        )
+        return {**super().bridge_handler(request, entry), "name": f"{request.label}-{entry.native}"}
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
-        text = user_text(self, TRUSTED)
+        text = users_home(self).text(TRUSTED)
         if text is None:
             return []
         lists = toml_text.load(text, f"~/{TRUSTED}")

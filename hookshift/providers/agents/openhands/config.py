@@ -3,26 +3,27 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ....bridge.text.values import dig, mapping
+from ....bridge.text.values import dig, mapping, present
 from ....bridge.wire.lookup import wire_for
 from ....canonical import event as ev
 from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, FIRES, Capabilities, Caveat, KeyLimit
 from ....canonical.hook import Hook
-from ....canonical.note import Note
 from ....canonical.tool import FILE_KINDS, MCP, SHELL
 from ....formats.jsonc import BOM, COMMENT, TRAILING_COMMA, Document
 from ...base.project import PROJECT, USER
-from ...base.provider import EXIT_2, AnswerPattern, fault, native_of
+from ...base.provider import EXIT_2, native_of
 from ...base.published import Published
 from ...base.registration import JsonItem, Registration, Request
-from ...families.claude_patterns import HALT, decision
+from ...families.claude_patterns import HALT, decision, top_key
 from ...families.settings.fields import COMMON_FIELDS, Alias, Field
 from ...families.settings.provider import SettingsProvider
 from ...families.settings.reader import EventMapReader
+from .crashes import note_crashes
 from .wire import WIRES
 
 HOOKS = ".openhands/hooks.json"
-_TOOL_EVENTS = ("PreToolUse", "PostToolUse")
+_UNNAMED_SERVER = "an MCP call may come without its server's name, unless ~/.openhands/mcp.json lists that server"
+_FILE_TEXTS = "tool_response.prev_exist tool_response.old_content tool_response.new_content"
 _USUAL_CAUSES = {ev.SESSION_START: "start", ev.SESSION_END: "exit"}
 
 
@@ -33,20 +34,6 @@ def _other_spellings(native: str) -> tuple[str, str]:
 def _events_at(data: Any) -> tuple[str, ...]:
     """The `hooks` wrapper is optional, and hides whatever stands beside it."""
     return () if mapping(data) and "hooks" not in data else ("hooks",)
-
-
-def _is_valid(group: Any) -> bool:
-    """It ignores keys that it does not know, so a handler outside a group passes, and never runs."""
-    if not (isinstance(group, dict) and isinstance(group.get("matcher", ""), str)):
-        return False
-    handlers = group.get("hooks", [])
-    return isinstance(handlers, list) and all(map(_is_valid_handler, handlers))
-
-
-def _is_valid_handler(handler: Any) -> bool:
-    if not isinstance(dig(handler, "command"), str) or handler.get("type", "command") not in ("command", "prompt"):
-        return False
-    return bool(re.fullmatch(r"\d+(\.0+)?", str(handler.get("timeout", 60))))
 
 
 def _fits_usual_cause(hook: Hook) -> bool:
@@ -67,23 +54,12 @@ class OpenHands(SettingsProvider):
     places = dict.fromkeys((PROJECT, USER), (HOOKS,))
     capabilities = Capabilities(
         "1.16.0",
-        caveats=(
-            Caveat(
-                (ev.BEFORE_TOOL, *ev.RESULT_EVENTS),
-                FIRES,
-                "an MCP call may come without its server's name, unless ~/.openhands/mcp.json lists that server",
-                kinds=(MCP,),
-            ),
-        ),
+        caveats=(Caveat((ev.BEFORE_TOOL, *ev.RESULT_EVENTS), FIRES, _UNNAMED_SERVER, kinds=(MCP,)),),
         plain_results=COMMANDS_AND_MCP,
         supplies={"result": EVERY_EVENT},
         key_limits=(
             KeyLimit("tool_response.metadata tool_response.full_output_save_dir", ev.RESULT_EVENTS, (SHELL,)),
-            KeyLimit(
-                "tool_response.prev_exist tool_response.old_content tool_response.new_content",
-                ev.RESULT_EVENTS,
-                FILE_KINDS,
-            ),
+            KeyLimit(_FILE_TEXTS, ev.RESULT_EVENTS, FILE_KINDS),
         ),
         general_variables=("OR_APP_NAME", "OR_SITE_URL"),
         gaps=(
@@ -97,12 +73,7 @@ class OpenHands(SettingsProvider):
         ),
         project_hides_user=True,
     )
-    answer_patterns = (
-        EXIT_2,
-        HALT,
-        decision("deny"),
-        AnswerPattern("additionalContext", ("additionalContext",), '{"additionalContext":"text"}'),
-    )
+    answer_patterns = (EXIT_2, HALT, decision("deny"), top_key("additionalContext"))
     fields = {**COMMON_FIELDS, "async": Field("background"), "async_": Alias(Field("background"))}
     event_aliases = {other: native for native in WIRES[""].events for other in _other_spellings(native)}
     refuses = (BOM, COMMENT, TRAILING_COMMA)
@@ -121,28 +92,18 @@ class OpenHands(SettingsProvider):
             reader.refuse_file(reader.place(at), "no object of events", "Write {} in its place")
             return
         reader.read_events(events, at)
-        seen = set()
-        for key in events:
-            native, place = self.event_aliases.get(key, key), reader.place((*at, key))
-            if not reader.knows(key):
-                reader.refuse_file(place, f"the unknown event {key}, and crashes")
-            elif native in seen:
-                reader.refuse_file(place, f"two spellings of {native}, and crashes", "Join the two lists")
-            elif not isinstance(events[key], list) or not all(map(_is_valid, events[key])):
-                reader.refuse_file(place, f"a malformed entry under {key}, and crashes", "Correct it")
-            seen.add(native)
+        note_crashes(reader, events, at)
         for key in filter(reader.knows, data if at else ()):
             message = f"{reader.place((key,))}: beside a hooks key, OpenHands does not load {key}."
-            reader.reading.notes.append(fault("never-loaded", message, "Move it under hooks.", reader.file))
+            reader.note("never-loaded", message, "Move it under hooks.")
 
     def flaw(self, given: dict[str, Any]) -> str:
         return ""  # it needs no type, and takes a timeout as text
 
-    def remarks(self, native: str, given: dict[str, Any]) -> list[Note]:
-        if self.event_aliases.get(native, native) in _TOOL_EVENTS or given.get("matcher", "") in ("", "*"):
-            return []
-        message = f"on {native}, OpenHands runs only a hook that has no matcher, or *."
-        return [fault("dead-matcher", message, "Remove the matcher.", "matcher")]
+    def why_matcher_is_dead(self, native: str, matcher: str | None) -> str:
+        if self.event_aliases.get(native, native) in ("PreToolUse", "PostToolUse") or matcher in (None, "", "*"):
+            return ""
+        return f"on {native}, OpenHands runs only a hook that has no matcher, or *"
 
     def register(self, request: Request) -> list[Registration]:
         # Another agent's matcher for a cause, such as `startup`, would switch the hook off.
@@ -154,7 +115,7 @@ class OpenHands(SettingsProvider):
         data = Document(request.project.text(HOOKS) or "{}", request.project.shown(HOOKS)).root.value
         at = _events_at(data)
         key = next((key for key in _other_spellings(native) if key in mapping(data, *at)), native)
-        return JsonItem(HOOKS, (*at, key), {**({"matcher": matcher} if matcher else {}), "hooks": [handler]})
+        return JsonItem(HOOKS, (*at, key), present(matcher=matcher, hooks=[handler]))
 
 
 PROVIDER = OpenHands()

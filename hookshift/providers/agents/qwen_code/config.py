@@ -10,11 +10,13 @@ from ...base.project import PROJECT, USER, Project
 from ...base.provider import Found
 from ...base.published import Published
 from ...base.trust import by_folder_rules, untrusted, user_json
+from ...families.caveats import not_headless
 from ...families.claude_like import ClaudeLike
 from ...families.packages import system
 from ...families.packages.provider import PackageProvider
 from ...families.settings.fields import COMMON_FIELDS, HTTP_FIELDS, Field, Timeout, same_name
 from ...families.settings.provider import JUDGED_EVENTS
+from ...families.settings.switch import Switch
 
 SETTINGS = ".qwen/settings.json"
 
@@ -39,7 +41,7 @@ class QwenCode(ClaudeLike, PackageProvider):
             Caveat((ev.BEFORE_TOOL,), ASK, "a headless run refuses the call instead"),
             Caveat((ev.PERMISSION,), FIRES, "it does not fire in a headless run, which refuses without asking"),
             Caveat((ev.NOTIFICATION,), FIRES, "it also fires at the start, to report the sign-in"),
-            Caveat((ev.SESSION_END,), FIRES, "it does not fire in a headless run"),
+            not_headless(ev.SESSION_END),
         ),
         plain_results=COMMANDS_AND_MCP,
         supplies={
@@ -62,13 +64,14 @@ class QwenCode(ClaudeLike, PackageProvider):
     }
     unique_by = ("name", "event", "matcher")
     refuses = (TRAILING_COMMA,)
-    off_switch = (("disableAllHooks",), True)
+    off_switch = Switch("disableAllHooks", off=True)
     seed = '{"$version": 4}'  # or Qwen Code adds it, and rewrites the file
 
     def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
-        if dig(user_json(self, SETTINGS), "security", "folderTrust", "enabled") is not True:
-            return []
-        return untrusted(self, project, by_folder_rules(user_json(self, ".qwen/trustedFolders.json")))
+        notes = super().obstacles(project, found)
+        if dig(user_json(self, SETTINGS), "security", "folderTrust", "enabled") is True:
+            notes += untrusted(self, project, by_folder_rules(user_json(self, ".qwen/trustedFolders.json")))
+        return notes
 
 
 PROVIDER = QwenCode()

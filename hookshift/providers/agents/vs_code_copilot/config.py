@@ -5,21 +5,14 @@ from typing import Any
 
 from ....bridge.text.values import present
 from ....canonical import event as ev
-from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
+from ....canonical.capability import EVERY_EVENT, Capabilities, Caveat
 from ....canonical.decision import CONTEXT
-from ....canonical.tool import SHELL
 from ...base.project import Project
-from ...base.provider import AnswerPattern
 from ...base.registration import BROKEN
-from ...families.claude_patterns import ANSWER_PATTERNS, REWRITE, own
-from ...families.settings.fields import (
-    COMMON_FIELDS,
-    SECONDS,
-    Alias,
-    CommandFor,
-    same_name,
-)
-from ...families.settings.provider import SettingsProvider
+from ...families.caveats import no_exit_code
+from ...families.claude_like import ClaudeLike
+from ...families.claude_patterns import NESTED_BLOCK
+from ...families.settings.fields import COMMON_FIELDS, SECONDS, Alias, CommandFor, same_name
 from ..copilot_cli.config import HOOK_FOLDERS, VS_CODE_FILE
 from ..copilot_cli.wire import PASCAL_OF
 from .wire import WIRES
@@ -28,7 +21,7 @@ _EVENTS = WIRES[""].events
 _PASCAL_KEY = re.compile(rf'"({"|".join(_EVENTS)})"\s*:')
 
 
-class VsCodeCopilot(SettingsProvider):
+class VsCodeCopilot(ClaudeLike):
     name = "vs-code-copilot"
     title = "Copilot in VS Code"
     has_guests = True
@@ -43,23 +36,13 @@ class VsCodeCopilot(SettingsProvider):
     capabilities = Capabilities(
         None,
         caveats=(
-            Caveat(
-                (ev.AFTER_TOOL,),
-                FIRES,
-                "it also fires for a command that failed, as VS Code reports no exit code",
-                kinds=(SHELL,),
-                unless_on=ev.TOOL_FAILURE,
-            ),
+            no_exit_code("VS Code"),
             Caveat((ev.AFTER_TOOL,), CONTEXT, "VS Code does not wait for it, so the text can miss the next request"),
         ),
         supplies={**dict.fromkeys(("transcript", "call_id", "result"), EVERY_EVENT), "model": (ev.SESSION_START,)},
         steps=("Trust the workspace, and leave chat.useHooks on.",),
     )
-    answer_patterns = (
-        *ANSWER_PATTERNS,
-        REWRITE,
-        AnswerPattern("block", (r"\bdecision\b", r"\bblock\b"), own('"decision":"block","reason":"why"')),
-    )
+    answer_patterns = (*ClaudeLike.answer_patterns, NESTED_BLOCK)
     fields = {
         **COMMON_FIELDS,
         **same_name("cwd", "env"),

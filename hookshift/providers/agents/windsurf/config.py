@@ -2,13 +2,10 @@ from __future__ import annotations
 
 from ....canonical import event as ev
 from ....canonical.capability import EVERY_EVENT, FIRES, Capabilities, Caveat
-from ....canonical.tool import SHELL
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import EXIT_2
-from ...families.settings.fields import (
-    CommandFor,
-    Field,
-)
+from ...families.caveats import no_exit_code
+from ...families.settings.fields import CommandFor, Field
 from ...families.settings.provider import SettingsProvider
 
 # Every version reads the first; whether both run when both exist is not documented.
@@ -25,13 +22,7 @@ class Windsurf(SettingsProvider):
     capabilities = Capabilities(
         None,
         caveats=(
-            Caveat(
-                (ev.AFTER_TOOL,),
-                FIRES,
-                "it also fires for a command that failed, as Cascade reports no exit code",
-                kinds=(SHELL,),
-                unless_on=ev.TOOL_FAILURE,
-            ),
+            no_exit_code("Cascade"),
             Caveat((ev.AGENT_STOP,), FIRES, "Cascade does not wait for it"),
         ),
         supplies={"model": EVERY_EVENT, "reply": (ev.AGENT_STOP,)},

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pathlib
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
@@ -14,7 +13,8 @@ from ....formats.jsonc import Document, Path
 from ....formats.text import series
 from ...base.glance import glance_at_data
 from ...base.project import PROJECT, USER, Project
-from ...base.provider import Found, OutsidePlugin, Reading, fault
+from ...base.provider import Found, OutsidePlugin, Reading
+from ...base.trust import users_home
 from ..settings.provider import SettingsProvider
 from ..settings.reader import EventMapReader
 from . import enabled
@@ -73,8 +73,7 @@ class PackageProvider(SettingsProvider):
 
     def outside_plugins(self, project: Project) -> list[OutsidePlugin]:
         files = [self._settings_file(project.scope), *self.local_places]
-        home = Project(pathlib.Path.home(), USER, self.moved_folders())
-        plugins = enabled.others(project, home, self.plugins, files, self._settings_file(USER))
+        plugins = enabled.others(project, users_home(self), self.plugins, files, self._settings_file(USER))
         return [
             OutsidePlugin(each.id, each.folder, bool(each.listing and each.listing.declared_hooks), each.marketplace)
             for each in plugins
@@ -142,7 +141,7 @@ class PackageProvider(SettingsProvider):
         return reading
 
     def _reader(self, project: Project, file: str, text: str | None) -> tuple[EventMapReader, Any]:
-        document = Document(project.text(file) or "" if text is None else text, project.shown(file))
+        document = Document((project.text(file) or "") if text is None else text, project.shown(file))
         return self.json_reader(document, file), document.root.value
 
     def _read_manifest(self, folder: PluginFolder, file: str, text: str | None) -> Reading:
@@ -180,13 +179,12 @@ class PackageProvider(SettingsProvider):
             if isinstance(events, str):
                 if not folder.existing(events):
                     message = f"{reader.shown} names the hook file {events}, which does not exist."
-                    remedy = "Restore it, or correct the path."
-                    reader.reading.notes.append(fault("bad-entry", message, remedy, reader.file))
+                    reader.note("bad-entry", message, "Restore it, or correct the path.")
             elif wrapped := mapping(events, "hooks"):
                 reader.read_events(wrapped, (*at, "hooks"))
                 if self.plugins.skips_wrapped_events:
                     message = f"{reader.place(at)}: {self.title} does not load events under a second hooks key."
-                    reader.reading.notes.append(fault("never-loaded", message, "Move them up one level.", reader.file))
+                    reader.note("never-loaded", message, "Move them up one level.")
             else:
                 reader.read_events(events, at)
 

@@ -14,19 +14,17 @@ from ...base.project import Project
 _INSTALL_RECORD = ".*-extension-install.json"
 
 
-def in_one_list(home: Project, name: str, marketplace: str) -> Path | None:
-    """Claude Code. Old versions linger in its cache, so only the record tells which one is in use."""
+def claude_code_copy(home: Project, name: str, marketplace: str) -> Path | None:
+    """Old versions linger in its cache, so only the record tells which one is in use."""
     installs = listed(_claude_record(home, "installed_plugins.json"), "plugins", f"{name}@{marketplace}")
     return _newest([string(each, "installPath") for each in installs])
 
 
-def known_marketplace(home: Project, marketplace: str) -> Path | None:
-    """Claude Code."""
+def claude_code_marketplace(home: Project, marketplace: str) -> Path | None:
     return _newest([string(_claude_record(home, "known_marketplaces.json"), marketplace, "installLocation")])
 
 
-def known_source(home: Project, marketplace: str) -> dict[str, Any]:
-    """Claude Code."""
+def claude_code_source(home: Project, marketplace: str) -> dict[str, Any]:
     return mapping(_claude_record(home, "known_marketplaces.json"), marketplace, "source")
 
 
@@ -35,21 +33,18 @@ def _claude_record(home: Project, name: str) -> dict[str, Any]:
     return glance_at_data(home, f"{folder}/{name}")
 
 
-def in_one_file_each(home: Project, name: str, marketplace: str) -> Path | None:
-    """Droid."""
+def droid_copy(home: Project, name: str, marketplace: str) -> Path | None:
     installs = [glance_at_data(home, file) for file in home.matching(".factory/plugins/installed_plugins/*.json")]
     own = [each for each in installs if each.get("pluginId") == f"{name}@{marketplace}"]
     return _newest([string(each, "entry", "installPath") for each in own])
 
 
-def in_versioned_cache(home: Project, name: str, marketplace: str) -> Path | None:
-    """Codex."""
+def codex_copy(home: Project, name: str, marketplace: str) -> Path | None:
     versions = home.path(f".codex/plugins/cache/{marketplace}/{name}").glob("*")
     return _newest([str(each) for each in versions])
 
 
-def in_plain_folder(home: Project, name: str, marketplace: str) -> Path | None:
-    """Copilot CLI."""
+def copilot_copy(home: Project, name: str, marketplace: str) -> Path | None:
     return _newest([str(home.path(f".copilot/installed-plugins/{marketplace}/{name}"))])
 
 

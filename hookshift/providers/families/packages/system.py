@@ -57,9 +57,9 @@ CLAUDE_CODE = PluginSystem(
     settings=".claude/settings.json",
     marketplace_keys=("extraKnownMarketplaces", "additionalMarketplaces"),
     loose_folder=".claude/skills",
-    installed=records.in_one_list,
-    fetched=records.known_marketplace,
-    recorded_source=records.known_source,
+    installed=records.claude_code_copy,
+    fetched=records.claude_code_marketplace,
+    recorded_source=records.claude_code_source,
     also_loaded_by=("copilot-cli",),
 )
 CODEX = PluginSystem(
@@ -70,7 +70,7 @@ CODEX = PluginSystem(
     settings=".codex/config.toml",
     enabled_key="plugins",
     marketplace_keys=("marketplaces",),
-    installed=records.in_versioned_cache,
+    installed=records.codex_copy,
 )
 COPILOT_CLI = PluginSystem(
     "plugin.json",
@@ -81,7 +81,7 @@ COPILOT_CLI = PluginSystem(
     runs_from_marketplace=True,
     settings=".github/copilot/settings.json",
     user_settings=".copilot/settings.json",
-    installed=records.in_plain_folder,
+    installed=records.copilot_copy,
 )
 FACTORY_DROID = PluginSystem(
     ".factory-plugin/plugin.json",
@@ -91,7 +91,7 @@ FACTORY_DROID = PluginSystem(
     catalogues=(".factory-plugin/marketplace.json", _CLAUDE_CATALOGUE),
     named_by_folder=True,
     settings=".factory/settings.json",
-    installed=records.in_one_file_each,
+    installed=records.droid_copy,
 )
 GEMINI_CLI = PluginSystem("gemini-extension.json", manifest_has_hooks=False, extension_folder=".gemini/extensions")
 QWEN_CODE = PluginSystem(

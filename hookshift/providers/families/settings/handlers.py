@@ -19,6 +19,7 @@ class HandlerFormat(Provider):
     unique_by: tuple[str, ...] = ()  # of the named hooks that agree in these fields, it runs only the first
     other_keys: tuple[str, ...] = ()  # what may stand beside the events
     event_aliases: dict[str, str] = {}  # other names under which it loads an event
+    refuses_unknown_events = False  # one costs the whole file
 
     def is_grouped(self, native: str) -> bool | None:
         return self.grouped
@@ -67,6 +68,10 @@ class HandlerFormat(Provider):
         if self.needs_type and "type" not in given:
             return "this handler has no type"
         return "this timeout is text, not a number" if isinstance(given.get("timeout"), str) else ""
+
+    def why_matcher_is_dead(self, native: str, matcher: str | None) -> str:
+        """For a matcher that looks right, and that nothing can match on this event."""
+        return ""
 
     def remarks(self, native: str, given: dict[str, Any]) -> list[Note]:
         """Other notes on one handler. The reader puts the handler's place before each message."""

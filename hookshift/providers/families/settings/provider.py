@@ -5,7 +5,6 @@ from __future__ import annotations
 import bisect
 import re
 import shlex
-from pathlib import PurePosixPath
 from typing import Any
 
 from ....bridge.routes import EXIT_CODE_TOO
@@ -14,15 +13,19 @@ from ....bridge.wire.answers import EXIT_2
 from ....canonical.decision import DENY, Answer, Decision
 from ....canonical.event import BEFORE_PROMPT, BEFORE_TOOL, STOP_EVENTS, TOOL_EVENTS, Event
 from ....canonical.hook import Hook
+from ....canonical.note import Note
 from ....formats import toml_text
 from ....formats.jsonc import Document, Path
 from ...base import windows
-from ...base.project import Project
-from ...base.provider import Reading, fault
+from ...base.glance import glance_at_data
+from ...base.project import PROJECT, USER, Project
+from ...base.provider import Found, Reading, fault
 from ...base.registration import BROKEN, Entry, JsonItem, Registration, Request, TomlItem
+from ...base.trust import users_home
 from .fields import CommandFor
 from .handlers import HandlerFormat
 from .reader import EventMapReader
+from .switch import Switch
 
 JUDGED_EVENTS = (*TOOL_EVENTS, BEFORE_PROMPT, *STOP_EVENTS)  # where a model's verdict can stand in for a script's
 # What bash's start-up files print would void the bridge's JSON, so these switch them off. The agent fills its own
@@ -33,7 +36,8 @@ _WITHOUT_STARTUP_FILES = {"SHLVL": "1", "BASH_ENV": "", "HOOKSHIFT_SHLVL": "$SHL
 class SettingsProvider(HandlerFormat):
     takes_plain_entries = True
     refuses: tuple[str, ...] = ()  # the liberties with JSON for which it drops a file
-    off_switch: tuple[Path, bool] | None = None
+    off_switch: Switch | None = None
+    event_key = ""  # where all hooks stand in one list, the key under which each names its event
     seed = "{}"
     fallback = "exit 1"  # shows a failure without blocking
     starts_in_root = True
@@ -57,7 +61,7 @@ class SettingsProvider(HandlerFormat):
     # Reading
 
     def read(self, project: Project, file: str, text: str | None = None) -> Reading:
-        text = project.text(file) or "" if text is None else text
+        text = (project.text(file) or "") if text is None else text
         shown = project.shown(file)
         if file.endswith(".toml"):
             data, reader = toml_text.load(text, shown), EventMapReader(self, file, shown, lambda at: None)
@@ -68,17 +72,41 @@ class SettingsProvider(HandlerFormat):
         if self.unique_by:
             reader.note_namesakes()
         switch = self.switch_in(file)
-        if switch and dig(data, *switch[0]) is switch[1]:
-            key = ".".join(map(str, switch[0]))
-            message = f"{shown}: {key} switches {self.title}'s hooks off."
-            reader.reading.notes.append(fault("hooks-off", message, f"Remove {key}.", file))
+        if switch and switch.is_off_in(data):
+            reader.note(
+                "hooks-off", f"{shown}: {switch.key} switches {self.title}'s hooks off.", f"Remove {switch.key}."
+            )
+        if reader.reading.found and self._is_in_unloaded_scope(project, file):
+            message = f"{shown}: {self.title} has user scope only, so it runs none of these hooks."
+            reader.note("file-dropped", message, f"Move them to ~/{file}.")
         folder = self.working_folder(project, file)
         if folder:
             reader.reading.found = [each.with_hook(cwd=folder) for each in reader.reading.found]
         return reader.reading
 
-    def switch_in(self, file: str) -> tuple[Path, bool] | None:
+    def switch_in(self, file: str) -> Switch | None:
         return self.off_switch
+
+    def _is_in_unloaded_scope(self, project: Project, file: str) -> bool:
+        if self.loads_hooks_in(project) or file not in self.places.get(PROJECT, ()):
+            return False
+        return project.path(file) != project.path(f"~/{file}")
+
+    def obstacles(self, project: Project, found: list[Found]) -> list[Note]:
+        """The user's own switch, which nothing in the project shows."""
+        if project.scope == USER or any(self._switches_on(project, file) for file in self.places.get(PROJECT, ())):
+            return []
+        notes = []
+        for file in self.places.get(USER, ()):
+            switch = self.switch_in(file)
+            if switch and switch.reaches_projects and switch.is_off_in(glance_at_data(users_home(self), file)):
+                message = f"~/{file}: {switch.key} switches {self.title}'s hooks off, in every project."
+                notes.append(fault("hooks-off", message, f"Remove {switch.key}."))
+        return notes
+
+    def _switches_on(self, project: Project, file: str) -> bool:
+        switch = self.switch_in(file)
+        return bool(switch and switch.project_overrides and switch.is_on_in(glance_at_data(project, file)))
 
     def working_folder(self, project: Project, file: str) -> str | None:
         """Where the hooks of this file run, if not in the project's root."""
@@ -98,7 +126,9 @@ class SettingsProvider(HandlerFormat):
         return reader
 
     def read_settings(self, reader: EventMapReader, data: Any) -> None:
-        if isinstance(data, dict):
+        if self.event_key:
+            reader.read_list(dig(data, "hooks"), ("hooks",), self.event_key)
+        elif isinstance(data, dict):
             at = self.events_at(reader.file)
             reader.read_events(dig(data, *at), at)
         else:
@@ -126,11 +156,14 @@ class SettingsProvider(HandlerFormat):
 
     def item(self, request: Request, native: str, matcher: str | None, handler: dict[str, Any]) -> Registration:
         file = self.target_file(request.project, native)
-        value = {**present(matcher=matcher), **({"hooks": [handler]} if self.is_grouped(native) else handler)}
-        at = (*self.events_at(file), native)
-        return (
-            TomlItem(file, at, value) if PurePosixPath(file).suffix == ".toml" else JsonItem(file, at, value, self.seed)
-        )
+        at = self.events_at(file)
+        if self.event_key:
+            matcher_key = next(key for key, codec in self.fields.items() if codec.name == "matcher")
+            value = present(name=handler.get("name"), **{self.event_key: native, matcher_key: matcher}) | handler
+        else:
+            at = (*at, native)
+            value = present(matcher=matcher) | ({"hooks": [handler]} if self.is_grouped(native) else handler)
+        return TomlItem(file, at, value) if file.endswith(".toml") else JsonItem(file, at, value, self.seed)
 
     def bridge_handler(self, request: Request, entry: Entry) -> dict[str, Any]:
         env = _WITHOUT_STARTUP_FILES if self.shell_reads_bashrc else {}

@@ -29,6 +29,10 @@ class EventMapReader:
         line = self.line_of(at)
         return f"{self.shown}:{line}" if line else self.shown
 
+    def note(self, code: str, message: str, remedy: str) -> None:
+        """Adds a fault of the whole file."""
+        self.reading.notes.append(fault(code, message, remedy, self.file))
+
     def complain(self, at: Path, problem: str, native: str = "") -> None:
         self.reading.notes.append(self.bad_entry(at, f"{problem}, so it was left out", native))
 
@@ -50,12 +54,12 @@ class EventMapReader:
 
     def refuse_file(self, place: str, cause: str, remedy: str = "Remove it") -> None:
         message = f"{place}: {self.provider.title} refuses a file with {cause}."
-        self.reading.notes.append(fault("file-dropped", message, f"{remedy}: no hook there runs.", self.file))
+        self.note("file-dropped", message, f"{remedy}: no hook there runs.")
 
     def bad_entry(self, at: Path, problem: str, native: str) -> Note:
         if (self.all_or_nothing and native) or self.provider.drops_file_for(native, at):
             dropped = f"{self.place(at)}: {problem}. {self.provider.title} ignores this whole file because of it."
-            self.reading.notes.append(fault("file-dropped", dropped, "Correct or remove the entry.", self.file))
+            self.note("file-dropped", dropped, "Correct or remove the entry.")
         return fault("bad-entry", f"{self.place(at)}: {problem}.", "Correct or remove the entry.", self.file)
 
     def read_events(self, events: Any, at: Path) -> Reading:
@@ -113,11 +117,15 @@ class EventMapReader:
             return
         problem = problem or self.provider.flaw(given)
         notes = [self.bad_entry(at, f"{problem}, so {self.provider.title} does not run it", native)] if problem else []
+        if why := self.provider.why_matcher_is_dead(native, given.get("matcher")):
+            notes.append(fault("dead-matcher", f"{self.place(at)}: {why}.", "Remove the matcher.", "matcher"))
         for note in self.provider.remarks(native, given):
             notes.append(replace(note, message=f"{self.place(at)}: {note.message}"))
         if not self.knows(native):
             message = f"{self.place(at)}: {self.provider.title} has no event {native}, so this hook never fires."
             notes.append(fault("unknown-event", message, near_miss(native, self.known).strip() or "Rename the event."))
+            if self.provider.refuses_unknown_events:
+                self.refuse_file(self.place(at), f"the unknown event {native}", "Correct it")
         event = self.provider.event_fields(self.provider.event_aliases.get(native, native))
         hook = Hook(**{"name": "", "speaks": self.provider.name, **event, **fields})
         notes += self.timeout_notes(hook, at)
