@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Mapping
 from http.client import HTTPException
@@ -14,7 +13,7 @@ from ..canonical.decision import Answer
 from .limits import MAX_OUTPUT
 
 
-def post(route: dict[str, Any], body: bytes, seconds: float, env: Mapping[str, str] = os.environ) -> Answer:
+def post(route: dict[str, Any], body: bytes, seconds: float, env: Mapping[str, str]) -> Answer:
     """A socket's timeout starts again with every byte, so a thread bounds the whole exchange."""
     answers = [Answer(code=None)]
     thread = Thread(target=lambda: answers.append(_exchange(route, body, seconds, env)), daemon=True)

@@ -70,7 +70,12 @@ def respond(folder: str, agent: str, native: str, given: bytes, trace: Trace | N
 
             target, native = real_target(routes, target, native, payload)
         target, native = target.sender(native, payload)
-        events = target.parse_event(native, payload, _project_root(runner.base, routes, target, payload))
+        root = runner.base
+        if routes["scope"] != "project":
+            from .shared_entries import working_project
+
+            root = working_project(target, payload)
+        events = target.parse_event(native, payload, root)
         if target.agent != agent or "partner" in routes:
             from .shared_entries import still_due
 
@@ -82,14 +87,8 @@ def respond(folder: str, agent: str, native: str, given: bytes, trace: Trace | N
         deciding = [hook for hook in hooks if hook.get("type") != "journal"]
         memory = _memory(target, events, deciding, runner) if "remembers" in entry else None
         answer, outcomes = _answer(target, events, deciding, runner, routes.get("keeps", []), memory)
-        if "forgets" in entry and events[-1].name == SESSION_END and not events[-1].extra_firing:
-            from .session_store import SessionStore
-
-            SessionStore(runner.base, events[-1].session).remove()
-        if routes.get("plugins") and events[-1].name == SESSION_END and not events[-1].extra_firing:
-            from .plugin_host.connection import end
-
-            end(runner.base, events[-1].session)
+        if events[-1].name == SESSION_END and not events[-1].extra_firing:
+            _end_session(routes, entry, runner.base, events[-1].session)
     except Exception as error:  # whatever went wrong, a guard must not pass for lack of an answer
         answer, outcomes = _refusal(target, native, entry, error, runner)
     if not os.environ.get("HOOKSHIFT_TRACE"):  # `try` and `verify` only play the agent
@@ -114,12 +113,15 @@ def _payload(given: bytes) -> Json:
     return payload
 
 
-def _project_root(base: str, routes: Json, target: Wire, payload: Json) -> str:
-    if routes["scope"] == "project":
-        return base
-    from .shared_entries import working_project
+def _end_session(routes: Json, entry: Json, base: str, session: str) -> None:
+    if "forgets" in entry:
+        from .session_store import SessionStore
 
-    return working_project(target, payload)
+        SessionStore(base, session).remove()
+    if routes.get("plugins"):
+        from .plugin_host.connection import end
+
+        end(base, session)
 
 
 def _memory(target: Wire, events: list[Event], hooks: list[Route], runner: Runner) -> Memory:

@@ -45,7 +45,7 @@ def judge(route: Route, target: Wire, event: Event, deadline: float) -> Decision
     try:
         for call in event.calls:
             readings = _readings(target, call)
-            rules = [rule for rule in route["rules"] if any(_selects(rule, each) for each in readings)]
+            rules = [rule for rule in route["rules"] if any(each.selected_by(rule["tools"]) for each in readings)]
             refusals = [rule for rule in rules if any(key in rule for key in REFUSAL_KEYS)]
             plain = [rule for rule in rules if rule not in refusals]
             doubtful = [rule for rule in plain if not _surely_selects(rule, target, call, readings)]
@@ -82,13 +82,9 @@ def _readings(target: Wire, call: ToolCall) -> list[ToolCall]:
     return [ToolCall(kind, {}) for kind in CHANGE_KINDS] if call.kind in CHANGE_KINDS and not call.readable else [call]
 
 
-def _selects(rule: Json, call: ToolCall) -> bool:
-    return call.selected_by(rule["tools"])
-
-
 def _surely_selects(rule: Json, target: Wire, call: ToolCall, readings: list[ToolCall]) -> bool:
     if call.kind != MCP or MCP in rule["tools"]:
-        return all(_selects(rule, each) for each in readings)
+        return all(each.selected_by(rule["tools"]) for each in readings)
     from .mcp_names import surely_names
 
     return surely_names(rule["tools"], target, call)
@@ -205,12 +201,10 @@ def literal_opening(pattern: str) -> str:
 
 def _by_path(rules: list[Json], call: ToolCall, event: Event) -> list[Json]:
     """A refusal needs one of the file's names to match, and a permission all of them."""
-    from .text.paths import absolute, relative
+    from .text.paths import absolute, meanings_of, relative
     from .text.patterns import glob
 
-    path = call.args.get("path") or absolute(".", event.cwd)
-    # Some agents expand a leading ~ themselves.
-    given = [path, *([os.path.expanduser(path[path.rindex("/~/") + 1 :])] if "/~/" in path else [])]
+    given = meanings_of(call.args.get("path") or absolute(".", event.cwd))
     names = {(each, event.root) for each in given} | {(_real(each), _real(event.root)) for each in given}
     met = []
     for rule in rules:

@@ -40,14 +40,11 @@ def _run(argv: list[str], stdin: bytes, cwd: str, env: dict[str, str], seconds: 
 
 
 def working_folder() -> str:
+    """If it has been deleted, the closest folder above it that still exists."""
     try:
         return os.getcwd()
-    except OSError:  # it has been deleted
-        return nearest_folder(os.environ.get("PWD", ""))
-
-
-def nearest_folder(path: str) -> str:
-    """That folder, or the closest one above it that still exists."""
+    except OSError:
+        path = os.environ.get("PWD", "")
     while not os.path.isdir(path) and path != os.path.dirname(path):
         path = os.path.dirname(path)
     return path or os.sep

@@ -6,7 +6,7 @@ import os
 import sys
 
 from ..canonical.tool import FOLDER, SHELL, folded
-from .text.paths import absolute
+from .text.paths import absolute, meanings_of
 from .text.patterns import wildcard
 from .text.values import mapping, string
 
@@ -111,9 +111,7 @@ class Subject:
             if shell_use:
                 paths = self._paths_in_commands(shell_use)
             else:
-                paths = {self.call.args.get("path") or absolute(".", self.event.cwd)}
-                # Some agents expand a leading ~ themselves.
-                paths |= {os.path.expanduser(path[path.rindex("/~/") + 1 :]) for path in paths if "/~/" in path}
+                paths = set(meanings_of(self.call.args.get("path") or absolute(".", self.event.cwd)))
             self._files[shell_use] = {name for path in paths for name in names_of(path)}
         return self._files[shell_use]
 

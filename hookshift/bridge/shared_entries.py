@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from ..canonical.event import RESULT_EVENTS
 from . import state
 from .process import working_folder
 from .routes import load_routes
+from .selection import concerns
 from .wire.lookup import wire_for
 
 TYPE_CHECKING = False
@@ -52,13 +52,13 @@ def _carried(folder: str, agent: str, event: Event) -> set[str]:
         registered = "".join(_text(os.path.dirname(folder), file) for file in routes["files"])
     except (OSError, ValueError):
         return set()
-    names = RESULT_EVENTS if event.name in RESULT_EVENTS else (event.name,)
+    of_any_tool = event.but(calls=())
     return {
         hook["name"]
         for native, entry in routes["events"].items()
         if native in registered and ".hookshift/run.py" in registered
         for hook in entry["hooks"]
-        if any(name in hook["on"] for name in names)
+        if concerns(hook, of_any_tool)
     }
 
 

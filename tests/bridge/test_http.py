@@ -84,15 +84,15 @@ def test_any_status_but_2xx_is_a_failure(workspace, server, path, rule, verdict)
 
 
 def test_the_timeout_bounds_the_whole_reply(server):
-    assert post({"url": f"{server.url}/dripping"}, b"{}", 0.3).code is None
+    assert post({"url": f"{server.url}/dripping"}, b"{}", 0.3, {}).code is None
 
 
 def test_a_url_of_another_scheme_is_a_failure(tmp_path):
     (tmp_path / "answer").write_text("{}")
-    answer = post({"url": (tmp_path / "answer").as_uri()}, b"{}", 5)
+    answer = post({"url": (tmp_path / "answer").as_uri()}, b"{}", 5, {})
     assert answer.code == 1 and "http" in answer.stderr
 
 
 def test_a_header_that_cannot_be_sent_is_not_shown(server):
-    answer = post({"url": server.url, "headers": {"X-Key": "private\n"}}, b"{}", 5)
+    answer = post({"url": server.url, "headers": {"X-Key": "private\n"}}, b"{}", 5, {})
     assert answer.code == 1 and "private" not in answer.stderr

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import sys
 
@@ -26,6 +27,11 @@ def absolute(path: str, base: str) -> str:
         path = posixpath.join(base, path)
     # normpath keeps two leading slashes, which would hide the path from a prefix test.
     return posixpath.normpath(path[1:] if path[:2] == "//" else path)
+
+
+def meanings_of(path: str) -> list[str]:
+    """An absolute path with `/~/` in it has two, since some agents expand a leading `~` themselves."""
+    return [path, os.path.expanduser(path[path.rindex("/~/") + 1 :])] if "/~/" in path else [path]
 
 
 def relative(path: str, base: str) -> str:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from .. import state
 from . import command_line
-from .programs import CMD, NEEDS_GIT, git_shell, git_tools, on_path, powershell, powershell_argv
+from .programs import CMD, NEEDS_GIT, STARTABLE, git_shell, git_tools, on_path, powershell, powershell_argv
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def with_interpreter(argv: list[str], cwd: str) -> list[str]:
     argv = _without_posix_folder(argv)
     file = os.path.normpath(os.path.join(cwd, argv[0]))
     suffix = os.path.splitext(file)[1].lower()
-    if not (os.path.dirname(argv[0]) and os.path.isfile(file)) or suffix in (".exe", ".com", ".cmd", ".bat"):
+    if not (os.path.dirname(argv[0]) and os.path.isfile(file)) or suffix in STARTABLE:
         return argv
     if suffix == ".ps1":
         return powershell("-File", file, *argv[1:])

@@ -7,12 +7,12 @@ import sys
 
 CMD = ["cmd.exe", "/d", "/s", "/c"]
 NEEDS_GIT = "it needs a POSIX shell; install Git for Windows"
-_STARTABLE = (".exe", ".com", ".cmd", ".bat")
+STARTABLE = (".exe", ".com", ".cmd", ".bat")
 
 
 def on_path(name: str, search_path: str | None = None) -> str | None:
     """Unlike Windows itself, it never looks in the working folder, which for a user's hook may be anyone's."""
-    suffixes = ("",) if name.lower().endswith(_STARTABLE) else _STARTABLE
+    suffixes = ("",) if name.lower().endswith(STARTABLE) else STARTABLE
     folders = (os.environ.get("PATH", "") if search_path is None else search_path).split(os.pathsep)
     files = (os.path.join(folder.strip('"'), name + suffix) for folder in folders if folder for suffix in suffixes)
     return next(filter(os.path.isfile, files), None)
