@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 
 
-def iso_now(less_ms: float = 0) -> str:
-    return iso_at(time.time() * 1000 - less_ms)
+def iso_now(ms_ago: float = 0) -> str:
+    return iso_at(time.time() * 1000 - ms_ago)
 
 
 def iso_at(milliseconds: float) -> str:

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
     from .handler import Route, Runner
     from .wire.base import Wire
 
+    Said = list[tuple[int, Event, Decision]]  # for each item of a call: its position, the hook's view, its answer
+
 _MISFIT = "hookshift: the hook {} rewrote this call in a way that cannot be carried over, so it was refused."
+_UNCHANGED: Any = object()
 
 
 class Dispatch:
@@ -32,7 +35,7 @@ class Dispatch:
         self.rewrite: Any = None
         self.replaced = False
         self.translated = False  # some hook was not sent the target's own payload
-        self.continuing: list[str] = []
+        self.continuing: list[str] = []  # the names of the hooks that want the agent to go on
 
     def decide(self, routes: list[Route]) -> Decision:
         policies = [route for route in routes if route.get("type") == "policy"]
@@ -108,7 +111,7 @@ class Dispatch:
             call.has_had_its_turn |= call.is_selected
         due = [call for call in batch if call.views and (not call.route.get("once") or self._first_time(call.route))]
         self.translated |= any(not call.as_it_came or call.route.get("blocking") is False for call in due)
-        copies = {}
+        copies = {}  # of the bridge, for the hooks that may outlive it
         if slow := [call for call in due if call.route.get("finishes_late")]:
             from . import outliving
 
@@ -133,6 +136,7 @@ class Dispatch:
         return decision
 
     def _allows_all(self, call: HookCall) -> bool:
+        """Whether the hook has allowed every item of the call, and surely the very tool that will run."""
         items = self.event.calls
         if sum(each.verdict == ALLOW for each in call.said) < len(items):
             return False
@@ -176,7 +180,8 @@ class Dispatch:
 
         return not self.event.session or state.is_first(self.runner.base, self.event.session, route["name"])
 
-    def _replace(self, said: list[tuple[int, Event, Decision]], as_it_came: bool) -> None:
+    def _replace(self, said: Said, as_it_came: bool) -> None:
+        """Puts a hook's results in place of the tool's: item by item where the agent reports them so."""
         calls = self.event.calls
         results = {position: each.result for position, _, each in said if each.result is not None}
         by_item = bool(calls) and not as_it_came and all(call.result is not None for call in calls)
@@ -186,7 +191,7 @@ class Dispatch:
         self.event = self.event.but(result="\n".join(texts))
         self.replaced = True
 
-    def _rewrite(self, source: Wire, said: list[tuple[int, Event, Decision]], as_it_came: bool) -> bool:
+    def _rewrite(self, source: Wire, said: Said, as_it_came: bool) -> bool:
         """Puts the rewrites back in place; False when they do not fit."""
         event, new = self.event, said[-1][2].rewrite
         if event.name == BEFORE_PROMPT:
@@ -230,11 +235,8 @@ def _must_judge_again(call: HookCall) -> bool:
     return verdict in (ALLOW, ASK) or (verdict == PASS and not (only_watches and call.has_had_its_turn))
 
 
-_UNCHANGED: Any = object()
-
-
 def _changes(source: Wire, view: Event, new_input: Any) -> Any:
-    """The canonical arguments that a hook changed; None when it made another kind of call, or several."""
+    """The canonical arguments that a hook changed, or _UNCHANGED. None when it made another call, or several."""
     before = source.parse_calls(view)[0]
     after = source.parse_calls(view.but(tool_input=new_input))
     if len(after) != 1 or after[0].kind != before.kind or not after[0].readable:

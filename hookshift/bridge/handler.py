@@ -38,6 +38,7 @@ class Runner:
         self._linked: dict[str, str] = {}  # the packs whose link is a plain file, with their folders
 
     def locate(self, path: str, start: str = "") -> str:
+        """Makes a route's path absolute, from `start` or else from `base`."""
         for pack, folder in self._linked.copy().items():  # another hook's thread may add to it
             if f"{path}/".startswith(f"{pack}/"):
                 path = folder + path[len(pack) :]
@@ -115,7 +116,8 @@ class Runner:
     ) -> tuple[list[str], dict[str, str]]:
         from .windows.launch import adapted
 
-        return adapted(argv, route["run"] if argv[:-1] == [source.shell, "-c"] else "", source, cwd, env)
+        shell_line = route["run"] if argv[:-1] == [source.shell, "-c"] else ""
+        return adapted(argv, shell_line, source, cwd, env)
 
     def _plugin_answer(self, route: Route, source: Wire, event: Event, payload: Json, seconds: float) -> Answer:
         from .plugin_host.client import call
@@ -165,6 +167,7 @@ class Runner:
 
 
 def _failed(route: Route, event: Event, decision: Decision, answer: Answer, cut_short: bool) -> Decision:
+    """Applies `on_timeout` and `on_failure`. Without either, the hook's own agent has set the verdict."""
     cause = "had not answered when the agent's own time limit came" if cut_short else decision.failure
     failure = f"hookshift: the hook {route['name']} {cause}"
     rule = (route.get("on_timeout") if answer.code is None else None) or route.get("on_failure")
@@ -172,7 +175,9 @@ def _failed(route: Route, event: Event, decision: Decision, answer: Answer, cut_
     blocks = may_have_refused or rule == "block" or (rule is None and decision.verdict == DENY)
     if event.name in GUARD_EVENTS and blocks:
         return Decision(DENY, reason=failure, failure=failure)
-    return Decision(PASS, failure=failure) if rule or decision.verdict == DENY else decision.but(failure=failure)
+    if rule or decision.verdict == DENY:
+        return Decision(PASS, failure=failure)
+    return decision.but(failure=failure)
 
 
 def _has_files(folder: str) -> bool:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class HookCall:
-    """What it is shown, each part with its position, and what it says to each."""
+    """`views` are the parts of the event that the hook is shown, each with its position. `said` has its answers."""
 
     def __init__(self, route: Route) -> None:
         self.route = route
@@ -21,7 +21,7 @@ class HookCall:
         self.views: list[tuple[int, Event]] = []
         self.said: list[Decision] = []
         self.shown: Event | None = None  # the event that the views were taken from
-        self.is_selected = False  # also when a twin runs in its place
+        self.is_selected = False  # the event concerns it, even if an identical hook runs in its place
         self.has_had_its_turn = False
         self.decision = Decision()
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 
 def pause(deadline: float) -> None:
+    """Waits a moment between two tries, and raises TimeoutError once the deadline has passed."""
     if time.monotonic() > deadline:
         raise TimeoutError
     time.sleep(0.005)

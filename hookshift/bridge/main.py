@@ -90,7 +90,7 @@ def respond(folder: str, agent: str, native: str, given: bytes, trace: Trace | N
         if events[-1].name == SESSION_END and not events[-1].extra_firing:
             _end_session(routes, entry, runner.base, events[-1].session)
     except Exception as error:  # whatever went wrong, a guard must not pass for lack of an answer
-        answer, outcomes = _refusal(target, native, entry, error, runner)
+        answer, outcomes = _after_error(target, native, entry, error, runner)
     if not os.environ.get("HOOKSHIFT_TRACE"):  # `try` and `verify` only play the agent
         mark_call(folder, target.agent, agent)
     if journal := next((hook for hook in hooks if hook.get("type") == "journal"), None):
@@ -137,6 +137,7 @@ def _memory(target: Wire, events: list[Event], hooks: list[Route], runner: Runne
 def _answer(
     target: Wire, events: list[Event], hooks: list[Route], runner: Runner, keeps: list[str], memory: Memory | None
 ) -> tuple[Answer, Outcomes]:
+    """One native event can stand for several canonical ones. The target is answered for the last."""
     decisions, final, translated = [], [], False
     for event in events:
         if event.first_only:
@@ -197,7 +198,8 @@ def _can_speak_for_itself(event: Event, decision: Decision, answers: list[Answer
     return plain and len(answers) == 1 and answers[0].code == 0 and bool(json_object(answers[0].stdout))
 
 
-def _refusal(target: Wire, native: str, entry: Json, error: Exception, runner: Runner) -> tuple[Answer, Outcomes]:
+def _after_error(target: Wire, native: str, entry: Json, error: Exception, runner: Runner) -> tuple[Answer, Outcomes]:
+    """The answer when the bridge itself has failed: a denial where a guard was due, and else only a report."""
     failure = f"hookshift could not handle this {native} event: {error}"
     if native not in target.events:
         return Answer(stderr=failure, code=1), []

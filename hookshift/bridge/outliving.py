@@ -42,9 +42,9 @@ class Outliving:
     def collect(self) -> None:
         """Gives the call its answer, if that comes while there is time."""
         route = self.call.route
-        until = 0 if route.get("background") else self.runner.deadline - route.get("leaves", 0)
+        seconds = max(0, self.runner.deadline - route.get("leaves", 0) - time.monotonic())
         with open(self.offered, "rb") as offered, open(self.telling, "wb", buffering=0) as telling:
-            if not until or not select([offered], [], [], max(0, until - time.monotonic()))[0]:
+            if route.get("background") or not select([offered], [], [], seconds)[0]:
                 return
             if length := int.from_bytes(offered.read(_LENGTH_BYTES), "big"):
                 said, answers = marshal.loads(offered.read(length))

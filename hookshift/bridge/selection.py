@@ -40,7 +40,8 @@ def views(route: Route, source: Wire, target: Wire, event: Event) -> list[tuple[
                 call = with_file_text(call, own.result)
             choices = (shown(source, own, reading) for reading in _readings(route, source, target, call))
             view = next((view for view in choices if _wanted(route, source, view)), None)
-            found += [(position, view)] if view else []
+            if view:
+                found.append((position, view))
     return found
 
 
@@ -66,6 +67,7 @@ def shown(source: Wire, event: Event, call: ToolCall) -> Event:
 
 
 def _readings(route: Route, source: Wire, target: Wire, call: ToolCall) -> list[ToolCall]:
+    """Each way in which the hook's own agent might have made this call. The hook is shown the first that it wants."""
     tool = target.tool_named(call.name) if call.kind == OTHER else None
     if tool and tool.variant and source.agent != target.agent:
         from .wire.counterparts import as_counterpart

@@ -16,6 +16,7 @@ def folder() -> str:
 
 
 def path_of(*key: str) -> str:
+    """The file for a key, named by a hash of it."""
     # Not hashlib, which takes longer to import than all the rest of a call.
     number = int.from_bytes("\0".join(key).encode(errors="replace"), "big") % ((1 << 96) - 17)
     return os.path.join(folder(), f"{number:024x}")

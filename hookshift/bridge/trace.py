@@ -22,7 +22,7 @@ _DEBUG_BYTES, _DEBUG_STRING = 10_000_000, 16_384
 
 def traced(respond: Callable[..., Answer], folder: str, agent: str, native: str, given: bytes) -> Answer:
     if path := os.environ.get("HOOKSHIFT_TRACE"):
-        return respond(folder, agent, native, given, to_file(path))
+        return respond(folder, agent, native, given, _to_file(path))
     trace = _to_debug_file(folder)
     trace("received", {"agent": agent, "native": native, "payload": parsed(given.decode(errors="replace"))})
     answer = respond(folder, agent, native, given, trace)
@@ -42,7 +42,7 @@ def _to_debug_file(folder: str) -> Trace:
     return record
 
 
-def to_file(path: str) -> Trace:
+def _to_file(path: str) -> Trace:
     def record(step: str, detail: Any) -> None:
         with open(path, "ab") as file:
             log_file.write_whole(file.fileno(), log_file.line_of({"step": step, **detail}))

@@ -1,3 +1,5 @@
+"""The error that a user is shown, and wording that several such errors share."""
+
 from __future__ import annotations
 
 

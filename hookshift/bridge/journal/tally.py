@@ -29,7 +29,9 @@ def take(folder: str, event: Event) -> dict[str, int]:
     state.remember("", *key)
     sums: dict[str, int] = {}
     for report, following in zip(reports, [*reports[1:], {}]):
-        if not report.get("request") or report["request"] != following.get("request"):
-            counts = mapping(report, "usage").items()
-            sums |= {name: sums.get(name, 0) + count for name, count in counts if isinstance(count, int)}
+        if report.get("request") and report["request"] == following.get("request"):
+            continue  # the next chunk's count includes this one's
+        for name, count in mapping(report, "usage").items():
+            if isinstance(count, int):
+                sums[name] = sums.get(name, 0) + count
     return sums

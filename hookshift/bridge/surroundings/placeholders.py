@@ -7,25 +7,24 @@ import os
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
-    from ..wire.base import Wire
-
-    Route = dict[str, Any]
+    from ..wire.base import Json, Wire
 
 SCRIPTS_VARIABLE = "HOOKSHIFT_SCRIPTS_DIR"
 _WORD_ENDS = " \t\n;&|)<>`"
 
 
-def with_folders(route: Route, source: Wire, project: str, locate: Callable[[str], str], system: str) -> Route:
+def with_folders(route: Json, source: Wire, project: str, locate: Callable[[str], str], system: str) -> Json:
     """The route as it is to be started. The manifest keeps the command as it was written."""
     own = route.get("run_on", {}).get(system)
-    words, env = [own] if own else [route.get("run", ""), *route.get("args", ())], route.get("env", {})
-    is_program = "args" in route and not own
+    words = [own] if own else [route.get("run", ""), *route.get("args", ())]
+    env = route.get("env", {})
+    is_program = "args" in route and not own  # no shell will read its words
     if "scripts_dir" in route:
         folder = locate(route["scripts_dir"])
         words = [with_scripts_from(folder, word, source.project_variables) for word in words]
-        words = [pasted(word, {SCRIPTS_VARIABLE: folder}) for word in words] if is_program else words
+        if is_program:
+            words = [pasted(word, {SCRIPTS_VARIABLE: folder}) for word in words]
         env = {**env, SCRIPTS_VARIABLE: folder}
     if "plugin_root" in route:
         folder = locate(route["plugin_root"])
@@ -36,7 +35,8 @@ def with_folders(route: Route, source: Wire, project: str, locate: Callable[[str
 
             data = data_variables(source, route["plugin_id"])
             env = data | env
-            values |= data if is_program or source.plugin_placeholders else {}
+            if is_program or source.plugin_placeholders:
+                values |= data
         is_powershell = route.get("shell") == "powershell" or bool(own and system == "windows")
         if is_program:
             words = [pasted(word, values) for word in words]
@@ -45,8 +45,10 @@ def with_folders(route: Route, source: Wire, project: str, locate: Callable[[str
         env = {name: pasted(value, values) for name, value in env.items()}
     if own:
         route = {**route, "run_on": {system: words[0]}, "env": env}
+    elif is_program:
+        route = {**route, "run": words[0], "args": words[1:], "env": env}
     else:
-        route = {**route, "run": words[0], "env": env, **({"args": words[1:]} if is_program else {})}
+        route = {**route, "run": words[0], "env": env}
     return source.with_plugin_options(route, folder, project) if "plugin_root" in route else route
 
 

@@ -15,7 +15,7 @@ def parse(text: object, cwd: str) -> list[ToolCall]:
 
     Text that names no file gives one unreadable call.
     """
-    sections: list[tuple[str, str, list[str]]] = []
+    sections: list[tuple[str, str, list[str]]] = []  # each one's kind, path and body
     for line in text.replace("\r\n", "\n").split("\n") if isinstance(text, str) else ():
         bare = line.strip()
         header = next((each for each in _HEADERS if bare.startswith(each)), None) if bare[:1] == "*" else None
@@ -37,7 +37,7 @@ def _section(kind: str, path: str, body: list[str], cwd: str) -> list[ToolCall]:
     if kind == WRITE:
         content = "".join(line[1:] + "\n" for line in body if line[:1] == "+")
         return [ToolCall(WRITE, {"path": path, "content": content})]
-    hunks: list[tuple[str, list[str], list[str]]] = []
+    hunks: list[tuple[str, list[str], list[str]]] = []  # each one's anchor, old lines and new lines
     moves = []
     for line in body:
         if line.strip().startswith(_MOVE):
@@ -48,10 +48,11 @@ def _section(kind: str, path: str, body: list[str], cwd: str) -> list[ToolCall]:
             if not hunks:
                 hunks.append(("", [], []))
             mark, rest = (line[0], line[1:]) if line[:1] in ("+", "-", " ") else (" ", line)
+            _, old, new = hunks[-1]
             if mark != "+":
-                hunks[-1][1].append(rest)
+                old.append(rest)
             if mark != "-":
-                hunks[-1][2].append(rest)
+                new.append(rest)
     calls = [
         ToolCall(EDIT, {"path": path, "old": "\n".join(old), "new": "\n".join(new), "anchor": anchor})
         for anchor, old, new in hunks or [("", [], [])]

@@ -27,7 +27,8 @@ def adapted(
 ) -> tuple[list[str], dict[str, str]]:
     """`argv` is what would run on other systems, and `line` the command that it gives to a shell, if any."""
     env = {**env, "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
-    argv = argv_of_line(line, source, env) or argv if line else argv
+    if line:
+        argv = argv_of_line(line, source, env) or argv
     if argv[:-1] == CMD or env.get("HOOKSHIFT_TARGET") == source.agent:  # these are used to backslashes
         env |= {name: os.path.normpath(env[name]) for name in source.project_variables if name in env}
     name, *arguments = with_interpreter(argv, cwd)

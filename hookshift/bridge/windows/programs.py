@@ -25,7 +25,8 @@ def git_shell(name: str = "bash") -> str | None:
         above = os.path.dirname(os.path.dirname(git))
         homes += [above, os.path.dirname(above)]
     for variable, below in (("PROGRAMFILES", "Git"), ("LOCALAPPDATA", "Programs/Git")):
-        homes += [os.path.join(os.environ[variable], below)] if variable in os.environ else []
+        if variable in os.environ:
+            homes.append(os.path.join(os.environ[variable], below))
     folders = [os.path.join(home, below) for home in homes for below in ("bin", "usr/bin")]
     if shell := on_path("sh"):
         folders.append(os.path.dirname(shell))

@@ -36,7 +36,8 @@ class CallIds:
         alike = [each for each in self.running if each["tool"] == signature["tool"]]
         if event.name != BEFORE_TOOL and alike:
             # A hook that hookshift does not run may have changed the input.
-            ended = ([each for each in alike if each["input"] == signature["input"]] or alike)[-1]
+            same_input = [each for each in alike if each["input"] == signature["input"]]
+            ended = (same_input or alike)[-1]
             self.running.remove(ended)
             return str(ended["id"])
         call_id = self._new_id(signature, recorded)

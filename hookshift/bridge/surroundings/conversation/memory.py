@@ -40,8 +40,8 @@ class Memory:
     """The session of one bridge call. It raises nothing: `failure` says what the hooks had to do without."""
 
     def __init__(self, base: str, target: Wire, event: Event, deadline: float) -> None:
-        self.reads = reader_of(target.agent)
-        session = self.reads.main_session(event) if self.reads else event.session
+        self.reader_class = reader_of(target.agent)
+        session = self.reader_class.main_session(event) if self.reader_class else event.session
         self.store = SessionStore(base, session)
         self.target = target
         self.event = event
@@ -88,14 +88,14 @@ class Memory:
             event.in_dialect[speaks] = self._in_dialect(log, wire_for(speaks), event, needs, late)
 
     def _reader(self, log: Log, event: Event) -> Reader | None:
-        reader = self.reads(self.target, event, log.kept["place"]) if self.reads else None
+        reader = self.reader_class(self.target, event, log.kept["place"]) if self.reader_class else None
         return reader if reader and reader.is_present() else None
 
     def _read(self, log: Log, reader: Reader, event: Event, wants_reply: bool) -> None:
         is_stop = event.name == ev.AGENT_STOP and not event.extra_firing
         if is_stop and reader.reply_spans_turn:
             event.reply = ""
-        self._check(log.catch_up(reader, self.deadline))
+        self._report_unless(log.catch_up(reader, self.deadline))
         if is_stop and not event.reply:
             if wants_reply and reader.writes_in_batches and log.kept["size"]:
                 self._await_reply(log, reader)
@@ -124,24 +124,24 @@ class Memory:
 
     def _in_dialect(self, log: Log, source: Wire, event: Event, needs: set[str], late: Message | None) -> Json:
         """The fields of the event that differ with the agent that a hook was written for."""
-        writes = writer_of(source.agent)
+        writer_class = writer_of(source.agent)
         fields: Json = {}
-        if not writes or source.agent == self.target.agent:
+        if not writer_class or source.agent == self.target.agent:
             return fields
         if "transcript" in needs:
             kept = log.kept.setdefault("transcripts", {}).setdefault(source.agent, {"place": {}})
             path = os.path.join(self.store.path(source.agent), f"{_file_name(event.session)}.jsonl")
             os.makedirs(os.path.dirname(path), exist_ok=True)
-            transcript = Transcript(path, kept, self.target, writes(source, event, kept["place"]))
-            self._check(transcript.catch_up(log, self.deadline))
+            transcript = Transcript(path, kept, self.target, writer_class(source, event, kept["place"]))
+            self._report_unless(transcript.catch_up(log, self.deadline))
             if late:
                 transcript.add_for_now(late)
             fields["transcript"] = path
-        if "reply" in needs and writes.reply_spans_turn and event.name == ev.AGENT_STOP:
+        if "reply" in needs and writer_class.reply_spans_turn and event.name == ev.AGENT_STOP:
             fields["reply"] = "\n".join(filter(None, (log.text_of_the_turn(), late.text if late else "")))
         return fields
 
-    def _check(self, is_complete: bool) -> None:
+    def _report_unless(self, is_complete: bool) -> None:
         if not is_complete:
             self.failure = "hookshift ran out of time to read this session, so its hooks saw only the start of it."
 

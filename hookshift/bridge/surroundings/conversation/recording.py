@@ -36,7 +36,7 @@ def call_in(event: Event) -> Message:
     return Message(REPLY, calls=[made], model=event.model, reply_id=new_uuid(), time=iso_now())
 
 
-def result_in(event: Event, call_id: str) -> Message:
+def _result_in(event: Event, call_id: str) -> Message:
     items = [
         {"text": each.result, "failed": each.failed, "exit_code": each.exit_code}
         for each in event.calls
@@ -48,4 +48,4 @@ def result_in(event: Event, call_id: str) -> Message:
 
 def _call_and_result(event: Event) -> list[Message]:
     made = call_in(event)
-    return [made, result_in(event, made.calls[0]["id"])]
+    return [made, _result_in(event, made.calls[0]["id"])]
