@@ -2,8 +2,10 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
+import time
 
 from hookshift.canonical import event as ev
 from hookshift.canonical.decision import Answer
@@ -21,12 +23,38 @@ EXAMPLE_POLICY = {
     ],
 }
 
+# `-X importtime` would miss the modules that the bundle's loader loads without an import statement.
+_LIST_MODULES = """import posix, sys
+leave = posix._exit
+posix._exit = lambda code: (print(*sys.modules, file=sys.stderr, flush=True), leave(code))
+__file__ = sys.argv.pop(1)
+exec(open(__file__, "rb").read())
+"""
 
-def start(workspace, agent, native, payload, *flags, env=None, cwd=None):
-    argv = [sys.executable, "-I", "-S", *flags, workspace.base(agent) / ".hookshift/run.py", agent, native]
+
+def start(workspace, agent, native, payload, *flags, python=sys.executable, env=None, cwd=None, **more):
+    argv = [python, "-I", "-S", *flags, workspace.base(agent) / ".hookshift/run.py", agent, native]
     given = payload if isinstance(payload, str) else json.dumps(payload)
     options = {"cwd": cwd or workspace.root, "env": os.environ | (env or {}), "timeout": 60}
-    return subprocess.run(argv, input=given, capture_output=True, text=True, **options)
+    return subprocess.run(argv, input=given, capture_output=True, text=True, **options, **more)
+
+
+def modules_loaded(workspace, agent, native, payload, **options):
+    """By a call that finds the cache filled."""
+    start(workspace, agent, native, payload, **options)
+    return set(start(workspace, agent, native, payload, "-c", _LIST_MODULES, **options).stderr.split())
+
+
+def disk_full_after(size):
+    """For `preexec_fn`."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def wait_for(path):
+    deadline = time.monotonic() + 20
+    while not path.exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def send(workspace, agent, native, payload, **options):

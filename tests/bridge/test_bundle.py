@@ -4,9 +4,7 @@ import _imp
 import json
 import marshal
 import os
-import resource
 import shutil
-import subprocess
 import sys
 
 import pytest
@@ -14,6 +12,7 @@ import pytest
 from hookshift.bridge.loader import unpacked
 from hookshift.convert.plan import bundle
 from hookshift.providers.base.layout import BUNDLE
+from tests.bridge.calls import disk_full_after, start
 from tests.workspace import Workspace
 
 CACHE = f".hookshift/__pycache__/{sys.hexversion:#x}"
@@ -21,9 +20,8 @@ CALL = json.dumps({"tool_name": "run_shell_command", "tool_input": {"command": "
 TOO_OLD = os.environ.get("HOOKSHIFT_OLD_PYTHON")  # `make test-platforms` names 3.8 here
 
 
-def call(project, python=sys.executable, **options):
-    argv = [python, "-I", "-S", ".hookshift/run.py", "gemini-cli", "BeforeTool"]
-    return subprocess.run(argv, input=CALL, cwd=project.root, capture_output=True, text=True, **options)
+def call(project, **options):
+    return start(project, "gemini-cli", "BeforeTool", CALL, **options)
 
 
 def denies(project, **options):
@@ -61,7 +59,7 @@ def test_a_damaged_cache_is_replaced(project, file, damage):
 
 
 def test_a_first_call_that_may_write_only_a_little(project):
-    assert denies(project, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048)))
+    assert denies(project, preexec_fn=disk_full_after(2048))
     assert not (project / CACHE).exists()
     assert denies(project)
 

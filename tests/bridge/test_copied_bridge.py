@@ -10,6 +10,7 @@ import pytest
 
 from hookshift.bridge.main import MAX_PAYLOAD
 from hookshift.convert.plan.bundle import bridge_files, packed
+from tests.bridge.calls import modules_loaded
 from tests.names import AGENTS, NAMES
 
 CALL = {"tool_name": "run_shell_command", "tool_input": {"command": "touch MARK"}}
@@ -17,8 +18,8 @@ CALL = {"tool_name": "run_shell_command", "tool_input": {"command": "touch MARK"
 PYTHONS = os.environ.get("HOOKSHIFT_PYTHONS", sys.executable).split(os.pathsep)
 
 
-def start(workspace, given, *options, python=sys.executable):
-    argv = [python, "-I", "-S", *options, ".hookshift/run.py", "gemini-cli", "BeforeTool"]
+def start(workspace, given, python=sys.executable):
+    argv = [python, "-I", "-S", ".hookshift/run.py", "gemini-cli", "BeforeTool"]
     return subprocess.run(argv, input=given, cwd=workspace.root, capture_output=True)
 
 
@@ -50,10 +51,8 @@ def test_every_module_loads_and_a_guard_denies(installed, python):
 
 @pytest.mark.parametrize("python", PYTHONS)
 def test_a_plain_call_loads_nothing_slow(installed, python):
-    start(installed, json.dumps(CALL).encode(), python=python)  # which fills the cache
-    report = start(installed, json.dumps(CALL).encode(), "-X", "importtime", python=python).stderr.decode()
-    loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
-    assert any(name.endswith("bridge.main") for name in loaded)
+    loaded = modules_loaded(installed, "gemini-cli", "BeforeTool", CALL, python=python)
+    assert "hookshift.bridge.dispatch" in loaded
     assert not loaded & {"re", "json", "typing", "dataclasses", "subprocess", "collections", "enum", "pathlib"}
     assert "_collections_abc" not in loaded, "a name of os that lazy_os lacks has imported the real module"
     wires = {name.split(".")[-2] for name in loaded if ".providers." in name and name.endswith(".wire")}

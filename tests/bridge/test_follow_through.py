@@ -7,7 +7,7 @@ import pytest
 
 from hookshift.canonical import event as ev
 from hookshift.canonical.tool import ToolCall
-from tests.bridge.calls import send, start, tool_payload
+from tests.bridge.calls import send, start, tool_payload, wait_for
 from tests.plugins import run_module
 from tests.providers.simulated_agent import play
 from tests.workspace import GUARD, notes_with
@@ -35,13 +35,6 @@ def on(event, run, **fields):
 
 def after(workspace, agent):
     return workspace.fire(agent, ev.AFTER_TOOL, LS, result="done")
-
-
-def wait_for(path):
-    deadline = time.monotonic() + 20
-    while not path.exists():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def eventually(ask):

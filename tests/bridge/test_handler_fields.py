@@ -1,13 +1,13 @@
 """A handler's settings keep their effect in an agent that has no such settings."""
 
 import sys
-import time
 
 import pytest
 
 from hookshift.canonical import event as ev
 from hookshift.providers.catalogue import agents
 from hookshift.providers.registry import open_project
+from tests.bridge.calls import wait_for
 from tests.workspace import notes_with
 
 TARGET = "gemini-cli"
@@ -40,9 +40,7 @@ def test_an_async_hook_runs_is_not_awaited_and_blocks_nothing(workspace):
     assert verdicts(workspace, "echo MARK") == ["pass"]
     assert not (workspace / "seen").exists()
     workspace.write("go", "")
-    deadline = time.monotonic() + 20
-    while not (workspace / "seen").exists() and time.monotonic() < deadline:
-        time.sleep(0.02)
+    wait_for(workspace / "seen")
     assert workspace.json("seen")["tool_input"]["command"] == "echo MARK"
 
 

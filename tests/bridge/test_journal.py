@@ -2,16 +2,14 @@ import fcntl
 import hashlib
 import json
 import os
-import resource
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from hookshift.bridge.journal import log_file
-from tests.bridge.calls import EXAMPLE_POLICY, journal, send, start, tool_payload
-from tests.providers import simulated_agent as simulated_agent
+from tests.bridge.calls import EXAMPLE_POLICY, disk_full_after, journal, send, start, tool_payload
+from tests.providers import simulated_agent
 from tests.workspace import FIXTURES, Workspace
 
 FILE = ".hookshift/journal.jsonl"
@@ -235,12 +233,8 @@ def test_a_lock_on_the_file_holds_nothing_up(project):
 
 
 def test_a_full_disk_costs_only_the_line_that_did_not_fit(project):
-    def fill_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-
-    argv = [sys.executable, "-I", "-S", "-B", project / ".hookshift/run.py", "claude-code", "PreToolUse"]
     for _ in range(2):
-        done = subprocess.run(argv, input=json.dumps(PUSH), capture_output=True, text=True, preexec_fn=fill_disk)
+        done = start(project, "claude-code", "PreToolUse", PUSH, preexec_fn=disk_full_after(100))
         assert done.returncode == 0 and "No force pushes." in done.stdout
     before(project, PUSH)
     shown = project.cli("log", "--json")

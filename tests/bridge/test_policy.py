@@ -13,7 +13,7 @@ from hookshift.bridge import policy
 from hookshift.canonical.event import BEFORE_TOOL
 from hookshift.convert.manifest.built_in import policy_hook, route_settings
 from hookshift.providers.registry import provider
-from tests.bridge.calls import EXAMPLE_POLICY, call, journal, send, start, tool_payload
+from tests.bridge.calls import EXAMPLE_POLICY, call, journal, modules_loaded, send, tool_payload
 from tests.names import AGENTS
 from tests.scopes import name_in
 
@@ -271,8 +271,7 @@ def test_what_a_call_imports(workspace):
         workspace.manifest(["gemini-cli"], {"name": "hook", "event": BEFORE_TOOL, "run": "true"}, **settings)
         workspace.cli("sync")
         payload = tool_payload("run_shell_command", command="ls -l")
-        done = start(workspace, "gemini-cli", "BeforeTool", payload, "-X", "importtime")
-        return {line.rpartition("|")[2].strip().rpartition(".")[2] for line in done.stderr.splitlines()}
+        return {name.rpartition(".")[2] for name in modules_loaded(workspace, "gemini-cli", "BeforeTool", payload)}
 
     assert not imported() & {"policy", "record", "trace", "log_file", "scrub", "redaction", "shell"}
     both = imported(policy=EXAMPLE_POLICY, journal=True)

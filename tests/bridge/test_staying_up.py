@@ -2,9 +2,7 @@
 
 import json
 import os
-import resource
 import subprocess
-import sys
 
 import pytest
 
@@ -13,7 +11,7 @@ from hookshift.canonical.decision import Answer, Decision
 from hookshift.canonical.event import Event
 from hookshift.providers.base.provider import native_event
 from hookshift.providers.registry import open_project, provider
-from tests.bridge.calls import call, send, start, tool_payload
+from tests.bridge.calls import call, disk_full_after, send, start, tool_payload
 from tests.plugins import cline_plugin
 from tests.providers.recordings import AGENTS
 from tests.providers.simulated_agent import firings, shell
@@ -142,11 +140,7 @@ def test_a_hook_has_the_variables_of_the_bashrc_that_its_plain_entry_would_read(
 
 
 def on_a_full_disk(workspace, native, payload):
-    def fill_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-
-    argv = [sys.executable, "-I", "-S", workspace / ".hookshift/run.py", "claude-code", native]
-    return subprocess.run(argv, input=json.dumps(payload), capture_output=True, text=True, preexec_fn=fill_disk).stdout
+    return start(workspace, "claude-code", native, payload, preexec_fn=disk_full_after(0)).stdout
 
 
 def test_a_guard_holds_on_a_full_disk(workspace):
