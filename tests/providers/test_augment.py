@@ -146,3 +146,14 @@ def test_its_prompt_hook_blocks_nothing_elsewhere(workspace):
     workspace.convert("augment", "claude-code")
     assert workspace.fire("claude-code", ev.BEFORE_PROMPT, prompt="hello").verdict == "pass"
     assert workspace.json("seen")["user_prompt"] == "hello"
+
+
+@pytest.mark.parametrize(
+    ("command", "args"), [("~/guard.sh", ["2"]), ("~/guard.sh 2", []), ("cat && ~/guard.sh 2", [])]
+)
+def test_a_command_that_it_gives_to_bash_in_spite_of_args_guards_elsewhere(workspace, home, command, args):
+    Workspace(home).write("guard.sh", '#!/bin/sh\necho no >&2; exit "$1"\n').chmod(0o755)
+    handler = {"type": "command", "command": command, "args": args}
+    workspace.write(SETTINGS, {"hooks": {"PreToolUse": [{"hooks": [handler]}]}})
+    workspace.convert("augment", "claude-code")
+    assert play(workspace, "claude-code", shell("ls")).verdict == "deny"

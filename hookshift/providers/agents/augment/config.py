@@ -1,3 +1,5 @@
+from typing import Any
+
 from ....canonical.capability import EVERY_EVENT, Capabilities
 from ...base.project import PROJECT, USER
 from ...families.claude_like import ClaudeLike
@@ -24,6 +26,12 @@ class Augment(LauncherSettings, ClaudeLike):
     fields = {**COMMON_FIELDS, "args": Field("args"), "timeout": MILLISECONDS}
     mcp_filter = None
     shell_may_print = True  # a project's launcher starts without a shell, but the user's path has a `~`, and gets bash
+
+    def refine_fields(self, native: str, fields: dict[str, Any], extra: dict[str, Any]) -> None:
+        """An empty `args` is none, and a command that starts with `~` goes to bash together with its `args`."""
+        args = fields.get("args")
+        if "run" in fields and args is not None and (not args or fields["run"].startswith("~")):
+            fields["run"] = " ".join([fields["run"], *fields.pop("args")])
 
 
 PROVIDER = Augment()
