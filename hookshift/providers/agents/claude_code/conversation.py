@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from ....bridge.surroundings.conversation.blocks import calls_in, reply_blocks
 from ....bridge.surroundings.conversation.reader import FileReader, text_in, usage_of
 from ....bridge.surroundings.conversation.writer import Writer, counts
 from ....bridge.text.values import dig, listed, mapping, number_after, string, text_blocks
 from ....canonical import tool as kind
 from ....canonical.event import TOOL_FAILURE
-from ....canonical.message import PROMPT, REPLY, RESULT, Message, call
+from ....canonical.message import PROMPT, REPLY, RESULT, Message
 from .results import response
 
 TYPE_CHECKING = False
@@ -31,9 +32,7 @@ class ClaudeReader(FileReader):
         if record.get("type") == "assistant":
             usage = usage_of(*(dig(message, "usage", key) for key in _USAGE_KEYS))
             told = {"reply_id": string(message, "id"), "model": string(message, "model"), "usage": usage}
-            uses = [block for block in blocks if dig(block, "type") == "tool_use"]
-            calls = [call(string(use, "id"), string(use, "name"), use.get("input")) for use in uses]
-            yield Message(REPLY, text=text, time=time, calls=calls, **told)
+            yield Message(REPLY, text=text, time=time, calls=calls_in(blocks), **told)
         elif record.get("type") == "user":
             yield from (_result(block, time) for block in blocks if dig(block, "type") == "tool_result")
             if not record.get("isMeta"):
@@ -63,10 +62,7 @@ class ClaudeWriter(Writer):
         return [self._line("user", message, {"role": "user", "content": message.text})]
 
     def reply(self, message: Message, calls: list[Event]) -> list[Json]:
-        blocks: list[Json] = [*text_blocks(message.text)] if message.text else []
-        blocks += [
-            {"type": "tool_use", "id": each.call_id, "name": each.tool_name, "input": each.tool_input} for each in calls
-        ]
+        blocks = reply_blocks(message.text, calls)
         used = counts(message)
         usage = {
             "input_tokens": used["input_tokens"],

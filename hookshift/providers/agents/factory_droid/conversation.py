@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from ....bridge.surroundings.conversation.blocks import calls_in, reply_blocks
 from ....bridge.surroundings.conversation.reader import FileReader, text_in
 from ....bridge.surroundings.conversation.writer import Writer
 from ....bridge.text.values import dig, listed, mapping, number_after, present, string, text_blocks
 from ....canonical.event import TOOL_FAILURE
-from ....canonical.message import PROMPT, REPLY, RESULT, Message, call
+from ....canonical.message import PROMPT, REPLY, RESULT, Message
 from .wire import WIRES
 
 TYPE_CHECKING = False
@@ -28,9 +29,9 @@ class DroidReader(FileReader):
         if record.get("type") != "message" or message.get("visibility") in ("llm_only", "user_only"):
             return
         if message.get("role") == "assistant":
-            uses = [block for block in blocks if dig(block, "type") == "tool_use"]
-            calls = [call(string(use, "id"), string(use, "name"), use.get("input")) for use in uses]
-            yield Message(REPLY, text=text_in(blocks), time=time, calls=calls, model=string(message, "modelId"))
+            yield Message(
+                REPLY, text=text_in(blocks), time=time, calls=calls_in(blocks), model=string(message, "modelId")
+            )
         else:
             yield from (_result(block, time) for block in blocks if dig(block, "type") == "tool_result")
             typed = [block for block in blocks if not string(block, "text").startswith("<system-reminder>")]
@@ -57,10 +58,7 @@ class DroidWriter(Writer):
         return [self._line(message, {"role": "user", "content": text_blocks(message.text)})]
 
     def reply(self, message: Message, calls: list[Event]) -> list[Json]:
-        blocks: list[Json] = [*text_blocks(message.text)] if message.text else []
-        blocks += [
-            {"type": "tool_use", "id": each.call_id, "name": each.tool_name, "input": each.tool_input} for each in calls
-        ]
+        blocks = reply_blocks(message.text, calls)
         return [self._line(message, {"role": "assistant", "content": blocks, "modelId": message.model})]
 
     def result(self, message: Message, call: Event) -> list[Json]:
