@@ -50,4 +50,6 @@ def located(project: Project, hook: Hook, word: str, is_program: bool) -> Script
     if folder is None or re.search(r"[$*`\0]|://", rest) or (project.scope == USER and folder == "."):
         return None
     name = Path(os.path.normpath(os.path.join(folder, rest))).as_posix()
+    if project.scope == USER and name.startswith(f"~/{PACKS}/"):
+        name = name.removeprefix("~/")  # only under that name is a pack found that is still to be written
     return Script(word, project.path(name), anchor, is_program)
