@@ -34,6 +34,21 @@ def list_guard(workspace, form):
     return item
 
 
+def list_pi_guards(workspace):
+    """Writes extensions that each refuse `touch NAME.ran`, lists them in Pi's settings, and returns their names."""
+    names = ["beside", "above", "package", "source", "off"]
+    for name in names:
+        handler = f'({{ input }}) => ({{ block: input.command === "touch {name}.ran" }})'
+        folder = ".pi" if name == "beside" else "tools"
+        workspace.write(f"{folder}/{name}.js", f'export default (pi) => pi.on("tool_call", {handler});')
+    settings = {
+        "extensions": ["beside.js", "../tools/above.js", "../tools/off.js", "-../tools/off.js"],
+        "packages": ["../tools/package.js", {"source": "../tools/source.js"}],
+    }
+    workspace.write(".pi/settings.json", settings)
+    return names
+
+
 def install_jiti(workspace):
     found = [folder / "node_modules/jiti" for folder in _INSTALLS if (folder / "node_modules/jiti").is_dir()]
     if not found:

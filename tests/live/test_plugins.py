@@ -12,7 +12,7 @@ from hookshift.providers.base.driver import Call, Stage
 from hookshift.providers.catalogue import driver
 from tests.live.conftest import AGENTS
 from tests.live.guards import git
-from tests.plugins import EXAMPLES, LISTED_FORMS, ROOT, list_guard, scripted_hook, seen_events
+from tests.plugins import EXAMPLES, LISTED_FORMS, ROOT, list_guard, list_pi_guards, scripted_hook, seen_events
 from tests.workspace import FIXTURES
 
 HOSTS = ("cline-plugin", "kilo", "opencode", "pi")
@@ -256,6 +256,16 @@ def test_each_form_of_a_listed_plugin_guards_before_and_after_it_is_adopted(turn
         assert not any((project / file).exists() for _, file, _ in LISTED_FORMS.values())
     done = turn(host, project.root, *(("shell", f"touch {name}.ran") for name in (*LISTED_FORMS, "ok")))
     assert [path.stem for path in project.root.glob("*.ran")] == ["ok"], done
+
+
+@pytest.mark.parametrize("is_adopted", [False, True])
+def test_a_file_that_pis_settings_list_guards_before_and_after_it_is_adopted(turn, project, is_adopted):
+    names = list_pi_guards(project)
+    if is_adopted:
+        project.convert("pi", "pi", "--adopt")
+        assert not (project / "tools/above.js").exists()
+    done = turn("pi", project.root, *(("shell", f"touch {name}.ran") for name in names))
+    assert [path.stem for path in project.root.glob("*.ran")] == ["off"], done
 
 
 def test_in_clines_hub_each_hook_runs_once_and_guards(turn, project):

@@ -5,11 +5,12 @@ import posixpath
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from ....bridge.text.values import listed
+from ....bridge.text.values import listed, string
 from ....canonical import event as ev
 from ....canonical.capability import COMMANDS_AND_MCP, EVERY_EVENT, Capabilities, Caveat
 from ....canonical.decision import ASK
 from ....canonical.note import ACTION, APPROXIMATED, Note
+from ....formats.jsonc import Document
 from ....formats.typescript import FUNCTIONS, Module, parts, source
 from ...base.project import PROJECT, USER, Project
 from ...base.provider import AnswerPattern, Found
@@ -114,7 +115,7 @@ class Pi(PluginSource):
         folder = project.path(_FOLDERS[project.scope])
         packages = [project.name(each.parent) for each in sorted(folder.glob("*/package.json"))]
         named = [file for package in packages for file in self.entry_files(project, package)]
-        return list(dict.fromkeys([*super().files(project), *named]))
+        return list(dict.fromkeys([*super().files(project), *named, *_listed_files(project)]))
 
     def survey(self, module: Module) -> Survey | None:
         exported = module.exports().get("default")
@@ -161,6 +162,18 @@ class Pi(PluginSource):
             Note("never-loaded", ACTION, f"{cause}, so the hooks there never run.", folder, remedy=fix, guard_lost=True)
             for cause, fix in causes.items()
         ]
+
+
+def _listed_files(project: Project) -> list[str]:
+    """The files that the settings list by a relative path, and do not switch off with a `-` before that path."""
+    home = posixpath.dirname(_FOLDERS[project.scope])
+    text = project.text(f"{home}/settings.json")
+    settings = Document(text, project.shown(f"{home}/settings.json")).root.value if text else {}
+    items = [*listed(settings, "extensions"), *listed(settings, "packages")]
+    paths = [string(item) or string(item, "source") for item in items]
+    files = [posixpath.normpath(f"{home}/{path}") for path in paths if not path.startswith(("/", "~", "-"))]
+    switched_off = [posixpath.normpath(f"{home}/{path[1:]}") for path in paths if path.startswith("-")]
+    return [file for file in files if file not in switched_off and project.path(file).is_file()]
 
 
 def _first_parameter(function: Node) -> Node | None:
