@@ -15,7 +15,7 @@ from ..convert.assess.assessment import Assessment
 from ..convert.assess.standing import GUARD_LOST, HELD, WEAKENED, Verdict
 from ..convert.place.placement import place
 from ..convert.plan.target_plan import firing_twice
-from ..providers.base.layout import MANIFEST
+from ..providers.base.layout import MANIFEST, pack_holding
 from ..providers.base.provider import Provider
 from .inventory import Inventory
 
@@ -117,7 +117,8 @@ def _audited(
     notes += [*hook_notes.text_notes(project, hook, hook_code), *hook_notes.missing_scripts(hook, hook_code)]
     # What is lost wherever the hook goes, such as a plugin's tools, counts against each target.
     losses = [note for note in notes if _is_loss(note)]
-    shape = replace(hook, name="", run="", origin=None)
+    in_pack = hook.origin and pack_holding(hook.origin.file)  # such a hook's notes do not send anyone to the manifest
+    shape = replace(hook, name="", run="", origin=hook.origin if in_pack else None)
     outcomes = {}
     for target, outcome in zip(targets, _outcomes(_Shape(repr(shape), traits, shape), targets, complete), strict=True):
         more = [replace(note, target=target.name) for note in losses]

@@ -72,6 +72,13 @@ def test_audit_and_convert_agree(workspace, target):
     assert all(note["code"] == "payload-field" and "may use" in note["message"] for note in more)
 
 
+def test_audit_and_install_agree_on_a_packs_hook(workspace, tmp_path):
+    Workspace(tmp_path / "team").claude_hooks("date >> log", event="SessionEnd")
+    said = workspace.cli_json("install", tmp_path / "team", "--to", "cline")["notes"]
+    (hook,) = workspace.cli_json("audit", "--to", "cline")["hooks"]
+    assert notes_with(hook["targets"]["cline"]["notes"], code="event") == notes_with(said, code="event") != []
+
+
 def test_a_lost_guard_fails_only_for_a_named_target(workspace):
     mixed(workspace)
     assert "1 guard would be lost in Codex." in workspace.cli("audit").stdout
