@@ -18,9 +18,8 @@ from ...providers.base.provider import AnswerPattern
 from ..manifest.built_in import JOURNAL, POLICY
 from ..manifest.hook_state import missing_key
 from ..place.following import FollowThrough
-from ..place.placement import NATIVE_TYPES, Placement
+from ..place.placement import NATIVE_TYPES
 from ..place.routes import bridge_seconds
-from ..scripts.hook_code import HookCode
 from . import features, matching, surroundings, unbridged
 from .built_in_notes import journal_notes, rule_notes
 from .cosmetic import why_cosmetic
@@ -31,12 +30,10 @@ from .memory_notes import field_note
 from .outcomes import EffectOutcome, caveats_for, does, event_remedy, lead, outcome_of, status_under, worst
 from .standing import is_difference
 
-_CARRIED = ("if", "args", "run_on", "cwd", "env", "once", "on_failure", "on_timeout", "loop_limit", "plugin_root")
-
-
-def assess(placement: Placement, hook_code: HookCode, *, complete: bool = False) -> list[Note]:
-    """Unless `complete`, it leaves out the routine: events, settings and possible answers that simply carry over."""
-    return Assessment(placement, features.traits_of(placement.hook, hook_code), complete).notes()
+_CARRIED = (
+    *("if", "args", "run_on", "cwd", "env", "once", "on_failure", "on_timeout", "loop_limit", "plugin_root"),
+    *("async", "url"),
+)
 
 
 def _limit_text(caveat: Caveat, reported: set[str]) -> str:
@@ -48,6 +45,8 @@ def _limit_text(caveat: Caveat, reported: set[str]) -> str:
 
 
 class Assessment(HookInTarget):
+    """Unless `complete`, it leaves out the routine: events, settings and possible answers that simply carry over."""
+
     @cached_property
     def following(self) -> FollowThrough:
         return follow_through(self.placement, self.traits)
@@ -192,7 +191,7 @@ class Assessment(HookInTarget):
         if not self.placement.is_bridged:
             return
         given = self.hook.to_dict()
-        for key in (key for key in (*_CARRIED, "async", "url") if key in given):
+        for key in (key for key in _CARRIED if key in given):
             yield self.note("handler-field", TRANSLATED, "The bridge honours it.", key)
         ending = "." if self.is_from_a_pack else ", and stays in the manifest."
         for key, value in self.hook.extra.items():

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from hookshift.canonical.hook import Hook
 from hookshift.canonical.note import APPROXIMATED, NOT_PORTABLE
-from hookshift.convert.assess.assessment import assess
+from hookshift.convert.assess.assessment import Assessment
+from hookshift.convert.assess.features import traits_of
 from hookshift.convert.place.placement import place
 from hookshift.convert.scripts.hook_code import code_of
 from hookshift.providers.registry import open_project, provider
@@ -123,5 +124,6 @@ def warnings(subject, code):
         script = Path(folder, "probe.sh")
         script.write_text(code)
         hook = replace(hook, run=f"sh {script}")
-        notes = assess(place(hook, provider(agent_of(subject.target))), code_of(open_project(folder), hook))
+        traits = traits_of(hook, code_of(open_project(folder), hook))
+    notes = Assessment(place(hook, provider(agent_of(subject.target))), traits, complete=False).notes()
     return [note for note in notes if note.status in (APPROXIMATED, NOT_PORTABLE) and not note.is_guess]
