@@ -8,6 +8,7 @@ from __future__ import annotations
 # These may stand before a program, or alone.
 KEYWORDS = ("!", "{", "}", "if", "then", "elif", "else", "fi", "while", "until", "do", "done", "coproc")
 _BLANKS = " \t\r"
+_BETWEEN_WORDS = (*_BLANKS, "\\\n", "\\\r\n")
 _WORD_ENDS = _BLANKS + "\n;&|()<>"
 _ENDS_PLAIN_TEXT = _WORD_ENDS + "$`'\"\\"
 _REDIRECTIONS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")  # longest first
@@ -113,11 +114,11 @@ class _Reader:
 
     def take(self, *marks: str) -> str:
         """Passes the first of the marks that stands here, and returns it."""
-        if not self.text.startswith(marks, self.at):
-            return ""
-        mark = next(filter(self.sees, marks))
-        self.at += len(mark)
-        return mark
+        for mark in marks:
+            if self.text.startswith(mark, self.at):
+                self.at += len(mark)
+                return mark
+        return ""
 
     def expect(self, mark: str) -> None:
         if not self.take(mark):
@@ -129,14 +130,15 @@ class _Reader:
         return self.text[start : self.at]
 
     def take_until_any(self, chars: str) -> str:
-        start = self.at
-        while self.text[self.at : self.at + 1] not in chars:  # the empty text at the end is in any
-            self.at += 1
-        return self.text[start : self.at]
+        text, start, end = self.text, self.at, self.at
+        while text[end : end + 1] not in chars:  # the empty text at the end is in any
+            end += 1
+        self.at = end
+        return text[start:end]
 
     def skip_blanks(self) -> None:
-        while self.take(*_BLANKS, "\\\n", "\\\r\n"):
-            pass
+        while self.text.startswith(_BETWEEN_WORDS, self.at):
+            self.take(*_BETWEEN_WORDS)
 
     def skip_empty_lines(self) -> None:
         while True:
@@ -201,7 +203,8 @@ class _Reader:
             if not self.sees(("<(", ">(")):
                 self.read_redirection(command, written)
             return False
-        if [each.written for each in command.words[:2]] == ["time"] and written in (*KEYWORDS, "[[", "for", "case"):
+        follows_time = len(command.words) == 1 and command.words[0].written == "time"
+        if follows_time and written in (*KEYWORDS, "[[", "for", "case"):
             command.words.clear()
         if command.words:
             command.words.append(word)
