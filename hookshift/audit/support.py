@@ -17,13 +17,14 @@ from ..convert.assess.assessment import Assessment
 from ..convert.assess.features import Use
 from ..convert.assess.follow_through import follow_through, outcome_with
 from ..convert.assess.memory_notes import field_note
+from ..convert.assess.supply import OPTIONAL_FIELDS
 from ..convert.place.placement import place
 from ..providers.base.provider import AnswerPattern, Provider, native_event
 from ..providers.catalogue import agents
 from ..providers.registry import provider
 
 EVENT, DECISION, TOOL, FIELD = "event", "decision", "tool", "payload-field"
-_READS_ALL = features.Traits((), False, frozenset(features.OPTIONAL_FIELDS), (), False, "")
+_READS_ALL = features.Traits(fields=frozenset(OPTIONAL_FIELDS))
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def _features(source: Provider | None) -> Iterator[Feature]:
         names = [tool.name for tool in source.wire.tools if tool.kind == of] if source else []
         if names or not source or of == kind.MCP:
             yield Feature(TOOL, of, ev.BEFORE_TOOL, ", ".join(dict.fromkeys(names)))
-    for name, events in features.OPTIONAL_FIELDS.items():
+    for name, events in OPTIONAL_FIELDS.items():
         event = ev.BEFORE_TOOL if ev.BEFORE_TOOL in events else events[0]
         key = features.payload_keys(_hook(source, event)).get(name, "") if source else ""
         if not source or (key and native_event(source.wire, event)):

@@ -117,10 +117,8 @@ def _audited(
     notes += [*hook_notes.text_notes(project, hook, hook_code), *hook_notes.missing_scripts(hook, hook_code)]
     # What is lost wherever the hook goes, such as a plugin's tools, counts against each target.
     losses = [note for note in notes if _is_loss(note)]
-    in_pack = hook.origin and pack_holding(hook.origin.file)  # such a hook's notes do not send anyone to the manifest
-    shape = replace(hook, name="", run="", origin=hook.origin if in_pack else None)
     outcomes = {}
-    for target, outcome in zip(targets, _outcomes(_Shape(repr(shape), traits, shape), targets, complete), strict=True):
+    for target, outcome in zip(targets, _outcomes(_Shape.of(hook, traits), targets, complete), strict=True):
         more = [replace(note, target=target.name) for note in losses]
         if holder == target.name:
             outcome, more = _held(target), []
@@ -145,17 +143,32 @@ class _Shape:
     traits: features.Traits
     hook: Hook = field(compare=False)
 
+    @classmethod
+    def of(cls, hook: Hook, traits: features.Traits) -> _Shape:
+        in_pack = hook.origin and pack_holding(hook.origin.file)  # such a hook's notes send nobody to the manifest
+        bare = replace(hook, name="", run="", origin=hook.origin if in_pack else None)
+        return cls(repr(bare), traits, bare)
+
 
 @lru_cache(maxsize=1024)
 def _outcomes(shape: _Shape, targets: tuple[Provider, ...], complete: bool) -> list[Outcome]:
-    outcomes = []
-    for placement in (place(shape.hook, target) for target in targets):
-        status, notes = Assessment(placement, shape.traits, complete).outcome()
-        if shape.hook.degradation:
-            placement, notes = degradation.applied(placement, notes, shape.traits.uses)
-            status = next((note.status for note in notes if note.field == "degradation"), status)
-        outcomes.append(Outcome(status, tuple(notes), any(note.guard_lost for note in notes), placement.is_placed))
-    return outcomes
+    if complete or not shape.hook.timeout:
+        return [_outcome(shape, target, complete) for target in targets]
+    # In an agent that waits for as long as it is told to, a timeout adds only a routine note.
+    untimed = _outcomes(_Shape.of(replace(shape.hook, timeout=None), shape.traits), targets, complete)
+    return [
+        _outcome(shape, target, complete) if target.capabilities.max_wait else outcome
+        for target, outcome in zip(targets, untimed, strict=True)
+    ]
+
+
+def _outcome(shape: _Shape, target: Provider, complete: bool) -> Outcome:
+    placement = place(shape.hook, target)
+    status, notes = Assessment(placement, shape.traits, complete).outcome()
+    if shape.hook.degradation:
+        placement, notes = degradation.applied(placement, notes, shape.traits.uses)
+        status = next((note.status for note in notes if note.field == "degradation"), status)
+    return Outcome(status, tuple(notes), any(note.guard_lost for note in notes), placement.is_placed)
 
 
 def _held(target: Provider) -> Outcome:

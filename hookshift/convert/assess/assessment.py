@@ -190,7 +190,7 @@ class Assessment(HookInTarget):
         yield from self._timeout()
         if not self.placement.is_bridged:
             return
-        given = self.hook.to_dict()
+        given = self.hook.to_dict() if self.complete else {}
         for key in (key for key in _CARRIED if key in given):
             yield self.note("handler-field", TRANSLATED, "The bridge honours it.", key)
         ending = "." if self.is_from_a_pack else ", and stays in the manifest."

@@ -18,11 +18,11 @@ from ..manifest.built_in import POLICY, verdicts
 from ..place.matched_tools import sample_event
 from ..place.placement import NATIVE_TYPES
 from ..scripts.hook_code import HookCode
-from ..scripts.reading import reads_key as reads_key
+from ..scripts.reading import reads_key
 from ..scripts.refusal import is_computed
 from .dead_guards import is_wholly_dead
 from .reliance import Reliance, reliance_of
-from .supply import OPTIONAL_FIELDS as OPTIONAL_FIELDS
+from .supply import OPTIONAL_FIELDS
 
 MESSAGE = "message"  # text for the user: no effect on the run, but not every agent shows it
 
@@ -39,36 +39,54 @@ class Use(NamedTuple):
 class Traits(NamedTuple):
     """All that an assessment takes from a hook's text. Hooks that agree in this and in their settings fare alike."""
 
-    uses: tuple[Use, ...]
-    opaque: bool
-    fields: frozenset[str]  # the optional Event fields that it reads
-    kinds: tuple[str, ...]  # those of the tools that it tests for by name
-    reads_command: bool
-    code: str  # only for a hook that does without the bridge
+    uses: tuple[Use, ...] = ()
+    opaque: bool = False
+    fields: frozenset[str] = frozenset()  # the optional Event fields that it reads
+    kinds: tuple[str, ...] = ()  # those of the tools that it tests for by name
+    reads_command: bool = False
+    code: str = ""  # only for a hook that does without the bridge
     is_dead: bool = False  # it means to refuse, and cannot even in its own agent
     relies: Reliance = Reliance()
-    may_refuse_unseen: bool = False  # before a tool or a prompt, its text does not rule out a refusal
+    may_refuse_unseen: bool = False  # it shows no refusal of a tool or a prompt, and does not rule one out
 
 
 def traits_of(hook: Hook, hook_code: HookCode) -> Traits:
-    wire, code = wire_for(hook.speaks), hook_code.uncommented
-    native = native_of(wire, hook) if hook.event in ev.EVENTS else ""
-    tested = f"{code}\n'{(hook.condition or '').partition('(')[0]}'"
-    tools = [tool for tool in wire.tools if tool.kind in BUILT_IN] if hook.event in ev.TOOL_EVENTS else []
+    code, native = hook_code.uncommented, _native(hook)
+    uses = tuple(_answers_used(hook, native, hook_code))
+    guards = is_guard(hook, uses)
+    could_guard = not guards and hook.type == "command" and hook.event in ev.GUARD_EVENTS
     return Traits(
-        tuple(answers_used(hook, native, hook_code)),
-        hook_code.opaque,
-        frozenset(name for name, key in payload_keys(hook).items() if reads_key(code, key)),
-        tuple(dict.fromkeys(tool.kind for tool in tools if names_tool(tested, tool.name))),
-        reads_key(code, "command"),
-        "" if hook.bridge else code,
+        uses=uses,
+        opaque=hook_code.opaque,
+        fields=frozenset(name for name, key in payload_keys(hook).items() if reads_key(code, key)),
+        kinds=_kinds_tested(hook, code),
+        reads_command=reads_key(code, "command"),
+        code="" if hook.bridge else code,
         is_dead=is_wholly_dead(hook, hook_code),
-        relies=reliance_of(hook, native, hook_code),
-        may_refuse_unseen=hook.type == "command" and hook.event in ev.GUARD_EVENTS and not hook_code.cannot_refuse,
+        relies=reliance_of(hook, native, hook_code, guards),
+        may_refuse_unseen=could_guard and not hook_code.cannot_refuse,
     )
 
 
-def answers_used(hook: Hook, native: str, hook_code: HookCode) -> list[Use]:
+def is_guard_by_its_code(hook: Hook, hook_code: HookCode) -> bool:
+    return is_guard(hook, _answers_used(hook, _native(hook), hook_code))
+
+
+def _native(hook: Hook) -> str:
+    """It is empty for an event that only the hook's own agent has."""
+    return native_of(wire_for(hook.speaks), hook) if hook.event in ev.EVENTS else ""
+
+
+def _kinds_tested(hook: Hook, code: str) -> tuple[str, ...]:
+    if hook.event not in ev.TOOL_EVENTS:
+        return ()
+    tool_in_condition = (hook.condition or "").partition("(")[0]
+    tested = f"{code}\n'{tool_in_condition}'"
+    tools = [tool for tool in wire_for(hook.speaks).tools if tool.kind in BUILT_IN]
+    return tuple(dict.fromkeys(tool.kind for tool in tools if names_tool(tested, tool.name)))
+
+
+def _answers_used(hook: Hook, native: str, hook_code: HookCode) -> list[Use]:
     if hook.type == POLICY:
         return [
             Use(pattern, (pattern.field,), True)

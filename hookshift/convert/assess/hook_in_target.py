@@ -24,7 +24,7 @@ class HookInTarget:
         self.hook, self.target, self.uses = placement.hook, placement.target, traits.uses
         self.source = provider(self.hook.agent)
         self.is_guard = features.is_guard(self.hook, self.uses) and has_stakes(placement)
-        self.is_defeated = False
+        self.is_defeated = False  # until a note says that the hook can no longer do its job
 
     def note(
         self,
@@ -38,11 +38,20 @@ class HookInTarget:
         is_guess: bool = False,
     ) -> Note:
         """`lost` says that the hook can no longer do its job, which for a guard is a lost guard."""
-        self.is_defeated = self.is_defeated or lost
-        guard_lost = lost and self.is_guard
-        note = Note(code, status, message, field, self.hook.name, self.target.name, remedy, guard_lost)
+        self.is_defeated |= lost
         misses_calls = code == "matcher" and status in (APPROXIMATED, NOT_PORTABLE)
-        note = replace(note, defeats_hook=lost, weakens_guard=self.is_guard and misses_calls and not lost)
+        note = Note(
+            code,
+            status,
+            message,
+            field,
+            self.hook.name,
+            self.target.name,
+            remedy,
+            guard_lost=lost and self.is_guard,
+            defeats_hook=lost,
+            weakens_guard=self.is_guard and misses_calls and not lost,
+        )
         return as_guess(note) if is_guess else note
 
     @property

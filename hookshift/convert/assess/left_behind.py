@@ -6,14 +6,13 @@ import os
 import shlex
 from collections.abc import Iterator
 
-from ...bridge.wire.lookup import wire_for
 from ...canonical.errors import HookshiftError
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, NOT_PORTABLE, Note
 from ...formats.git_url import without_credentials
 from ...formats.text import series
 from ...providers.base.project import PROJECT, Project
-from ...providers.base.provider import OutsidePlugin, Provider, Reading, native_of
+from ...providers.base.provider import OutsidePlugin, Provider, Reading
 from ...providers.registry import provider
 from ..edit.ledger import Ledger
 from ..scripts.hook_code import code_of
@@ -74,7 +73,7 @@ def _not_carried(
 ) -> Note:
     folder = plugin.folder or ""
     where = os.path.abspath(project.path(folder)) if folder.startswith("../") else project.shown(folder)
-    guards = [hook.name for hook in hooks if is_guard(project, hook)]
+    guards = [hook.name for hook in hooks if features.is_guard_by_its_code(hook, code_of(project, hook))]
     message = f"{source.title} enables the plugin {plugin.id}, in {where}. Its hooks are not carried"
     message += f", and {series(guards)} can refuse a call." if guards else "."
     remedy = f"To carry them: {_carrying(project, source, str(project.path(folder).resolve()), targets)}"
@@ -111,11 +110,6 @@ def _install_command(project: Project, source: Provider, words: list[str], targe
     to = ",".join(name for name in targets if name != source.name) or "AGENT"
     scope = "" if project.scope == PROJECT else f" --scope {project.scope}"
     return f"hookshift install {shlex.join(words)} --from {source.name} --to {to}{scope}"
-
-
-def is_guard(project: Project, hook: Hook) -> bool:
-    native = native_of(wire_for(hook.speaks), hook) if ":" not in hook.event else ""
-    return features.is_guard(hook, features.answers_used(hook, native, code_of(project, hook)))
 
 
 def other_form(project: Project, ledger: Ledger, sources: list[str], carried: list[Hook]) -> Iterator[Note]:

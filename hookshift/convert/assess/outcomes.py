@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
 from ...bridge.fit import fit
+from ...bridge.wire.base import Wire
 from ...canonical import event as ev
 from ...canonical.capability import Caveat
 from ...canonical.decision import ALLOW, ASK, CONTEXT, CONTINUE, DENY, REPLACE, REWRITE, STOP, Decision
@@ -77,15 +79,12 @@ def outcome_of(placement: Placement, effect: str, surface: str = "") -> EffectOu
 def _outcome_on(placement: Placement, event: Event, effect: str, surface: str) -> EffectOutcome:
     target, doing = placement.target, does(effect, event.name)
     if effect == MESSAGE:
-        unseen = EffectOutcome(NOT_PORTABLE, f"no longer {doing}: {target.title} has no answer for that")
-        if target.wire.shows_messages and not target.wire.shows_message_on(event):
+        if not target.wire.shows_messages:
+            return EffectOutcome(NOT_PORTABLE, f"no longer {doing}: {target.title} has no answer for that")
+        if not target.wire.shows_message_on(event):
             return EffectOutcome(NOT_PORTABLE, f"no longer {doing}: {target.title} shows none on this event")
-        return EffectOutcome(TRANSLATED, doing, effect) if target.wire.shows_messages else unseen
-    sample = _SAMPLES[effect]
-    # A rewrite counts in a permission request only beside an allow.
-    sample = sample.but(verdict=ALLOW) if (event.name, effect) == (ev.PERMISSION, REWRITE) else sample
-    sent = fit(target.wire, event, sample).effects()
-    becomes = next((each for each in (effect, DENY, STOP, CONTEXT) if each in sent), None)
+        return EffectOutcome(TRANSLATED, doing, effect)
+    becomes = _sent_as(target.wire, event.name, event.native, effect)
     if becomes is None:
         text = f"no longer {doing}: {target.title} has no such answer on this event"
         return EffectOutcome(NOT_PORTABLE, text, None, _effect_remedy(target, event.name, effect))
@@ -98,6 +97,16 @@ def _outcome_on(placement: Placement, event: Event, effect: str, surface: str) -
         text = f"{doing}, but {limits}"
         return EffectOutcome(status_under(found, surface), text, effect, found[0].remedy or None)
     return EffectOutcome(TRANSLATED, doing, effect)
+
+
+@cache
+def _sent_as(wire: Wire, event: str, native: str, effect: str) -> str | None:
+    """The effect that the bridge sends the agent for this one, if any."""
+    sample = _SAMPLES[effect]
+    if (event, effect) == (ev.PERMISSION, REWRITE):
+        sample = sample.but(verdict=ALLOW)  # a rewrite counts in a permission request only beside an allow
+    sent = fit(wire, Event(event, native=native), sample).effects()
+    return next((each for each in (effect, DENY, STOP, CONTEXT) if each in sent), None)
 
 
 def caveats(target: Provider, events: list[str], effect: str) -> list[Caveat]:

@@ -23,23 +23,28 @@ _SHELL_STATE = re.compile(r"""\balias \w+=|["'](unset|source|eval|\.) \S|["'][\w
 class Reliance(NamedTuple):
     keys: frozenset[str] = frozenset()  # dotted paths, each as deep as the text goes
     variables: frozenset[str] = frozenset()
-    deciding: frozenset[str] = frozenset()  # those of both that its verdict hangs on
+    deciding: frozenset[str] = frozenset()  # those of both that a guard's verdict hangs on
     misses_its_folder: bool = False
     transcript_words: frozenset[str] = frozenset()  # what it looks for that not every transcript has, or SIZE
-    writes_shell_state: bool = False  # it prints shell code that does more than set variables
+    writes_shell_state: bool = False  # at a session's start, it prints shell code that does more than set variables
 
 
-def reliance_of(hook: Hook, native: str, hook_code: HookCode) -> Reliance:
+def reliance_of(hook: Hook, native: str, hook_code: HookCode, is_guard: bool) -> Reliance:
     if not native or not wire_for(hook.speaks).is_agent:
         return Reliance()
     code = hook_code.uncommented
     keys = _paths_read(code, _paths(hook.speaks, native))
     variables = variables_read(code)
-    at_risk = (*keys, *variables.intersection(wire_for(hook.speaks).marker_variables))
-    deciding = {name for name in at_risk if decides_on(code, name.rpartition(".")[2])}
-    misses_its_folder = wants_call_folder(hook, hook_code) and not starts_in_call_folder(hook, hook_code)
-    words, writes_shell_state = _transcript_words(hook, code), bool(_SHELL_STATE.search(code))
-    return Reliance(keys, variables, frozenset(deciding), misses_its_folder, words, writes_shell_state)
+    at_risk = (*keys, *variables.intersection(wire_for(hook.speaks).marker_variables)) if is_guard else ()
+    wants_its_folder = hook.event in ev.TOOL_EVENTS and wants_call_folder(hook, hook_code)
+    return Reliance(
+        keys=keys,
+        variables=variables,
+        deciding=frozenset(name for name in at_risk if decides_on(code, name.rpartition(".")[2])),
+        misses_its_folder=wants_its_folder and not starts_in_call_folder(hook, hook_code),
+        transcript_words=_transcript_words(hook, code),
+        writes_shell_state=hook.event == ev.SESSION_START and bool(_SHELL_STATE.search(code)),
+    )
 
 
 def _transcript_words(hook: Hook, code: str) -> frozenset[str]:
@@ -66,7 +71,8 @@ def route_flags(hook: Hook, native: str, hook_code: HookCode) -> list[str]:
 
 
 def _paths_read(code: str, paths: frozenset[tuple[str, ...]]) -> frozenset[str]:
-    named = {name for name in {name for path in paths for name in path} if reads_key(code, name)}
+    names = {path[-1] for path in paths}
+    named = {name for name in names if reads_key(code, name)}
     read = {path for path in paths if named.issuperset(path)}
     # A script may search the payload's text for a key, and never name what holds it.
     reached = {path[-1] for path in read}

@@ -10,7 +10,7 @@ from ...canonical.note import ACTION, NOT_PORTABLE, Note
 from ...providers.base.project import Project
 from ..scripts.hook_code import code_of
 from ..sources import settings_env
-from . import features, left_behind, unbridged
+from . import features, unbridged
 
 
 def variable_notes(project: Project, hooks: Iterable[Hook]) -> Iterator[Note]:
@@ -34,5 +34,5 @@ def _read_there(hook: Hook, name: str, file: str) -> Note:
 
 def _not_given(project: Project, hook: Hook, name: str, file: str) -> Note:
     message = f"It reads {name}, which {file} sets, and which only the bridge can pass on to it in another agent."
-    remedy, is_lost = unbridged.REMEDY, left_behind.is_guard(project, hook)
+    remedy, is_lost = unbridged.REMEDY, features.is_guard_by_its_code(hook, code_of(project, hook))
     return Note("settings-env", NOT_PORTABLE, message, name, hook.name, remedy=remedy, guard_lost=is_lost)

@@ -16,6 +16,7 @@ from ...canonical.tool import SHELL
 from ...formats.text import series
 from ..place.matched_tools import sample_event
 from ..place.placement import NATIVE_TYPES
+from ..scripts.reading import reads_key
 from . import features
 from .hook_in_target import HookInTarget
 from .outcomes import does, lead
@@ -111,7 +112,7 @@ def _input(of: HookInTarget) -> Iterator[Note]:
         if own.name == BEFORE_PROMPT:
             vital.add(source.event_keys.get(own.name, {}).get("prompt", ""))
         keys = {key: key in vital for key in sorted(set(_keys(payload)) - given)}
-        used += [key for key in keys if features.reads_key(code, key)]
+        used += [key for key in keys if reads_key(code, key)]
         for name in (name for name in (*source.environment(own), *source.plugin_variables) if name not in given):
             if features.mentions(code, name):
                 has_default = re.search(rf"""{name}(:?-|["'],|["']?[])]*\s*(or\b|\|\||\?\?))""", code)

@@ -16,7 +16,7 @@ from ...providers.base.layout import MANIFEST
 from ...providers.base.project import PROJECT, USER, Project
 from ...providers.base.provider import Provider
 from ...providers.registry import provider
-from ..assess.left_behind import is_guard
+from ..assess.features import is_guard_by_its_code
 from ..edit.ledger import Ledger
 from ..manifest.model import Manifest
 from ..plan.planner import Planner
@@ -76,7 +76,7 @@ def _hidden_note(owner: Provider, file: Path, home: Project, hooks: list[Hook]) 
     names = series(list(dict.fromkeys(hook.name for hook in hooks)))
     message = f"{file} switches off {users_file}, so {owner.title} does not run {names} in this project."
     remedy = "Keep all of its hooks at one scope, or add these to the project too."
-    has_guards = any(is_guard(home, hook) for hook in hooks)
+    has_guards = any(is_guard_by_its_code(hook, code_of(home, hook)) for hook in hooks)
     return Note("never-loaded", ACTION, message, users_file, target=owner.name, remedy=remedy, guard_lost=has_guards)
 
 

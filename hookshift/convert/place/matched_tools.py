@@ -6,6 +6,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from ...bridge.text.patterns import is_word
 from ...bridge.wire.base import Wire
@@ -54,22 +55,16 @@ def _matched_tools(speaks: str, matcher: str | None, tools: tuple[str, ...], nat
     hook = Hook("", "", speaks=speaks, matcher=matcher, tools=list(tools) if tools else None)
     wire, matched = wire_for(hook.speaks), MatchedTools()
     limit = wire.events[native].kinds
-    variants = {(tool.kind, tool.variant) for tool in (*wire.tools, *target.tools)} | {(of, "") for of in kind.BUILT_IN}
-    for of, variant in sorted(variants):
-        if of not in kind.BUILT_IN or (limit and of not in limit) or (hook.tools and of not in hook.tools):
+    for of, theirs, is_own, shown_as in _built_in_calls(wire, target):
+        if (limit and of not in limit) or (hook.tools and of not in hook.tools):
             continue
-        theirs = [tool.name for tool in target.tools if (tool.kind, tool.variant) == (of, variant)]
-        call = ToolCall(of, {}, variant=variant)
-        is_own = wire.tool_for(call) is not None
-        twins = wire.twins_for(call) if target.agent != wire.agent else []
-        shown_as = (variant, *(twin.own_variant for twin in twins))
         if is_own and any(_matches_kind(hook, wire, native, of, each, matched) for each in shown_as):
             if any(tool.kind == of for tool in wire.tools):
                 matched.own_kinds.append(of)
         elif hook.matcher:
             # The hook is shown the target's own name where its agent has none, or is the target.
             by_name = not is_own or target.agent == wire.agent
-            theirs = [name for name in theirs if by_name and wire.matches(hook.matcher, name, native)]
+            theirs = tuple(name for name in theirs if by_name and _matches(wire, hook.matcher, name, native))
             if not theirs:
                 continue
         matched.kinds.append(of)
@@ -80,6 +75,28 @@ def _matched_tools(speaks: str, matcher: str | None, tools: tuple[str, ...], nat
     matched.own_kinds = list(dict.fromkeys(matched.own_kinds))
     matched.tools = list(dict.fromkeys(matched.tools))
     return matched
+
+
+class _BuiltInCall(NamedTuple):
+    """One kind of call, as a hook's own agent and the target know it."""
+
+    kind: str
+    target_names: tuple[str, ...]
+    is_own: bool  # the hook's agent has a tool for it
+    shown_as: tuple[str, ...]  # the variants as which the hook may be shown it
+
+
+@cache
+def _built_in_calls(wire: Wire, target: Wire) -> list[_BuiltInCall]:
+    variants = {(tool.kind, tool.variant) for tool in (*wire.tools, *target.tools) if tool.kind in kind.BUILT_IN}
+    calls = []
+    for of, variant in sorted(variants | {(of, "") for of in kind.BUILT_IN}):
+        call = ToolCall(of, {}, variant=variant)
+        names = tuple(tool.name for tool in target.tools if (tool.kind, tool.variant) == (of, variant))
+        twins = wire.twins_for(call) if target.agent != wire.agent else []
+        shown_as = (variant, *(twin.own_variant for twin in twins))
+        calls.append(_BuiltInCall(of, names, wire.tool_for(call) is not None, shown_as))
+    return calls
 
 
 def _matches_kind(hook: Hook, wire: Wire, native: str, of: str, variant: str, matched: MatchedTools) -> bool:
@@ -130,7 +147,7 @@ def _add_counterparts(hook: Hook, wire: Wire, native: str, target: Wire, matched
         return
     for tool in wire.tools:
         theirs = counterpart(tool, target)
-        if theirs and wire.matches(hook.matcher, tool.name, native):
+        if theirs and _matches(wire, hook.matcher, tool.name, native):
             matched.counterparts[tool.name] = theirs.name
             matched.tools.append(theirs.name)
             matched.kinds.append(kind.OTHER)

@@ -89,11 +89,8 @@ class TargetPlan:
     @property
     def has_guards(self) -> bool:
         hook_codes = self.context.hook_codes
-        placed = (each for each in self.placements if each.is_placed)
-        return any(
-            features.is_guard(each.hook, features.answers_used(each.hook, each.native, hook_codes[each.hook.name]))
-            for each in placed
-        )
+        hooks = [each.hook for each in self.placements if each.is_placed]
+        return any(features.is_guard_by_its_code(hook, hook_codes[hook.name]) for hook in hooks)
 
     def _placed(self, hook: Hook) -> Placement | None:
         holder = hook.origin.agent if hook.origin and hook.name in self.context.held else None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -41,7 +41,7 @@ class HookCode:
     @cached_property
     def cannot_refuse(self) -> bool:
         """Whether its text shows that it at most gives context, a message or an approval. In doubt it is False."""
-        return refusal.cannot_refuse(self._trail.hook, self._trail, self.uncommented)
+        return refusal.cannot_refuse(self._trail, self.uncommented)
 
     @cached_property
     def writes_no_errors(self) -> bool:
@@ -76,7 +76,7 @@ class HookCodes:
 
     def of(self, hook: Hook) -> HookCode:
         # A hook is given its name and its origin after it has first been read.
-        key = repr(replace(hook, name="", origin=None)), pack_root(hook)
+        key = repr(vars(hook) | {"name": "", "origin": None}), pack_root(hook)
         if key not in self._known:
             self._known[key] = code_of(self._project, hook)
         return self._known[key]

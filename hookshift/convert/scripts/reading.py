@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 # A program's own streams are no keys of a payload.
 _OWN_STREAMS = re.compile(r"\b(sys|process|Deno)\.std(in|out|err)\b")
@@ -19,7 +20,12 @@ def reads_key(text: str, key: str) -> bool:
     if key not in text:
         return False
     name = re.escape(key)
-    return bool(re.search(rf"""\.{name}\b|["']{name}\\?["']|[{{,]\s*{name}\s*[,}}:]""", _OWN_STREAMS.sub("", text)))
+    return bool(re.search(rf"""\.{name}\b|["']{name}\\?["']|[{{,]\s*{name}\s*[,}}:]""", _without_own_streams(text)))
+
+
+@lru_cache(maxsize=1)  # one text is asked for many keys in a row
+def _without_own_streams(text: str) -> str:
+    return _OWN_STREAMS.sub("", text)
 
 
 def variables_read(text: str) -> frozenset[str]:

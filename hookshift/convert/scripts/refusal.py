@@ -10,7 +10,6 @@ from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
 from ...canonical.decision import ALLOW, CONTEXT, Answer
 from ...canonical.event import Event
-from ...canonical.hook import Hook
 from ...formats import shell
 from ...providers.base.provider import AnswerPattern, native_of
 from ...providers.registry import provider
@@ -43,8 +42,9 @@ _MISHAPS = (Answer("", "why", 1), Answer("text"), Answer(code=None))  # a crash,
 _PLAIN_LIBRARIES = ("yaml", "dotenv", "requests", "httpx", "axios", "chalk", "tomli")
 
 
-def cannot_refuse(hook: Hook, trail: Trail, code: str) -> bool:
+def cannot_refuse(trail: Trail, code: str) -> bool:
     """It can at most give context, a message or an approval. A crash is no refusal, unless its agent makes it one."""
+    hook = trail.hook
     if hook.type != "command" or hook.event not in ev.EVENTS or "block" in (hook.on_failure, hook.on_timeout):
         return False
     if any(trail.unread) or hook.shell == "powershell" or set(hook.run_on.values()) - {hook.run}:
@@ -52,7 +52,7 @@ def cannot_refuse(hook: Hook, trail: Trail, code: str) -> bool:
     if len(code) > _LONGEST_CODE:
         return False
     native = native_of(wire_for(hook.speaks), hook)
-    if not native or any(_does_harm(hook.speaks, native, each) for each in _MISHAPS):
+    if not native or _has_harmful_mishaps(hook.speaks, native):
         return False
     harmful = [each for each in provider(hook.agent).answer_patterns if _is_harmful(hook.speaks, native, each)]
     if any(each.occurs_in(code) or is_computed(each, code) for each in harmful if not each.code):
@@ -64,14 +64,24 @@ def cannot_refuse(hook: Hook, trail: Trail, code: str) -> bool:
 
 def is_computed(pattern: AnswerPattern, code: str) -> bool:
     """Whether a key that carries this answer is given a value that the text does not show."""
+    return any(_is_given_a_value(key, code) for key in _carrying_keys(pattern))
+
+
+@cache
+def _carrying_keys(pattern: AnswerPattern) -> list[str]:
     members = re.findall(r'"(\w+)":(?:"(\w+)"|true|false)', pattern.stdout)
     signs = "".join(pattern.regexes)
-    return any(_is_given_a_value(key, code) for key, word in members if key in signs and word in ("", pattern.field))
+    return [key for key, word in members if key in signs and word in ("", pattern.field)]
 
 
 def _is_given_a_value(key: str, code: str) -> bool:
     given = rf"""(?<![\w$]){key}(?:\\?["']\]?\s*[:=]|:|\s*=)(?![=>])(?!{_FIXED_VALUE})"""
     return key in code and bool(re.search(given, code))
+
+
+@cache
+def _has_harmful_mishaps(speaks: str, native: str) -> bool:
+    return any(_does_harm(speaks, native, each) for each in _MISHAPS)
 
 
 @cache

@@ -13,7 +13,7 @@ from ... import git
 from ...bridge.text.values import mapping
 from ...canonical.hook import Hook
 from ...canonical.note import ACTION, NOT_PORTABLE, Note
-from ...convert.assess.left_behind import is_guard
+from ...convert.assess.features import is_guard_by_its_code
 from ...convert.edit.attributes import as_git_knows
 from ...convert.edit.ledger import Ledger
 from ...convert.plan.planner import Plan
@@ -65,7 +65,7 @@ def _cannot_run(view: Project, hook: Hook, plan: Plan, message: str) -> Iterator
     note = Note("not-copied", NOT_PORTABLE, message, "run", hook.name, remedy=remedy, defeats_hook=True)
     for agent, names in plan.routed.items():
         if hook.name in names:
-            yield replace(note, target=agent, guard_lost=is_guard(view, hook))
+            yield replace(note, target=agent, guard_lost=is_guard_by_its_code(hook, code_of(view, hook)))
 
 
 def _lacking(copy: Path, found: Located, hook_code: HookCode) -> list[str]:

@@ -27,11 +27,12 @@ def glance_at_data(project: Project, file: str) -> dict[str, Any]:
         text = project.text(file)
         if not text:
             return {}
-        return _parsed(text, file)
+        return data_in(text, file)
     except (HookshiftError, ValueError):
         return {}
 
 
 @lru_cache(maxsize=16)  # one run looks at the same settings many times
-def _parsed(text: str, file: str) -> dict[str, Any]:
+def data_in(text: str, file: str) -> dict[str, Any]:
+    """As `glance_at_data`, but a text that is broken is an error."""
     return mapping(toml_text.load(text, file) if file.endswith(".toml") else Document(text, file).root.value)

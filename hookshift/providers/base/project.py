@@ -66,7 +66,10 @@ class Project:
         else:
             fixed = pattern[: pattern.index("*")].rpartition("/")[0]
             top = Path(folder, fixed)
-            found = glob.glob(pattern[len(fixed) :].lstrip("/"), root_dir=self.path(top.as_posix()), recursive=True)
+            start = self.path(top.as_posix())
+            if not os.path.isdir(start):
+                return []
+            found = glob.glob(pattern[len(fixed) :].lstrip("/"), root_dir=start, recursive=True)
             names = sorted((top / each).as_posix() for each in found)
         return [name for name in names if self.path(name).is_file()]
 

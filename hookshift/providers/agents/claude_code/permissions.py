@@ -13,7 +13,7 @@ from ....bridge.text.values import dig
 from ....bridge.wire.tools import Tool
 from ....canonical import tool as kind
 from ....canonical.decision import ASK, DENY
-from ....formats.jsonc import Document
+from ...base.glance import data_in
 from ...base.permissions import Permission
 from ...base.project import USER, Project
 from .permission_rule import command_pattern, split_anchor, split_rule
@@ -49,7 +49,7 @@ class _NeverApplied(Exception):
 
 
 def read(project: Project, file: str) -> list[Permission]:
-    settings = Document(project.text(file) or "{}", project.shown(file)).root.value
+    settings = data_in(project.text(file) or "{}", project.shown(file))
     folder, found = _settings_folder(project, file), []
     for decision in (DENY, ASK):
         entries = dig(settings, "permissions", decision) or []
