@@ -18,7 +18,6 @@ def with_vanished(planner: Planner) -> list[Note]:
     """A note for each hook or rule that has changed in its source, was added to it, or has gone from it."""
     hooks = planner.manifest.hooks
     pairs, added = merge.sources_now(planner.project, hooks, planner.before)
-    added = [hook for hook in added if not _is_only_moved_aside(hook, hooks)]
     changed = [hook for hook in hooks if hook.name in pairs and merge.has_changed(hook, pairs[hook.name])]
     notes = []
     for what, group in (("has changed in", changed), ("was added to", [*added, *_in_new_files(planner)])):
@@ -44,16 +43,6 @@ def not_yet_converted(planner: Planner) -> list[Note]:
 def vanished(planner: Planner, in_source: set[str]) -> list[Note]:
     absent = (hook for hook in planner.manifest.hooks if hook.name not in in_source)
     return [merge.vanished(hook) for hook in absent if hook.origin and not planner.before.has_adopted(hook.origin)]
-
-
-def _is_only_moved_aside(found: Hook, converted: list[Hook]) -> bool:
-    """The hooks of an adopted plugin are found again under the file's new name."""
-    return any(
-        (provider(hook.agent).aside(hook.run), hook.event, hook.source_event)
-        == (found.run, found.event, found.source_event)
-        for hook in converted
-        if hook.type == "plugin"
-    )
 
 
 def _in_new_files(planner: Planner) -> Iterator[Hook]:

@@ -11,10 +11,11 @@ from ...formats.text import series, split_names
 from ...providers.base.project import Project
 from ...providers.base.provider import Found, Reading
 from ...providers.catalogue import agent_names
-from ...providers.registry import provider
+from ...providers.registry import is_provider, provider
 from ..assess import left_behind
 from ..edit.ledger import Ledger
 from ..plan import project_scope
+from ..scripts.hook_code import HookCodes
 from ..sources import discover, permissions
 
 
@@ -33,10 +34,18 @@ def read_sources(
     project: Project, ledger: Ledger, name: str, agent: discover.NamedAgents, targets: list[str], earlier: list[str]
 ) -> list[Source]:
     """Without `agent`, the source is the one agent that has hooks and is no target, or else the `earlier` one."""
-    readings = discover.read_all(project, ledger, name, agent)
+    files = discover.sources_at(project, name, agent)
+    adopted = _adopted_plugins(project, ledger) if name == "." else {}
+    for file, owner in adopted.items():
+        files.setdefault(owner, []).append(file)
+    readings = discover.read_sources(project, ledger, name, files, HookCodes(project))
     is_named = not project.path(name).is_dir()
     sources = {each: _source(project, each, reading, is_named) for each, reading in readings.items()}
-    holding = [each for each, source in sources.items() if source.found and provider(each).is_source]
+    holding = [
+        each
+        for each, source in sources.items()
+        if provider(each).is_source and any(found.file not in adopted for found in source.found)
+    ]
     named = list(dict.fromkeys(split_names(agent or ())))
     choices = named or _likely_sources(holding, earlier, targets) or permissions.agents_with_rules(project, name)
     if len(choices) > 1 and not named:
@@ -46,6 +55,13 @@ def read_sources(
         notes += left_behind.notes(project, ledger, agent_names(), [], targets) if name == "." else []
         raise nothing_to_convert(project, name, "hooks", notes)
     return [sources.get(each, Source(each, [], [], False)) for each in choices]
+
+
+def _adopted_plugins(project: Project, ledger: Ledger) -> dict[str, str]:
+    """The file that each was, and its agent."""
+    records = (record for record in ledger.adopted if is_provider(record["agent"]))
+    owners = {record["file"]: record["agent"] for record in records}
+    return {file: owner for file, owner in owners.items() if provider(owner).text_moved_from(project, file)}
 
 
 def _likely_sources(holding: list[str], earlier: list[str], targets: list[str]) -> list[str]:

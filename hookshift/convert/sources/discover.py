@@ -100,7 +100,7 @@ def read(
     """Each hook gets a name, its dialect and its origin. `folder` is what its paths may be relative to."""
     reading = Reading()
     for file in files:
-        one = source.read(project, file)
+        one = source.read(project, file, source.text_moved_from(project, file))
         imported.check(project, source, one)
         one.found = _with_ours_marked(project, source, file, ledger, one.found)
         if one.found and source.is_target and (variables := settings_env.shareable(project, source.wire, file)):

@@ -78,7 +78,8 @@ def sources_now(project: Project, hooks: list[Hook], ledger: Ledger) -> tuple[di
     found = []
     for agent, file in sorted(origins):
         source = provider(agent)
-        files = [name for name in (file, source.aside(file)) if name and project.path(name).is_file()]
+        present = [name for name in (file, source.aside(file)) if name and project.path(name).is_file()]
+        files = [file] if source.text_moved_from(project, file) else present
         found += [each.hook for each in discover.users_hooks(discover.read(project, source, files, ledger))]
     pairs = pair_up([hook for hook in hooks if hook.origin], found)
     paired = {id(hook) for hook in pairs.values()}

@@ -274,6 +274,10 @@ class Provider:
         """Where a hook that is a whole file goes so that the agent no longer loads it."""
         return None
 
+    def text_moved_from(self, project: Project, file: str) -> str | None:
+        """An adopted plugin lies `aside`, where it can still gain a hook. It is read as if it had not moved."""
+        return None
+
     def tool_filter(self, tools: list[str] | None, mcp: bool) -> str | None:
         """A native matcher for at least these tools."""
         return None

@@ -161,3 +161,6 @@ class PluginSource(PluginTarget):
 
     def aside(self, file: str) -> str | None:
         return aside(file)
+
+    def text_moved_from(self, project: Project, file: str) -> str | None:
+        return None if project.path(file).exists() else project.text(aside(file))
