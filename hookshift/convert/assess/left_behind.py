@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections.abc import Iterator
 
@@ -23,7 +24,27 @@ from . import features
 def notes(project: Project, ledger: Ledger, sources: list[str], hooks: list[Hook], targets: list[str]) -> list[Note]:
     """`hooks` are carried, as are those of the packs. `targets` is empty while none has been chosen."""
     carried = [*hooks, *ledger.hooks_of(*ledger.packs)]
-    return [note for name in sources for note in _outside_plugins(project, provider(name), carried, targets)]
+    left: list[Note] = []
+    for source in map(provider, sources):
+        left += _outside_plugins(project, source, carried, targets)
+        left += _listed_plugins(project, source, carried, targets)
+    return left
+
+
+def _listed_plugins(project: Project, source: Provider, carried: list[Hook], targets: list[str]) -> Iterator[Note]:
+    """One counts as carried when a hook of that agent comes from a file or folder of its name."""
+    files = [hook.origin.file for hook in carried if hook.origin and hook.agent == source.name]
+    names = {name for file in files for name in file.split("/")}
+    for item in map(without_credentials, source.unread_plugins(project)):
+        if _last_name(item) not in names:
+            message = f"{source.title} lists the plugin {item}. It is not read, so a guard in it cannot be ruled out."
+            remedy = f"Get its folder, and run: {_carrying(project, source, 'FOLDER', targets)}"
+            yield Note("left-behind", NOT_PORTABLE, message, item, remedy=remedy, guard_lost=_is_move(source, targets))
+
+
+def _last_name(item: str) -> str:
+    """`guard`, of `npm:@team/guard@1.0`, `https://host/guard.git` or `/opt/guard/`."""
+    return re.split("[/:]", item.rstrip("/"))[-1].partition("@")[0].removesuffix(".git")
 
 
 def _outside_plugins(project: Project, source: Provider, carried: list[Hook], targets: list[str]) -> Iterator[Note]:

@@ -218,6 +218,10 @@ class Provider:
         """This reads the user's own files, so nothing of it may be stored in the project."""
         return []
 
+    def unread_plugins(self, project: Project) -> list[str]:
+        """What its settings list as a plugin, and `files` does not lead to: an npm name or a URL, for instance."""
+        return []
+
     def shares_file(self, project: Project, file: str, guest: str) -> bool:
         """Whether an agent that also loads this one's settings loads this file too. None loads a skill's hooks."""
         return not file.endswith(".md")

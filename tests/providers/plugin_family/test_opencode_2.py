@@ -59,7 +59,8 @@ def test_a_hook_that_a_helper_module_registers_holds(workspace):
 @pytest.mark.parametrize("folder", [".opencode/plugins/guard", "tools/guard"])
 def test_a_plugin_that_is_a_folder_is_found(workspace, folder):
     workspace.write("opencode.json", {"plugins": ["some-package", "./tools/guard"]})
-    converted(workspace, plugin(REFUSES), f"{folder}/index.ts")
+    notes = converted(workspace, plugin(REFUSES), f"{folder}/index.ts", expect=1)
+    assert [note["field"] for note in notes_with(notes, guard_lost=True)] == ["some-package"]
     assert workspace.shell("claude-code", "touch MARK").verdict == "deny"
 
 

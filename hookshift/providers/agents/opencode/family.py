@@ -12,7 +12,7 @@ from ....formats.typescript import FUNCTIONS, Module
 from ...base.project import Project
 from ...base.provider import AnswerPattern, Reading, fault
 from ...families.plugins.source import SUFFIXES, PluginSource, Survey, feature
-from .listing import entry_for_1, listed_paths
+from .listing import entry_for_1, listed_elsewhere, listed_paths
 from .throws import THROWS
 
 _BUS_EVENT = r"(session|message|file|permission|todo|command|lsp|tui|server|installation)\.[a-z.]+"
@@ -94,6 +94,9 @@ class OpenCodeLike(PluginSource):
 
     def files(self, project: Project) -> list[str]:
         return list(dict.fromkeys([*super().files(project), *self.named_in(project, *self.settings[project.scope])]))
+
+    def unread_plugins(self, project: Project) -> list[str]:
+        return listed_elsewhere(project, self.settings[project.scope])
 
     def named_in(self, project: Project, *stems: str) -> dict[str, bool]:
         """The files of the plugins that these settings list, and whether they give the plugin options."""

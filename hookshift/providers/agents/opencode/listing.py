@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ....bridge.text.values import dig, listed, string
 from ....formats.jsonc import Document
@@ -14,16 +14,26 @@ from ...families.plugins.source import SUFFIXES
 def listed_paths(project: Project, stems: Iterable[str], *keys: str) -> dict[str, bool]:
     """The files and folders that these settings list by a relative path, and whether they give the plugin options."""
     paths = {}
+    for settings, name, has_options in _items(project, stems, keys):
+        if name.startswith("."):
+            paths[posixpath.normpath(posixpath.join(posixpath.dirname(settings), name))] = has_options
+    return paths
+
+
+def listed_elsewhere(project: Project, stems: Iterable[str]) -> list[str]:
+    """The npm names, URLs and absolute paths that these settings list."""
+    names = (name for _, name, _ in _items(project, stems, ("plugin", "plugins")))
+    return [name for name in names if name and not name.startswith((".", "-"))]
+
+
+def _items(project: Project, stems: Iterable[str], keys: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
     for settings in (stem + suffix for stem in stems for suffix in (".json", ".jsonc")):
         text = project.text(settings)
         value = Document(text, project.shown(settings)).root.value if text else {}
         for item in (item for key in keys for item in listed(value, key)):
-            # An item is a path, `{package, options}` or `[path, options]`.
-            path = string(item) or string(item, "package") or string(item, 0)
-            if path.startswith("."):
-                full_path = posixpath.normpath(posixpath.join(posixpath.dirname(settings), path))
-                paths[full_path] = bool(dig(item, "options") or dig(item, 1))
-    return paths
+            # An item is a name, `{package, options}` or `[name, options]`.
+            name = string(item) or string(item, "package") or string(item, 0)
+            yield settings, name, bool(dig(item, "options") or dig(item, 1))
 
 
 def entry_for_1(project: Project, folder: str, package_json: dict[str, object]) -> str | None:

@@ -117,6 +117,11 @@ class Pi(PluginSource):
         named = [file for package in packages for file in self.entry_files(project, package)]
         return list(dict.fromkeys([*super().files(project), *named, *_listed_files(project)]))
 
+    def unread_plugins(self, project: Project) -> list[str]:
+        """A folder is among them: once its entry file was adopted, Pi would load its other files as extensions."""
+        items = [item for item in _listed_items(project) if item and not item.startswith(("-", "!"))]
+        return [item for item in items if not _is_listed_file(project, item)]
+
     def survey(self, module: Module) -> Survey | None:
         exported = module.exports().get("default")
         if not exported:
@@ -164,16 +169,28 @@ class Pi(PluginSource):
         ]
 
 
+def _listed_items(project: Project) -> list[str]:
+    file = _in_settings_folder(project, "settings.json")
+    text = project.text(file)
+    settings = Document(text, project.shown(file)).root.value if text else {}
+    items = [*listed(settings, "extensions"), *listed(settings, "packages")]
+    return [string(item) or string(item, "source") for item in items]
+
+
 def _listed_files(project: Project) -> list[str]:
     """The files that the settings list by a relative path, and do not switch off with a `-` before that path."""
-    home = posixpath.dirname(_FOLDERS[project.scope])
-    text = project.text(f"{home}/settings.json")
-    settings = Document(text, project.shown(f"{home}/settings.json")).root.value if text else {}
-    items = [*listed(settings, "extensions"), *listed(settings, "packages")]
-    paths = [string(item) or string(item, "source") for item in items]
-    files = [posixpath.normpath(f"{home}/{path}") for path in paths if not path.startswith(("/", "~", "-"))]
-    switched_off = [posixpath.normpath(f"{home}/{path[1:]}") for path in paths if path.startswith("-")]
-    return [file for file in files if file not in switched_off and project.path(file).is_file()]
+    items = _listed_items(project)
+    files = [_in_settings_folder(project, item) for item in items if _is_listed_file(project, item)]
+    switched_off = [_in_settings_folder(project, item[1:]) for item in items if item.startswith("-")]
+    return [file for file in files if file not in switched_off]
+
+
+def _is_listed_file(project: Project, item: str) -> bool:
+    return not item.startswith(("/", "~", "-")) and project.path(_in_settings_folder(project, item)).is_file()
+
+
+def _in_settings_folder(project: Project, path: str) -> str:
+    return posixpath.normpath(f"{posixpath.dirname(_FOLDERS[project.scope])}/{path}")
 
 
 def _first_parameter(function: Node) -> Node | None:
