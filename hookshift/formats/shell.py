@@ -7,13 +7,13 @@ from functools import lru_cache
 from ..bridge.text.shell import Script, parse
 
 # To the shell these are syntax more than programs.
-_SYNTAX = ("[", "[[", "declare", "export", "local", "readonly", "typeset", "unset")
+SYNTAX = ("[", "[[", "declare", "export", "local", "readonly", "typeset", "unset")
 
 
 def commands(text: str) -> list[list[str]]:
     """The words of each simple command, unquoted. An expansion stays as `${NAME}` or `$(...)`."""
     found = [[str(word) for word in command.words] for command in parsed(text).commands]
-    return [words for words in found if words and words[0] not in _SYNTAX]
+    return [words for words in found if words and words[0] not in SYNTAX]
 
 
 @lru_cache(maxsize=256)  # a parsed script is large, and is needed again only within its project

@@ -10,7 +10,9 @@ from shutil import which
 
 from ..canonical.hook import Hook
 from ..canonical.note import Note
-from ..convert.scripts.hook_code import HookCode, Script, script_text
+from ..convert.scripts.hook_code import HookCode
+from ..convert.scripts.places import Script
+from ..convert.scripts.script_files import script_text
 from ..formats.text import one_line
 from ..providers.base.provider import Provider, fault
 from . import windows_programs

@@ -20,7 +20,8 @@ from ...providers.base.project import PROJECT, Project
 from ...providers.base.provider import fault, native_of
 from ...providers.registry import provider
 from ..place.matched_tools import borrowed_tools, matched_tools, matches_nothing, misspelt_tools
-from ..scripts.hook_code import ELSEWHERE, HookCode
+from ..scripts.hook_code import HookCode
+from ..scripts.places import ELSEWHERE
 from ..scripts.script_files import script_text
 from ..sources.anchoring import is_brought_in, script_code
 from .dead_guards import input_variables, why_dead

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ...bridge.wire.lookup import wire_for
 from ...canonical.hook import Hook
-from ..scripts.hook_code import WORKING_FOLDER, HookCode
+from ..scripts.hook_code import HookCode
+from ..scripts.places import WORKING_FOLDER
 from ..scripts.reading import reads_working_folder
 
 

@@ -25,7 +25,6 @@ _MOST_FILES = 40
 _MOST_PARTS = 400
 _DEEPEST = 30
 _SHELL_FUNCTION = re.compile(r"(?m)(?:^|[;{])[ \t]*(?:function +([\w:.-]+)|([\w:.-]+) *\(\))")
-_SHELL_SYNTAX = ("[", "[[", "declare", "export", "local", "readonly", "typeset", "unset")
 
 
 class Part(NamedTuple):
@@ -49,6 +48,8 @@ class Caller(NamedTuple):
 
 
 class Trail:
+    """What has been read on the way from a hook's command, and what could not be."""
+
     def __init__(self, project: Project, hook: Hook) -> None:
         self.project, self.hook = project, hook
         self.parts: list[Part] = []
@@ -76,7 +77,7 @@ class Trail:
             self.give_up(caller)
             return
         self.parts.append(Part(language, code))
-        folder = located(self.project, self.hook, caller.shell.path("."), False)
+        folder = located(self.project, self.hook, caller.shell.path("."))
         self._follow_code(code, language, folder.path if folder else None, [], caller)
 
     def follow_file(self, path: Path, language: str, caller: Caller, roots: list[Path] | None = None) -> None:
@@ -131,7 +132,7 @@ class Trail:
         running.stops_on_error |= bool(STOPS_ON_ERROR.search(code))
         flow = Flow(script, code)
         for command in script.commands:
-            if command.words and command.words[0] not in _SHELL_SYNTAX:
+            if command.words and command.words[0] not in shell.SYNTAX:
                 self._follow_in_flow(command, flow, caller)
             running.take_in(command)
 
@@ -168,7 +169,7 @@ class Trail:
     def _follow_named(self, word: str, is_program: bool, language: str, caller: Caller) -> None:
         moved = caller.shell.path(word)
         # Where it is not known to which folder the shell has moved, that is most often the project.
-        script = located(self.project, self.hook, moved, is_program) or located(self.project, self.hook, word, False)
+        script = located(self.project, self.hook, moved) or located(self.project, self.hook, word)
         if script is None:
             self.give_up(caller._replace(is_command=True))
             return
@@ -177,7 +178,7 @@ class Trail:
         self.follow_file(script.path, language, caller)
 
     def _follow_module(self, name: str, caller: Caller) -> None:
-        folder = located(self.project, self.hook, caller.shell.path("."), False)
+        folder = located(self.project, self.hook, caller.shell.path("."))
         roots = [folder.path, folder.path / "src"] if folder else []
         files = imports.module_files(name, roots, ["__main__"])
         for file in files:
@@ -186,13 +187,13 @@ class Trail:
             self.give_up(caller)
 
     def _follow_task(self, name: str, caller: Caller) -> None:
-        package = located(self.project, self.hook, caller.shell.path("package.json"), False)
+        package = located(self.project, self.hook, caller.shell.path("package.json"))
         tasks = mapping(parsed(script_text(package.path)), "scripts") if package else {}
         lines = [tasks[each] for each in (f"pre{name}", name, f"post{name}") if isinstance(tasks.get(each), str)]
-        if not isinstance(tasks.get(name), str) or any(part.code == " && ".join(lines) for part in self.parts):
+        line = " && ".join(lines)
+        if not isinstance(tasks.get(name), str) or any(part.code == line for part in self.parts):
             self.give_up(caller)
             return
-        line = " && ".join(lines)
         self.parts.append(Part(SHELL, line, line))
         self._follow_code(line, SHELL, None, [], caller._replace(is_command=False))
 

@@ -14,13 +14,8 @@ from ...providers.registry import provider
 from . import refusal, silence
 from .channels import Channels
 from .following import Caller, Trail
-from .places import ELSEWHERE as ELSEWHERE
-from .places import PROJECT_ROOT as PROJECT_ROOT
-from .places import WORKING_FOLDER as WORKING_FOLDER
-from .places import Script as Script
-from .places import pack_root
-from .script_files import SHELL, without_comments
-from .script_files import script_text as script_text
+from .places import PROJECT_ROOT, Script, pack_root
+from .script_files import SHELL, script_text, without_comments
 from .shell_values import Shell
 
 _ENDS_WELL = re.compile(r"(\|\||;)\s*(true|:|exit 0)\s*\Z")
@@ -86,7 +81,7 @@ def _followed(project: Project, hook: Hook) -> Trail:
     trail, source = Trail(project, hook), provider(hook.agent)
     if main_file := source.script(hook):
         for file in (main_file, *source.scripts_by_system(hook).values()):
-            script = Script(file, _own_file(project, file, source.aside(file)), PROJECT_ROOT, False)
+            script = Script(file, _own_file(project, file, source.aside(file)), PROJECT_ROOT)
             trail.scripts.append(script)
             trail.follow_file(script.path, "", Caller(Shell()))
     elif hook.type == "command" and hook.args is None:

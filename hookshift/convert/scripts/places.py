@@ -22,7 +22,7 @@ class Script(NamedTuple):
     word: str  # as the command spells it
     path: Path
     anchor: str  # what the path starts from
-    is_program: bool  # it is started directly, so it needs the executable bit
+    is_program: bool = False  # it is started directly, so it needs the executable bit
 
 
 def pack_root(hook: Hook) -> str | None:
@@ -31,7 +31,7 @@ def pack_root(hook: Hook) -> str | None:
     return pack[0] if pack else None
 
 
-def located(project: Project, hook: Hook, word: str, is_program: bool) -> Script | None:
+def located(project: Project, hook: Hook, word: str) -> Script | None:
     wire = wire_for(hook.speaks)
     word = pasted(word, wire.other_placeholders(".")).replace(os.sep, "/") if hook.plugin_root else word
     in_plugin, in_project = (*wire.plugin_variables, *wire.plugin_placeholders), hook.scripts_dir or hook.project_dir
@@ -52,4 +52,4 @@ def located(project: Project, hook: Hook, word: str, is_program: bool) -> Script
     name = Path(os.path.normpath(os.path.join(folder, rest))).as_posix()
     if project.scope == USER and name.startswith(f"~/{PACKS}/"):
         name = name.removeprefix("~/")  # only under that name is a pack found that is still to be written
-    return Script(word, project.path(name), anchor, is_program)
+    return Script(word, project.path(name), anchor)

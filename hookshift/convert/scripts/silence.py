@@ -36,7 +36,7 @@ def _programs(trail: Trail) -> list[str]:
     """Those that its shell code starts, other than its own scripts."""
     scripts = [shell.parsed(part.code) for part in trail.parts if part.language == SHELL]
     started = [command.words[0] for script in scripts for command in script.commands if command.words]
-    own = {script.path.name for script in trail.scripts if script.path}
+    own = {script.path.name for script in trail.scripts}
     return [*trail.programs, *(word for word in started if word.rpartition("/")[2] not in own)]
 
 

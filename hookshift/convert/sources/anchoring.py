@@ -11,7 +11,8 @@ from ...canonical.hook import Hook
 from ...providers.base.layout import pack_holding
 from ...providers.base.project import Project
 from ...providers.registry import provider
-from ..scripts.hook_code import PROJECT_ROOT, WORKING_FOLDER, HookCode, code_of
+from ..scripts.hook_code import HookCode, code_of
+from ..scripts.places import PROJECT_ROOT, WORKING_FOLDER
 
 _PATH_PIECE = re.compile(r"""(?<=["'/])[\w.@-]+(?=["'`/\s;)]|$)""")
 _ASSIGNED = re.compile(r"(\w+)\s*(?::[^=\n]+)?=")

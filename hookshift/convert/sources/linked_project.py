@@ -8,7 +8,8 @@ from dataclasses import replace
 from ...canonical.hook import Hook
 from ...providers.base.project import Project
 from ...providers.registry import provider
-from ..scripts.hook_code import PROJECT_ROOT, WORKING_FOLDER, code_of
+from ..scripts.hook_code import code_of
+from ..scripts.places import PROJECT_ROOT, WORKING_FOLDER
 
 
 def seen_from_home(home: Project, hook: Hook, link: str) -> Hook:
