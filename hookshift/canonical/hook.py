@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 CANONICAL = "canonical"
+MATCHING_ALL = (None, "", "*", ".*")  # the matchers that pick nothing out
 # Where the manifest's key is a Python keyword.
 _KEYS = {"condition": "if", "background": "async"}
 # These come from the setup around a hook's entry, so a change in them is no change of the hook.

@@ -25,7 +25,7 @@ from .built_in_notes import journal_notes, rule_notes
 from .cosmetic import why_cosmetic
 from .features import Use
 from .follow_through import follow_through, is_cut, outcome_with, wait_limit
-from .hook_in_target import HookInTarget, as_guess, is_dead
+from .hook_in_target import HookInTarget, as_guess, has_dead_matcher
 from .memory_notes import field_note
 from .outcomes import EffectOutcome, caveats_for, does, event_remedy, lead, outcome_of, status_under, worst
 from .standing import is_difference
@@ -61,7 +61,7 @@ class Assessment(HookInTarget):
 
     def _stays_dead(self) -> bool:
         """The bridge shows a hook what its own agent would, and reads it likewise, so it revives none."""
-        if self.hook.event in ev.TOOL_EVENTS and self.placement.is_placed and is_dead(self.placement):
+        if self.hook.event in ev.TOOL_EVENTS and self.placement.is_placed and has_dead_matcher(self.placement):
             return True
         return self.placement.is_bridged and (self.traits.is_dead or self._has_a_dead_star())
 
@@ -93,7 +93,7 @@ class Assessment(HookInTarget):
             return
         if not self.placement.is_placed:
             yield self._why_not()
-            yield from self._left_behind()
+            yield from self._unused_features()
             return
         routine = [self.event_note()]
         if self.hook.type == POLICY:
@@ -136,13 +136,12 @@ class Assessment(HookInTarget):
     def _where_it_stays(self) -> str:
         return "" if self.is_from_a_pack else " It stays in the manifest."
 
-    def _left_behind(self) -> Iterator[Note]:
+    def _unused_features(self) -> Iterator[Note]:
         """The features of a hook that is not installed, so that none goes unmentioned."""
         message = f"It goes unused, as the hook is not installed in {self.target.title}."
         if self.hook.enabled:
-            yield from (
-                self.note("answer", NOT_PORTABLE, message, use.pattern.field) for use in self.uses if use.certain
-            )
+            answers = [use.pattern.field for use in self.uses if use.certain]
+            yield from (self.note("answer", NOT_PORTABLE, message, field) for field in answers)
             keys = [key for name, key in features.payload_keys(self.hook).items() if name in self.traits.fields]
             yield from (self.note("payload-field", NOT_PORTABLE, message, key) for key in keys)
 

@@ -11,6 +11,7 @@ from ...canonical.decision import ASK, DENY
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ...formats.text import series
 from ..manifest.built_in import Rule, named_tools
+from ..place.matched_tools import existing_kinds, reported_kinds
 from .hook_in_target import HookInTarget
 from .mcp_notes import rule_doubts
 
@@ -20,9 +21,7 @@ _DOES = {DENY: "refuse", ASK: "ask about"}
 def rule_notes(of: HookInTarget) -> Iterator[Note]:
     """Only a refusal loses anything where a tool is absent: the agent may do the same through its shell."""
     wire, title = of.target.wire, of.target.title
-    limits = [wire.events[native].kinds for native in of.placement.natives]
-    exists = {tool.kind for tool in wire.tools} | {kind.MCP}
-    seen = {each for limit in limits for each in limit or exists if each in exists}
+    exists, seen = existing_kinds(wire), reported_kinds(wire, of.placement.natives)
     rules = of.hook.extra.get("rules") or []
     for number, rule in enumerate(rules, 1):
         kinds = list(dict.fromkeys(tool.partition(":")[0] for tool in named_tools(rule)))
@@ -53,7 +52,7 @@ def _argument_notes(of: HookInTarget, rule: Rule, number: int) -> Iterator[Note]
     for name, value in rule.get("arguments", {}).items() if tools else ():
         if lacking := [tool.name for tool in tools if name not in tool.keys]:
             message = f"Rule {number} tests the argument {name}, which {title} does not report for {series(lacking)}."
-            yield of.note("policy", NOT_PORTABLE, message, field, None, True)
+            yield of.note("policy", NOT_PORTABLE, message, field, lost=True)
         elif name == "type":
             message = f"Rule {number} holds only for a subagent that is called {value} in {title} too."
             yield of.note("policy", APPROXIMATED, message, field)

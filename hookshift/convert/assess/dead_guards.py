@@ -10,7 +10,7 @@ from ...bridge.wire.lookup import wire_for
 from ...bridge.wire.tools import Tool
 from ...canonical import event as ev
 from ...canonical import tool as kind
-from ...canonical.hook import Hook
+from ...canonical.hook import MATCHING_ALL, Hook
 from ...canonical.note import APPROXIMATED, Note
 from ...formats.text import series
 from ...providers.base.provider import EXIT_2, AnswerPattern, fault, native_of
@@ -20,7 +20,6 @@ from ..place.matched_tools import borrowed_tools, matched_tools, sample_event
 from ..scripts.hook_code import HookCode
 from .refusal_signs import exits_2_unheard, first_attempt, heeded
 
-_EVERYTHING = (None, "", "*", ".*")
 _READS_EVENT_NAME = re.compile(r"(?i)hook_?(event_?)?name\\?[\"']?\s*[^:\s\"'\\]|argv\[|\$\{?1\b")
 # A tool's arguments under the names that scripts give them, and then the way into one of them.
 _ARGUMENTS = r"(?i:\b(?:tool_?)?(?:input|args|parameters|params))"
@@ -125,7 +124,7 @@ def _is_quoted(name: str, code: str) -> bool:
 def _unsent_key(hook: Hook, native: str, code: str) -> Note | None:
     wire = wire_for(hook.speaks)
     matched = matched_tools(hook, native, wire)
-    may_see_others = hook.matcher not in _EVERYTHING and (matched.is_open or matched.names_mcp or matched.other_names)
+    may_see_others = hook.matcher not in MATCHING_ALL and (matched.is_open or matched.names_mcp or matched.other_names)
     if may_see_others or "mcp" in code.lower() or _SEARCHES_EVERYTHING.search(code):
         return None  # the keys of such a tool are not known
     tools = [tool for each in _wires(hook) for tool in each.tools if tool.kind in matched.own_kinds]

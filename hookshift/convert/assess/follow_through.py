@@ -45,7 +45,12 @@ def follow_through(placement: Placement, traits: Traits) -> FollowThrough:
         found += _next_chances(placement)
     keeps_stop = STOP in shown and hook.blocking and any(must_be_kept(target.wire, on) for on in placement.events())
     return FollowThrough(
-        is_harmless, is_harmless and outlasts, defers_context, keeps_stop, found, barriers(target) if keeps_stop else ()
+        cannot_refuse=is_harmless,
+        finishes_late=is_harmless and outlasts,
+        defers_context=defers_context,
+        keeps_stop=keeps_stop,
+        carriers=found,
+        barriers=barriers(target) if keeps_stop else (),
     )
 
 

@@ -15,6 +15,8 @@ from . import features
 from .features import Traits
 from .outcomes import caveats_for, status_under
 
+DO_WITHOUT = "Make sure that the script can do without."
+
 
 class HookInTarget:
     """`surface` narrows it to one of the target's surfaces, such as its CLI or its editor extension."""
@@ -23,7 +25,7 @@ class HookInTarget:
         self.placement, self.traits, self.complete, self.surface = placement, traits, complete, surface
         self.hook, self.target, self.uses = placement.hook, placement.target, traits.uses
         self.source = provider(self.hook.agent)
-        self.is_guard = features.is_guard(self.hook, self.uses) and has_stakes(placement)
+        self.is_guard = features.is_guard(self.hook, self.uses) and _has_stakes(placement)
         self.is_defeated = False  # until a note says that the hook can no longer do its job
 
     def note(
@@ -68,7 +70,7 @@ class HookInTarget:
         title, events = self.target.title, {event.name for event in self.placement.events()}
         if not events & set(self.target.capabilities.supplies.get(name, ())):
             message = f"It is empty or unknown: {title} does not report it on this event."
-            return self.note("payload-field", NOT_PORTABLE, message, key, "Make sure that the script can do without.")
+            return self.note("payload-field", NOT_PORTABLE, message, key, DO_WITHOUT)
         if found := caveats_for(self.placement, name, self.surface):
             message = f"It is filled from what {title} reports, but {'; '.join(each.text for each in found)}."
             return self.note("payload-field", status_under(found, self.surface), message, key, found[0].remedy or None)
@@ -84,16 +86,16 @@ def as_guess(note: Note) -> Note:
     return replace(note, message=f"The hook may use this. {note.message}", is_guess=True)
 
 
-def is_dead(placement: Placement) -> bool:
+def has_dead_matcher(placement: Placement) -> bool:
     """Its matcher fits no tool of its own agent either, so it has nothing to lose."""
     return not placement.matched.tools and matches_nothing(placement.hook, placement.native)
 
 
-def has_stakes(placement: Placement) -> bool:
+def _has_stakes(placement: Placement) -> bool:
     """Whether it watches anything to guard. The model wrote a change itself, so that result hides nothing."""
     event, matched = placement.hook.event, placement.matched
     if event not in ev.TOOL_EVENTS:
         return True
     kinds = matched.kinds if matched.is_open or matched.names_mcp else matched.own_kinds
     is_feedback = event in ev.RESULT_EVENTS and bool(kinds) and set(kinds) <= set(kind.CHANGE_KINDS)
-    return not is_feedback and not is_dead(placement)
+    return not is_feedback and not has_dead_matcher(placement)

@@ -43,8 +43,9 @@ def text_notes(project: Project, hook: Hook, hook_code: HookCode) -> list[Note]:
         *_input_variables(hook),
         *([dead] if dead else []),
         *(() if hook.within else _moved_folders(hook, hook_code)),
-        *(_unshareable(project, hook, hook_code) if project.scope == PROJECT or project.package else ()),
     ]
+    if project.scope == PROJECT or project.package:
+        notes += [*_outside_paths(project, hook, hook_code), *_secrets(hook)]
     return [replace(note, hook=hook.name) for note in notes]
 
 
@@ -102,8 +103,11 @@ def _moved_folders(hook: Hook, hook_code: HookCode) -> Iterator[Note]:
         yield Note("moved-folder", APPROXIMATED, message, "cwd", remedy="Name the script by a project variable.")
 
 
-def _unshareable(project: Project, hook: Hook, hook_code: HookCode) -> Iterator[Note]:
-    commands = " ".join([hook.run, *(hook.args or ()), *hook.run_on.values(), hook.cwd or "", hook.plugin_root or ""])
+def _commands_and_folders(hook: Hook) -> str:
+    return " ".join([hook.run, *(hook.args or ()), *hook.run_on.values(), hook.cwd or "", hook.plugin_root or ""])
+
+
+def _outside_paths(project: Project, hook: Hook, hook_code: HookCode) -> Iterator[Note]:
     remedy = "Move it into the project, or convert with --scope user."
     remedy = "Move it into the folder that you package." if project.package else remedy
     in_pack = hook.origin and pack_holding(hook.origin.file)
@@ -115,7 +119,7 @@ def _unshareable(project: Project, hook: Hook, hook_code: HookCode) -> Iterator[
     ]
     in_home = [word for word in outside if word.startswith(("~", "${HOME}"))]
     in_home += [folder for folder in (hook.cwd, hook.plugin_root) if folder and folder.startswith("~")]
-    in_home += [found[0] for found in _HOME.finditer(" ".join([commands, *hook.env.values()]))]
+    in_home += [found[0] for found in _HOME.finditer(" ".join([_commands_and_folders(hook), *hook.env.values()]))]
     if in_home:
         yield fault(
             "not-shareable", f"{in_home[0]} is a path in someone's home, which a teammate lacks.", remedy, "run"
@@ -123,10 +127,12 @@ def _unshareable(project: Project, hook: Hook, hook_code: HookCode) -> Iterator[
     elif outside:
         lack = "the package, so its users lack it" if project.package else "the project, so a teammate lacks it"
         yield fault("not-shareable", f"{outside[0]} lies outside {lack}.", remedy, "run")
-    settings = {"run": commands, "url": hook.url or ""}
-    settings |= {
-        key: " ".join(map("=".join, pairs.items())) for key, pairs in (("env", hook.env), ("headers", hook.headers))
-    }
+
+
+def _secrets(hook: Hook) -> Iterator[Note]:
+    settings = {"run": _commands_and_folders(hook), "url": hook.url or ""}
+    for key, pairs in (("env", hook.env), ("headers", hook.headers)):
+        settings[key] = " ".join(f"{name}={value}" for name, value in pairs.items())
     for key in (key for key, text in settings.items() if holds_a_secret(text)):
         message = f"Its {'command' if key == 'run' else key} seems to hold a secret, which a commit would give away."
         yield fault("not-shareable", message, "Take the secret from an environment variable.", key)

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
 from ...canonical import tool as kind
+from ...canonical.hook import MATCHING_ALL
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ...formats.text import series
-from ..place.matched_tools import dead_names, matched_starts
+from ..place.matched_tools import dead_names, existing_kinds, matched_starts, reported_kinds
 from ..place.placement import Placement
-from .hook_in_target import HookInTarget, is_dead
+from .hook_in_target import HookInTarget, has_dead_matcher
 from .mcp_notes import approval_doubts
 
-_EVERYTHING = (None, "", "*", ".*")
 _CALLS = {
     kind.SHELL: "shell commands",
     kind.READ: "reads",
@@ -36,16 +36,20 @@ def notes(of: HookInTarget) -> Iterator[Note]:
         yield from _tools(of)
         yield from approval_doubts(of)
     elif of.hook.event == ev.SESSION_START:
-        wanted = matched_starts(of.hook, of.placement.native)
-        wanted = [cause for cause in wanted if cause in of.source.capabilities.start_causes] or wanted
-        if absent := [cause for cause in wanted if cause not in of.target.capabilities.start_causes]:
-            message = f"It does not fire on {series(absent, 'or')}: {of.target.title} reports no such start."
-            is_all = absent == wanted
-            yield of.note("matcher", NOT_PORTABLE if is_all else APPROXIMATED, message, "matcher", lost=is_all)
-        elif of.hook.matcher not in _EVERYTHING:
-            yield of.note("matcher", TRANSLATED, f"It fires on {series(wanted) or 'no start, as before'}.", "matcher")
-    elif of.hook.matcher not in _EVERYTHING and of.source is not of.target:
+        yield from _starts(of)
+    elif of.hook.matcher not in MATCHING_ALL and of.source is not of.target:
         yield _other_subject(of)
+
+
+def _starts(of: HookInTarget) -> Iterator[Note]:
+    wanted = matched_starts(of.hook, of.placement.native)
+    wanted = [cause for cause in wanted if cause in of.source.capabilities.start_causes] or wanted
+    if absent := [cause for cause in wanted if cause not in of.target.capabilities.start_causes]:
+        message = f"It does not fire on {series(absent, 'or')}: {of.target.title} reports no such start."
+        is_all = absent == wanted
+        yield of.note("matcher", NOT_PORTABLE if is_all else APPROXIMATED, message, "matcher", lost=is_all)
+    elif of.hook.matcher not in MATCHING_ALL:
+        yield of.note("matcher", TRANSLATED, f"It fires on {series(wanted) or 'no start, as before'}.", "matcher")
 
 
 def _other_subject(of: HookInTarget) -> Note:
@@ -60,10 +64,10 @@ def _other_subject(of: HookInTarget) -> Note:
 
 def _tools(of: HookInTarget) -> Iterator[Note]:
     hook, matched, title = of.hook, of.placement.matched, of.target.title
-    if is_dead(of.placement):
+    if has_dead_matcher(of.placement):
         return
     limit = wire_for(hook.speaks).events[of.placement.native].kinds
-    is_selective = bool(hook.tools or hook.matcher not in _EVERYTHING or limit)
+    is_selective = bool(hook.tools or hook.matcher not in MATCHING_ALL or limit)
     watched = list(matched.own_kinds)
     if matched.names_mcp or kind.MCP in limit:
         watched.append(kind.MCP)
@@ -106,7 +110,6 @@ def _tools(of: HookInTarget) -> Iterator[Note]:
 def _unseen(placement: Placement, wanted: list[str], is_picked: bool) -> list[str]:
     """A hook for every tool misses nothing where a tool does not exist, only where it goes unreported."""
     wire = placement.target.wire
-    reported = {of for native in placement.natives for of in wire.events[native].kinds or _CALLS}
-    exists = {tool.kind for tool in wire.tools} | {kind.MCP}
-    unreported = exists - reported
+    exists = existing_kinds(wire)
+    unreported = exists - reported_kinds(wire, placement.natives)
     return [of for of in wanted if of in unreported or (is_picked and of not in exists)]

@@ -10,7 +10,7 @@ from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ..place.memory import BEFORE_ANY_REPLY, names_model_at_start, needs_of
-from .hook_in_target import HookInTarget
+from .hook_in_target import DO_WITHOUT, HookInTarget
 from .reliance import SIZE
 
 
@@ -30,7 +30,7 @@ def field_note(of: HookInTarget, field: str, key: str) -> Note:
         return of.payload_note(field, key)
     if field == "mode":
         message = f"It holds a stand-in unless the agent is planning: {title} tells no more of its mode."
-        return of.note("payload-field", NOT_PORTABLE, message, key, "Make sure that the script can do without.")
+        return of.note("payload-field", NOT_PORTABLE, message, key, DO_WITHOUT)
     limits = [f"that holds only in the {reader.only_on}"] if reader.only_on and not of.surface else []
     if field == "model" and not reader.always_has_model and of.hook.event in BEFORE_ANY_REPLY:
         limits.append("it is empty until the model has first replied")

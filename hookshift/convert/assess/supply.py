@@ -61,7 +61,7 @@ class Gap(NamedTuple):
     is_missing: bool = False
 
 
-def keys_in(value: Any) -> Keys:
+def _keys_in(value: Any) -> Keys:
     keys: Keys = {}
     for path, leaf in _leaves(value, ""):
         keys.setdefault(path, []).append(leaf)
@@ -113,11 +113,13 @@ def _is_time(values: list[Any]) -> bool:
 
 
 @cache
-def gaps(speaks: str, native: str, target: Provider, reported: tuple[str, str], of: str) -> dict[str, Gap | None]:
-    """Each key for one kind of call, with None where it is true. `reported` is the event and the target's name."""
-    wire, (name, _) = wire_for(speaks), reported
-    full = _full_event(name, of)
-    own, sent = (_written(wire, native, each) for each in (full, _carried(full, speaks, target, reported[1])))
+def gaps(speaks: str, native: str, target: Provider, name: str, reported_as: str, of: str) -> dict[str, Gap | None]:
+    """The gap of each key, or None where it is true, for one kind of call on the event of this canonical name.
+
+    The hook's agent calls that event `native`, and the target calls it `reported_as`.
+    """
+    wire, full = wire_for(speaks), _full_event(name, of)
+    own, sent = (_written(wire, native, each) for each in (full, _carried(full, speaks, target, reported_as)))
     from_the_file = _from_the_file(wire, native, full)
     reworded = _written(wire, native, full.but(result="other\nwords\nhere"))
     source = provider(wire.agent)
@@ -187,7 +189,7 @@ def _written(wire: Wire, native: str, event: Event) -> Keys:
     event = event.but(native=native)
     if event.calls and event.calls[0].kind != kind.MCP and not wire.tool_for(event.calls[0]):
         return {}
-    return keys_in(wire.write_event(shown(wire, event, event.calls[0]) if event.calls else event))
+    return _keys_in(wire.write_event(shown(wire, event, event.calls[0]) if event.calls else event))
 
 
 @cache

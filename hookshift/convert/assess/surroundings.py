@@ -8,12 +8,10 @@ from ...bridge.wire.lookup import wire_for
 from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.note import APPROXIMATED, NOT_PORTABLE, SEVERITY, TRANSLATED, Note
-from ..place.matched_tools import sample_event
+from ..place.matched_tools import reported_kinds, sample_event
 from . import supply
-from .hook_in_target import HookInTarget
+from .hook_in_target import DO_WITHOUT, HookInTarget
 from .supply import Gap
-
-_DO_WITHOUT = "Make sure that the script can do without."
 
 
 def notes(of: HookInTarget, on_fields: list[Note]) -> Iterator[Note]:
@@ -42,11 +40,11 @@ def _key_notes(of: HookInTarget, key: str) -> Iterator[Note]:
     worst = max(filter(None, found), key=lambda gap: SEVERITY.index(gap.status))
     if all(gap and gap.status == NOT_PORTABLE for gap in found):
         lost = of.is_guard and key in of.traits.relies.deciding
-        yield of.note("payload-field", NOT_PORTABLE, worst.text, key, _DO_WITHOUT, lost)
+        yield of.note("payload-field", NOT_PORTABLE, worst.text, key, DO_WITHOUT, lost)
     elif worst.status == APPROXIMATED:
         yield of.note("payload-field", APPROXIMATED, worst.text, key)
     else:
-        yield of.note("payload-field", APPROXIMATED, f"For some calls, or in part: {worst.text}", key, _DO_WITHOUT)
+        yield of.note("payload-field", APPROXIMATED, f"For some calls, or in part: {worst.text}", key, DO_WITHOUT)
 
 
 def _gaps_by_call(of: HookInTarget) -> Iterator[dict[str, Gap | None]]:
@@ -55,9 +53,9 @@ def _gaps_by_call(of: HookInTarget) -> Iterator[dict[str, Gap | None]]:
     hides_failures = of.target.wire.exit_is_success and ev.TOOL_FAILURE in set(placement.on) - names
     for event in placement.events():
         for each in _watched_kinds(of, event.native):
-            yield supply.gaps(hook.speaks, placement.native, of.target, (event.name, event.native), each)
+            yield supply.gaps(hook.speaks, placement.native, of.target, event.name, event.native, each)
             if hides_failures and each == kind.SHELL:
-                yield supply.gaps(hook.speaks, placement.native, of.target, (ev.TOOL_FAILURE, event.native), each)
+                yield supply.gaps(hook.speaks, placement.native, of.target, ev.TOOL_FAILURE, event.native, each)
 
 
 def _gaps_at(key: str, gaps: dict[str, Gap | None]) -> list[Gap | None]:
@@ -71,13 +69,12 @@ def _gaps_at(key: str, gaps: dict[str, Gap | None]) -> list[Gap | None]:
 def _watched_kinds(of: HookInTarget, native: str) -> list[str]:
     if of.hook.event not in ev.TOOL_EVENTS:
         return [""]
-    wire, watched = of.target.wire, of.placement.matched.kinds
+    watched = of.placement.matched.kinds
     if of.hook.matcher and not (of.placement.matched.names_mcp or len(watched) > len(kind.BUILT_IN)):
         watched = [each for each in watched if each != kind.MCP]  # a tool's name might only happen to fit
     elif not of.hook.matcher and of.traits.kinds:  # the script itself picks its tools
         watched = [each for each in watched if each in of.traits.kinds or each == kind.MCP]
-    existing = {kind.MCP, *(tool.kind for tool in wire.tools)}
-    reported = existing.intersection(wire.events[native].kinds or existing)
+    reported = reported_kinds(of.target.wire, [native])
     return [each for each in watched if each in reported and each in supply.kinds_on(of.hook.event)]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -170,6 +171,17 @@ def _named_tools(hook: Hook, wire: Wire) -> tuple[list[str], bool] | None:
     only_mcp_is_open = wire.mcp_prefix and all(is_word(part) or part.startswith(wire.mcp_prefix) for part in parts)
     named = provider(hook.agent).named_tools(hook.matcher)
     return named or ((parts, False) if only_mcp_is_open and "(" not in hook.matcher else None)
+
+
+def existing_kinds(wire: Wire) -> set[str]:
+    """The kinds of tool that an agent has."""
+    return {tool.kind for tool in wire.tools} | {kind.MCP}
+
+
+def reported_kinds(wire: Wire, natives: Iterable[str]) -> set[str]:
+    """The kinds of tool whose calls it reports on any of these events."""
+    existing = existing_kinds(wire)
+    return existing & {of for native in natives for of in wire.events[native].kinds or existing}
 
 
 @cache

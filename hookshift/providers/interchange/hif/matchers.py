@@ -9,11 +9,11 @@ from ....bridge.text.patterns import is_word
 from ....bridge.wire.base import Wire
 from ....canonical import tool as kind
 from ....canonical.event import BEFORE_TOOL, Event
+from ....canonical.hook import MATCHING_ALL
 from ....canonical.tool import ToolCall
 from ...catalogue import agents
 
 VOCABULARY = tuple(name for name in kind.BUILT_IN if name != kind.DELETE)
-EVERYTHING = (None, "", "*", ".*")
 _BEYOND_RE2 = re.compile(r"\(\?<?[=!]|\(\?P=|(?<!\\)\\[1-9k]")
 
 
@@ -22,13 +22,13 @@ def items_of(matcher: Any) -> list[Any]:
 
 
 def literal_names(matcher: Any) -> list[str]:
-    return [item for item in items_of(matcher) if isinstance(item, str) and item not in (*VOCABULARY, *EVERYTHING)]
+    return [item for item in items_of(matcher) if isinstance(item, str) and item not in (*VOCABULARY, *MATCHING_ALL)]
 
 
 def selection(matcher: Any, wire: Wire) -> dict[str, Any]:
     """The manifest keys for a hook that speaks `wire`. A pattern that cannot be used is a ValueError."""
     items = items_of(matcher)
-    if any(item in EVERYTHING for item in items):
+    if any(item in MATCHING_ALL for item in items):
         return {}
     kinds = [item for item in items if item in VOCABULARY]
     servers = [item["mcp"] for item in items if isinstance(item, dict) and "mcp" in item]

@@ -11,7 +11,7 @@ from typing import Any
 from ....bridge.text.values import mapping, present
 from ....bridge.wire.lookup import wire_for
 from ....canonical import event as ev
-from ....canonical.hook import Hook
+from ....canonical.hook import MATCHING_ALL, Hook
 from ....canonical.note import APPROXIMATED, NOT_PORTABLE, Note
 from ...base.provider import native_of
 from ...catalogue import agent, is_agent
@@ -84,7 +84,7 @@ def _matcher(hook: Hook, kinds: list[str]) -> Any:
         return None
     wire = wire_for(hook.speaks)
     limit = wire.events[native_of(wire, hook)].kinds
-    if hook.tools or hook.matcher in matchers.EVERYTHING:
+    if hook.tools or hook.matcher in MATCHING_ALL:
         items = matchers.from_selectors(hook.tools or list(limit))
     else:
         items = matchers.from_selectors(kinds) + matchers.beyond_built_in(hook.matcher or "", wire)
@@ -137,7 +137,7 @@ def _notes(hook: Hook, definition: dict[str, Any], ours: dict[str, Any]) -> Iter
 
 def _matcher_notes(hook: Hook, matcher: Any) -> Iterator[Note]:
     looks_around = bool(re.search(r"\(\?<?[=!]", hook.matcher or ""))
-    if matcher is None and hook.matcher not in matchers.EVERYTHING:
+    if matcher is None and hook.matcher not in MATCHING_ALL:
         message = "HIF has matchers on tool events only, so another reader runs it on every such event."
         yield Note("matcher", NOT_PORTABLE, message, "matcher")
     elif looks_around or matchers.literal_names(matcher) or any("pattern" in each for each in _objects(matcher)):
