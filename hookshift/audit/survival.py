@@ -13,8 +13,8 @@ from ..canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ..convert.assess import degradation, features, hook_notes
 from ..convert.assess.assessment import Assessment
 from ..convert.assess.standing import GUARD_LOST, HELD, WEAKENED, Verdict
+from ..convert.assess.target_notes import firing_twice
 from ..convert.place.placement import place
-from ..convert.plan.target_plan import firing_twice
 from ..providers.base.layout import MANIFEST, pack_holding
 from ..providers.base.provider import Provider
 from .inventory import Inventory

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..audit import projects
 from ..audit.survival import Audited
-from ..convert.plan.target_plan import target_notes
+from ..convert.assess.target_notes import target_notes
 from ..formats.text import split_names
 from ..live import verification
 from ..providers.base.project import PROJECT

@@ -11,7 +11,7 @@ from ..audit.survival import Audited
 from ..bridge.text.redaction import masked
 from ..canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
 from ..convert.assess.standing import GUARD_LOST, HELD, STANDINGS, WEAKENED, Verdict
-from ..convert.plan.target_plan import target_notes
+from ..convert.assess.target_notes import target_notes
 from ..convert.plan.verdict_text import about_guards
 from ..formats.text import counted, series
 from ..providers.base.project import Project

@@ -58,6 +58,11 @@ class Routes:
         self.placed[native].insert(0, placement)
 
     @property
+    def placements(self) -> list[Placement]:
+        """A hook that goes under several events is among them once for each."""
+        return [placement for placed in self.placed.values() for placement in placed]
+
+    @property
     def guests(self) -> list[str]:
         return [
             each.name for each in also_loaded_by(self.target.name) if self.scope in each.also_loads[self.target.name]
@@ -73,11 +78,11 @@ class Routes:
     @cached_property
     def remembering(self) -> Remembering:
         late = {name for name, following in self.following.items() if following.finishes_late}
-        return remembering(self.target, [each for placed in self.placed.values() for each in placed], late)
+        return remembering(self.target, self.placements, late)
 
     @property
     def has_plugins(self) -> bool:
-        return any(each.hook.type == "plugin" for placed in self.placed.values() for each in placed)
+        return any(each.hook.type == "plugin" for each in self.placements)
 
     def _entry(self, native: str) -> Entry:
         placed, event = self.placed.get(native, []), self.target.wire.events[native].names[0]

@@ -82,10 +82,8 @@ class Planner:
         self.ledger.id = self.ledger.id or _new_id(self.project, hooks)
         self._release(self.manifest.own_targets, [pack.name for pack in self.manifest.packs])
         hook_codes = {hook.name: code_of(self.view, hook) for hook in hooks}
-        common = _once(
-            [note for hook in hooks for note in hook_notes.text_notes(self.project, hook, hook_codes[hook.name])]
-        )
-        common = [note for note in common if note.code != "old-vocabulary"]  # the bridge mends that
+        of_texts = [note for hook in hooks for note in hook_notes.text_notes(self.project, hook, hook_codes[hook.name])]
+        common = [note for note in _once(of_texts) if note.code != "old-vocabulary"]  # the bridge mends that
         self.notes += [note for hook in hooks for note in hook_notes.missing_scripts(hook, hook_codes[hook.name])]
         context = PlanContext(self.pending, self.ledger, self.manifest.is_for_windows, hook_codes, self._held(), common)
         self.targets = [TargetPlan(context, target(name), each) for name, each in routed.items()]
@@ -184,7 +182,7 @@ class Planner:
         bridged = [each for each in self.targets if each.routes.placed]
         if not bridged:
             return
-        hooks = {p.hook.name: p.hook for each in bridged for placed in each.routes.placed.values() for p in placed}
+        hooks = {each.hook.name: each.hook for plan in bridged for each in plan.routes.placements}
         sources = sorted({hook.agent for hook in hooks.values()})
         targets = [name for each in bridged for name in (each.target.name, *each.routes.guests)]
         old_targets, old_sources = installed_routes.routed_agents(self.project)
@@ -200,40 +198,40 @@ class Planner:
             yield OwnedFile(layout.routes_file(each.target.name), each.routes.text(each.files)), Step.ROUTES
 
     def _write(self, own: list[tuple[OwnedFile, Step]]) -> None:
-        pending, ledger = self.pending, self.ledger
         self._refuse_newer_routes()
-        registrations = [registration for each in self.targets for registration in each.registrations]
-        whole = own + [
-            (registration, Step.REGISTER) for registration in registrations if isinstance(registration, OwnedFile)
-        ]
-        generated = [registration.file for registration, _ in whole]
-        whole += [(file, Step.MANIFEST) for file in attributes.own_file(self.project, generated)]
+        registrations = [each for plan in self.targets for each in plan.registrations]
+        self._write_whole_files(own + [(each, Step.REGISTER) for each in registrations if isinstance(each, OwnedFile)])
+        self._write_json_entries([each for each in registrations if isinstance(each, JsonItem)])
+        self._write_toml_entries([each for each in registrations if isinstance(each, TomlItem)])
+
+    def _write_whole_files(self, whole: list[tuple[OwnedFile, Step]]) -> None:
+        pending, ledger = self.pending, self.ledger
+        generated = [owned.file for owned, _ in whole]
+        whole = whole + [(owned, Step.MANIFEST) for owned in attributes.own_file(self.project, generated)]
         attributes.reconcile_root(pending, ledger, generated)
-        for registration, step in whole:
-            owned_files.write(pending, ledger, registration, step)
-        wanted = {registration.file for registration, _ in whole}
+        for owned, step in whole:
+            owned_files.write(pending, ledger, owned, step)
+        wanted = {owned.file for owned, _ in whole}
         for file in [file for file in ledger.files if file not in wanted]:
             owned_files.remove(pending, ledger, file)
         taken = wanted | {record["file"] for record in ledger.adopted}
         for slot in [slot for slot in ledger.asides if slot not in taken]:
             owned_files.move_back(pending, ledger, slot)
-        in_json = [registration for registration in registrations if isinstance(registration, JsonItem)]
-        for file in dict.fromkeys([*ledger.entries, *(registration.file for registration in in_json)]):
-            json_entries.reconcile(
-                pending, ledger, file, [registration for registration in in_json if registration.file == file]
-            )
-        in_toml = [registration for registration in registrations if isinstance(registration, TomlItem)]
-        for file in dict.fromkeys([*ledger.blocks, *(registration.file for registration in in_toml)]):
-            comments = [line for each in self.targets if file in each.files for line in each.comments]
-            toml_entries.reconcile(
-                pending, ledger, file, [registration for registration in in_toml if registration.file == file], comments
-            )
+
+    def _write_json_entries(self, items: list[JsonItem]) -> None:
+        for file in dict.fromkeys([*self.ledger.entries, *(item.file for item in items)]):
+            json_entries.reconcile(self.pending, self.ledger, file, [item for item in items if item.file == file])
+
+    def _write_toml_entries(self, items: list[TomlItem]) -> None:
+        for file in dict.fromkeys([*self.ledger.blocks, *(item.file for item in items)]):
+            in_file = [item for item in items if item.file == file]
+            comments = [line for plan in self.targets if file in plan.files for line in plan.comments]
+            toml_entries.reconcile(self.pending, self.ledger, file, in_file, comments)
 
     def _refuse_newer_routes(self) -> None:
         for file in self.project.matching(layout.routes_file("*")):
-            check_version(
-                mapping(parsed(self.project.text(file))).get("version"), ROUTES_VERSION, self.project.shown(file)
-            )
+            routes = mapping(parsed(self.project.text(file)))
+            check_version(routes.get("version"), ROUTES_VERSION, self.project.shown(file))
 
     def _dead_registrations(self, plan: TargetPlan) -> Iterator[Note]:
         """Our entries are no use in a file that the agent drops, or with hooks switched off."""
@@ -248,25 +246,33 @@ class Planner:
         changes = self.pending.changes()
         self._refuse_writing_into_packs(changes)
         changes = [step for change in changes for step in self._in_safe_steps(change)]
+        unused_folders = self._record_folders(changes)
+        changes += self._ledger_changes(ledger, has_other_changes=bool(changes))
+        changes.sort(key=lambda change: change.step)
+        return Plan(self.project, changes, hooks, _once(notes + self.notes), unused_folders, self.pending.consulted)
+
+    def _record_folders(self, changes: list[Change]) -> list[str]:
+        """The ledger keeps the folders that we made and still use. Returns the others that we made."""
         outside = [change.file for change in changes if change.new and not change.file.startswith(layout.FOLDER + "/")]
         parents = {str(parent) for file in outside for parent in PurePosixPath(file).parents}
         made = {name for name in parents if not self.project.path(name).exists()}
         folders = sorted(made | set(self.before.folders))
         in_use = [*self.ledger.files, *self.ledger.entries, *self.ledger.blocks]
         self.ledger.folders = [name for name in folders if any(file.startswith(name + "/") for file in in_use)]
+        return [name for name in folders if name not in self.ledger.folders]
+
+    def _ledger_changes(self, final: Ledger | None, has_other_changes: bool) -> Iterator[Change]:
+        """One ledger is written ahead of the other changes, and the final one after them. None removes it."""
+        states = [(Step.INTENT, self._intent(final))] if final and has_other_changes else []
         old = self.pending.get(layout.LEDGER)
         mode = old.mode if old else None
-        states = {Step.INTENT: self._intent(ledger) if ledger and changes else None, Step.LEDGER: ledger}
-        for step, state in states.items():
+        for step, state in [*states, (Step.LEDGER, final)]:
             new = Content(state.text().encode(), mode) if state else None
             is_there = new.hash in owned_files.hashes_of(layout.LEDGER, old) if new else old is None
-            if (new or step == Step.LEDGER) and not is_there:
+            if not is_there:
                 self.pending.check_reach(layout.LEDGER)
-                changes.append(Change(layout.LEDGER, old, new, step))
+                yield Change(layout.LEDGER, old, new, step)
                 old = new
-        changes.sort(key=lambda change: change.step)
-        unused = [name for name in folders if name not in self.ledger.folders]
-        return Plan(self.project, changes, hooks, _once(notes + self.notes), unused, self.pending.consulted)
 
     def _in_safe_steps(self, change: Change) -> list[Change]:
         """A bundle gains its wires before any route names them, and loses wires only once no route does."""

@@ -22,8 +22,8 @@ _IF_UNMEANT = "If that was not meant, restore it and sync again."
 def installed_by(targets: list[TargetPlan]) -> dict[str, list[str]]:
     installed = {}
     for plan in targets:
-        routed = [each for placed in plan.routes.placed.values() for each in placed]  # with the displaced hooks
-        if names := [each.hook.name for each in (*plan.placements, *routed) if each.is_placed]:
+        placements = [*plan.placements, *plan.routes.placements]  # only the routes have the displaced hooks
+        if names := [each.hook.name for each in placements if each.is_placed]:
             installed[plan.target.name] = list(dict.fromkeys(names))
     return installed
 

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ...canonical.hook import Hook
-from ...canonical.note import ACTION, TRANSLATED, Note
+from ...canonical.note import TRANSLATED, Note
 from ...providers.base import windows
 from ...providers.base.layout import FOLDER
-from ...providers.base.project import PROJECT, Project
 from ...providers.base.provider import Provider, native_of
 from ...providers.base.registration import JsonItem, OwnedFile, Request, TomlItem
-from ...providers.registry import also_loaded_by, provider
+from ...providers.registry import also_loaded_by
 from ..assess import features
 from ..assess.assessment import Assessment
 from ..assess.needs import needs_in
 from ..assess.reliance import route_flags
+from ..assess.target_notes import firing_twice, target_notes
 from ..edit import owned_files
 from ..edit.ledger import Ledger
 from ..edit.pending import PendingChanges
@@ -56,31 +55,14 @@ class TargetPlan:
         self.notes += target_notes(self.project, target) if installed else []
         self.notes += windows.notes(target) if installed and context.windows else []
         self.comments = comment_lines([note for note in context.common_notes if note.hook in installed] + self.notes)
-        plain = [entry for each in self.placements for entry in each.plain]
-        needs_one_command = any(each.one_command for each in (target, *also_loaded_by(target.name)))
-        request = Request(
-            self.project,
-            marker(context.ledger),
-            context.windows,
-            self.routes.entries(),
-            plain,
-            self.comments,
-            needs_one_command,
-        )
-        registrations = target.register(request) if installed else []
-        self.notes += [
-            replace(registration, target=target.name)
-            for registration in registrations
-            if isinstance(registration, Note)
-        ]
+        registered = target.register(self._request()) if installed else []
+        self.notes += [replace(each, target=target.name) for each in registered if isinstance(each, Note)]
         self.registrations: list[OwnedFile | JsonItem | TomlItem] = [
-            registration for registration in registrations if not isinstance(registration, Note)
+            each for each in registered if not isinstance(each, Note)
         ]
-        for registration in self.registrations:
-            if isinstance(registration, OwnedFile) and owned_files.is_displacing(
-                context.pending, context.ledger, registration
-            ):
-                self._keep_running(registration)
+        for each in self.registrations:
+            if isinstance(each, OwnedFile) and owned_files.is_displacing(context.pending, context.ledger, each):
+                self._keep_running(each)
 
     @property
     def files(self) -> list[str]:
@@ -91,6 +73,14 @@ class TargetPlan:
         hook_codes = self.context.hook_codes
         hooks = [each.hook for each in self.placements if each.is_placed]
         return any(features.is_guard_by_its_code(hook, hook_codes[hook.name]) for hook in hooks)
+
+    def _request(self) -> Request:
+        context, entries = self.context, self.routes.entries()
+        plain = [entry for each in self.placements for entry in each.plain]
+        one_command = any(each.one_command for each in (self.target, *also_loaded_by(self.target.name)))
+        return Request(
+            self.project, marker(context.ledger), context.windows, entries, plain, self.comments, one_command
+        )
 
     def _placed(self, hook: Hook) -> Placement | None:
         holder = hook.origin.agent if hook.origin and hook.name in self.context.held else None
@@ -106,7 +96,7 @@ class TargetPlan:
         assessment = Assessment(placement, traits, complete=False)
         notes = assessment.notes()
         if hook.degradation:
-            from ..assess import degradation
+            from ..assess import degradation  # few hooks have one, and it loads the HIF wire
 
             placement, notes = degradation.applied(placement, notes, traits.uses)
         self.notes += notes
@@ -121,48 +111,18 @@ class TargetPlan:
         return placement
 
     def _keep_running(self, registration: OwnedFile) -> None:
+        """Routes the user's own hook that stood in this slot, unless it was adopted."""
         if any(record["file"] == registration.file for record in self.context.ledger.adopted):
             return
-        for file in (
-            file for file in (registration.file, registration.aside) if file and self.project.path(file).exists()
-        ):
-            for found in (each for each in self.target.read(self.project, file).found if not each.is_bridge):
-                native = native_of(self.target.wire, found.hook)
-                self.routes.add_displaced(replace(found.hook, name=registration.aside or ""), native)
-                moved = f"The hook {registration.file} is now {registration.aside}."
-                message = f"{moved} It runs first, and moves back on uninstall."
-                self.notes.append(Note("displaced", TRANSLATED, message, registration.file, target=self.target.name))
-                return
+        files = [file for file in (registration.file, registration.aside) if file and self.project.path(file).exists()]
+        in_slot = (each for file in files for each in self.target.read(self.project, file).found)
+        if found := next((each for each in in_slot if not each.is_bridge), None):
+            native = native_of(self.target.wire, found.hook)
+            self.routes.add_displaced(replace(found.hook, name=registration.aside or ""), native)
+            moved = f"The hook {registration.file} is now {registration.aside}."
+            message = f"{moved} It runs first, and moves back on uninstall."
+            self.notes.append(Note("displaced", TRANSLATED, message, registration.file, target=self.target.name))
 
 
 def marker(ledger: Ledger) -> str:
     return f"{FOLDER}/id-{ledger.id}"
-
-
-def firing_twice(project: Project, hook: Hook, holder: str, targets: Sequence[Provider]) -> Iterator[Note]:
-    """A note for each of the targets that also runs the original, which the agent `holder` has."""
-    source = provider(holder)
-    file = hook.origin.file if hook.origin else ""
-    guests = [target for target in targets if _also_runs(project, target, holder, file)]
-    if not guests or file not in source.files(project):
-        return
-    # The manifest holds a copy of an entry, but not of a hook that is a whole file.
-    remedy = "Convert with --adopt." if source.script(hook) else "Convert with --adopt, or delete the original entry."
-    for target in guests:
-        if source.shares_file(project, file, target.name):
-            message = f"It fires twice: {target.title} also runs the original in {file}."
-            yield Note("fires-twice", ACTION, message, hook=hook.name, target=target.name, remedy=remedy)
-
-
-def _also_runs(project: Project, target: Provider, holder: str, file: str) -> bool:
-    is_guest = project.scope in target.also_loads.get(holder, ()) or target.partner == holder
-    return is_guest or (target.fork_of == holder and target.also_runs(project, file))
-
-
-def target_notes(project: Project, target: Provider) -> list[Note]:
-    capabilities = target.capabilities
-    gaps = (*target.gaps, *(capabilities.project_gaps if project.scope == PROJECT else ()))
-    unproven = () if capabilities.version else (f"{target.title} is supported from documentation, not run.",)
-    # No conversion can close a gap, so it is the user's to mind, and --strict can still be met.
-    notes = [Note("target-gap", ACTION, text, target=target.name) for text in (*unproven, *gaps)]
-    return notes + [Note("target-step", ACTION, text, target=target.name) for text in capabilities.steps]
