@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from typing import Any
+from typing import Any, NamedTuple
 
 TRANSLATED = "translated"
 APPROXIMATED = "approximated"
@@ -75,8 +75,16 @@ _NAMING_THEIR_PLACE = (
 )
 
 
-def _private_flag() -> Any:
-    return dataclasses.field(default=False, kw_only=True, compare=False, repr=False)
+class Arrival(NamedTuple):
+    """What the target is sent for one effect of an answer."""
+
+    effect: str
+    becomes: str | None  # the effect itself, one that stands in for it, or none
+    status: str
+
+
+def _private(default: object) -> Any:
+    return dataclasses.field(default=default, kw_only=True, compare=False, repr=False)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -90,9 +98,10 @@ class Note:
     remedy: str | None = None
     guard_lost: bool = False
     # The rest is no part of the public API.
-    is_guess: bool = _private_flag()  # the hook may use the feature, and its text does not show whether it does
-    defeats_hook: bool = _private_flag()  # the hook cannot do its job at all
-    weakens_guard: bool = _private_flag()  # a guard keeps only some of its tools
+    is_guess: bool = _private(False)  # the hook may use the feature, and its text does not show whether it does
+    defeats_hook: bool = _private(False)  # the hook cannot do its job at all
+    weakens_guard: bool = _private(False)  # a guard keeps only some of its tools
+    arrivals: tuple[Arrival, ...] = _private(())  # of a bridged hook's answer
 
     def __post_init__(self) -> None:
         if self.code not in CODES:

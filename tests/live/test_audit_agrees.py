@@ -7,21 +7,19 @@ from itertools import product
 
 import pytest
 
+from hookshift import api
 from hookshift.canonical import event as ev
-from hookshift.canonical.decision import EFFECTS
-from hookshift.convert.assess.outcomes import does
 from hookshift.live.turn import NOTES_FILE
 from hookshift.providers.catalogue import RUNNABLE
 from tests.live.deciding import DECISIONS, can_give, marker, text_of, write_hook
 from tests.live.effects import ASKS_ABOUT_MCP, HAS_NO_APPROVALS, LATER, NOT_HEADLESS
 from tests.live.guards import CONTEXT_ONLY_WITH_A_PROMPT, REFUSAL_ENDS_THE_RUN, retire
-from tests.scopes import scope_flags
-from tests.workspace import notes_with
+from tests.scopes import scope_of
 
 # Headless, these refuse a call that needs approval before any hook hears of it.
 UNPLAYABLE = {("gemini-cli", "allow"), ("qwen-code", "allow")}
-# One note serves both releases of OpenCode, and these tests run the first.
-IN_OPENCODE_1 = {"in OpenCode 1 the call is refused instead": "deny", "in OpenCode 1 the user is still asked": None}
+# These tests run OpenCode 1. An answer that only OpenCode 2 honours is approximated, and comes to this in the first.
+IN_OPENCODE_1 = {"ask": "deny", "allow": None}
 
 
 @pytest.mark.parametrize(
@@ -37,32 +35,35 @@ def test_the_agent_does_what_audit_says(target, decision, turn, workspace):
 
 
 def promise(workspace, source, target, decision):
-    """The effect that `audit` names for this hook in a headless run of the target, or None."""
-    event, effect = DECISIONS[decision]
+    """Converts the source's hook, and returns the effect that `audit` names for it."""
     write_hook(workspace, source, decision)
-    asked = (workspace.root, "--from", source, "--to", target, *scope_flags(target))
-    audited = workspace.cli_json("audit", *asked, expect=None)["hooks"]
-    (notes,) = (hook["targets"][target]["notes"] for hook in audited if hook["speaks"].partition("/")[0] == source)
+    root = workspace.root
+    (audited,) = api.audit(root, source=source, to=target, folder=root, scope=scope_of(target)).hooks
     workspace.convert(source, target, "--allow-loss")
-    retire(source, workspace.root)
-    if notes_with(notes, code="event", status="not-portable"):
+    retire(source, root)
+    return headless_effect(audited.notes, target, decision)
+
+
+def headless_effect(notes, target, decision):
+    """By the notes, what the decision comes to in a headless run of the target. None if it has no effect."""
+    event, effect = DECISIONS[decision]
+    if any((note.code, note.status) == ("event", "not-portable") for note in notes):
         return None
     if (target, event) in NOT_HEADLESS:
-        assert notes_with(notes, status="approximated"), notes
+        assert any(note.status == "approximated" for note in notes), notes
         return None
-    sentences = [note["message"] for note in notes_with(notes, code="answer") if note["message"].startswith("It ")]
-    sentence = next((each for each in sentences if does(effect, event) in each), None)
-    assert sentence, f"no note says what becomes of {source}'s {effect}: {notes}"
-    if effect == "context" and target in CONTEXT_ONLY_WITH_A_PROMPT and "only at the next event" in sentence:
-        return None  # that is the next prompt, which a headless run does not have
-    for words, instead in IN_OPENCODE_1.items():
-        if words in sentence:
-            return instead
-    if f"no longer {does(effect, event)}" not in sentence:
+    answers = [{each.effect: each for each in note.arrivals} for note in notes if not note.is_guess]
+    answer = next((each for each in answers if effect in each), None)
+    assert answer, f"no note says what becomes of {effect}: {notes}"
+    arrival = answer[effect]
+    if arrival.becomes != effect:
+        also_refuses = "deny" in answer and answer["deny"].becomes == "deny"
+        return "deny" if also_refuses else arrival.becomes
+    if arrival.status == "translated":
         return effect
-    if sentence.startswith(f"It {does('deny', event)}"):
-        return "deny"  # the same answer also refuses, and that part holds
-    return next((other for other in EFFECTS if f"it {does(other, event)} instead" in sentence), None)
+    if effect == "context" and target in CONTEXT_ONLY_WITH_A_PROMPT:
+        return None  # it waits for the next prompt, which a headless run does not have
+    return IN_OPENCODE_1.get(effect, effect) if target == "opencode" else effect
 
 
 class Round:

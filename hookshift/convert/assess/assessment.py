@@ -12,7 +12,7 @@ from ...canonical import event as ev
 from ...canonical import tool as kind
 from ...canonical.capability import FIRES, Caveat
 from ...canonical.decision import CONTEXT, DENY, REPLACE, REWRITE, STOP
-from ...canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
+from ...canonical.note import ACTION, APPROXIMATED, NOT_PORTABLE, TRANSLATED, Arrival, Note
 from ...formats.text import series
 from ...providers.base.provider import AnswerPattern
 from ..manifest.built_in import JOURNAL, POLICY
@@ -247,7 +247,9 @@ class Assessment(HookInTarget):
         more = self._did_more(use, outcomes)
         message = " ".join([self._answer_text(use, outcomes), *more])
         status = APPROXIMATED if more and status == TRANSLATED else status
-        return self.note("answer", status, message, use.pattern.field, remedy, lost, is_guess=not use.certain)
+        arrivals = tuple(Arrival(effect, each.becomes, each.status) for effect, each in outcomes.items())
+        field = use.pattern.field
+        return self.note("answer", status, message, field, remedy, lost, is_guess=not use.certain, arrivals=arrivals)
 
     def _did_more(self, use: Use, outcomes: dict[str, EffectOutcome]) -> list[str]:
         """Sentences on what the answer did in its own agent, and does in no other."""

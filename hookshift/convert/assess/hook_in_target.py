@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...canonical import event as ev
 from ...canonical import tool as kind
-from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Note
+from ...canonical.note import APPROXIMATED, NOT_PORTABLE, TRANSLATED, Arrival, Note
 from ...providers.base.layout import pack_holding
 from ...providers.registry import provider
 from ..place.matched_tools import matches_nothing
@@ -38,6 +38,7 @@ class HookInTarget:
         lost: bool = False,
         *,
         is_guess: bool = False,
+        arrivals: tuple[Arrival, ...] = (),
     ) -> Note:
         """`lost` says that the hook can no longer do its job, which for a guard is a lost guard."""
         self.is_defeated |= lost
@@ -53,6 +54,7 @@ class HookInTarget:
             guard_lost=lost and self.is_guard,
             defeats_hook=lost,
             weakens_guard=self.is_guard and misses_calls and not lost,
+            arrivals=arrivals,
         )
         return as_guess(note) if is_guess else note
 
