@@ -3,6 +3,7 @@
 import pytest
 
 from tests.live.differential import calls
+from tests.live.releases import agent_of
 from tests.workspace import Workspace
 
 # It answers in Copilot CLI's form where it finds itself there. To Claude Code that form means nothing.
@@ -15,6 +16,7 @@ REFUSE = "{ echo refused by the guard >&2; exit 2; }"
 BY_FOLDER = f'grep -q by-folder || exit 0\ncase "$(pwd)" in */vendor) {REFUSE};; esac'
 BY_CWD = f"""grep by-cwd | grep -q '"cwd": *"[^"]*/vendor"' && {REFUSE}; exit 0"""
 BY_BACKGROUND = f"""grep -q '"run_in_background": *true' && {REFUSE}; exit 0"""
+WAIT = "python3 -c 'import time; time.sleep(1)'"  # Letta Code refuses a command that calls sleep
 
 
 def guarded(folder, target, *scripts):
@@ -24,7 +26,7 @@ def guarded(folder, target, *scripts):
         project.write(f"guard{number}.sh", script)
     commands = [f'sh "$CLAUDE_PROJECT_DIR"/guard{number}.sh' for number in range(len(scripts))]
     project.claude_hooks(*commands, matcher="Bash")
-    project.convert("claude-code", target)
+    project.convert("claude-code", agent_of(target))
     (project / ".claude/settings.json").unlink()
     return project.root
 
@@ -52,5 +54,5 @@ def test_a_guard_sees_the_folder_that_a_call_names(turn, tmp_path, target):
 def test_a_guard_sees_that_a_command_is_for_the_background(turn, tmp_path, target):
     root = guarded(tmp_path, target, BY_BACKGROUND)
     behind = calls.shell(target, "touch made-behind", calls.BACKGROUND[target])
-    done = turn(target, root, behind, calls.shell(target, "sleep 1; touch made-ahead"))
+    done = turn(target, root, behind, calls.shell(target, f"{WAIT}; touch made-ahead"))
     assert made(root) == {"made-ahead"} and done.saw("refused by the guard"), done
