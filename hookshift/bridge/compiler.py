@@ -17,7 +17,10 @@ def compiled(path: str, text: str, shown: str) -> "tuple[object, list[str]]":
     flags = __future__.annotations.compiler_flag if futures else 0
     tree.body = [node for node in tree.body if node not in futures and not _is_for_type_checkers(node)]
     _drop_annotations(tree.body)
-    names = [name for node in imports if node.level for name in _imported_names(path, node)]
+    own = [node for node in imports if node.level]
+    for node in own:  # Python would work each full name out anew in every call
+        node.module, node.level = _full_name(path, node), 0
+    names = [str(node.module) for node in own] + [f"{node.module}.{each.name}" for node in own for each in node.names]
     return compile(tree, shown, "exec", flags, dont_inherit=True, optimize=2), names  # without docstrings
 
 
@@ -38,7 +41,6 @@ def _drop_annotations(body: "list[_ast.stmt]") -> None:
                 argument.annotation = None
 
 
-def _imported_names(path: str, node: _ast.ImportFrom) -> "list[str]":
+def _full_name(path: str, node: _ast.ImportFrom) -> str:
     package = ".".join(path.split("/")[: -node.level])
-    source = f"{package}.{node.module}" if node.module else package
-    return [source, *(f"{source}.{member.name}" for member in node.names)]
+    return f"{package}.{node.module}" if node.module else package
