@@ -52,7 +52,7 @@ CODES = {
     "dead-matcher": "No tool of the agent can match.",
     "dead-guard": "The hook cannot do its job even in its own agent, so it does not in the target.",
     "timeout-unit": "The timeout looks as if it were written in another unit.",
-    "never-loaded": "The file's name, mode or folder keeps the agent, or one of its hosts, from running it.",
+    "never-loaded": "The agent, or one of its hosts or releases, skips the file for its name, mode, folder or form.",
     "old-vocabulary": "The script tests for tool names that today's hosts no longer send.",
     "input-variable": "The command expects the tool's input in a variable that the agent does not set.",
     "hooks-off": "Hooks are switched off in the agent's settings.",
