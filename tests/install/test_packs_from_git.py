@@ -335,6 +335,15 @@ def test_an_edited_copy_is_kept_until_forced(installed):
     assert refused(installed) == ["ONE"]
 
 
+@pytest.fixture
+def interruptible():
+    """A test run that a script has started in the background inherits an ignored SIGINT."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize(
     ("module", "step", "words"), [(subprocess, "run", ["ONE"]), (apply, "_replace", ["TWO", "THREE"])]
 )
