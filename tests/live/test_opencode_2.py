@@ -180,9 +180,8 @@ def test_a_compaction_and_an_error_are_heard(project, home):
         project, *(scripted_hook(project, event, {}, event=event) for event in ("before_compact", "error_occurred"))
     )
     script = [Call("", {}, says="no summary")] * 2
-    done = run_shell(
-        project, home, "opencode run --standalone go", *script, model={"limit": {"context": 3000, "output": 500}}
-    )
+    command = "opencode run go; sleep 1; opencode service stop"  # a standalone run may exit before the error is heard
+    done = run_shell(project, home, command, *script, model={"limit": {"context": 3000, "output": 500}})
     assert counts(project) == {"before_compact": 1, "error_occurred": 1}, done
 
 
