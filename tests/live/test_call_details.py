@@ -16,7 +16,8 @@ REFUSE = "{ echo refused by the guard >&2; exit 2; }"
 BY_FOLDER = f'grep -q by-folder || exit 0\ncase "$(pwd)" in */vendor) {REFUSE};; esac'
 BY_CWD = f"""grep by-cwd | grep -q '"cwd": *"[^"]*/vendor"' && {REFUSE}; exit 0"""
 BY_BACKGROUND = f"""grep -q '"run_in_background": *true' && {REFUSE}; exit 0"""
-WAIT = "python3 -c 'import time; time.sleep(1)'"  # Letta Code refuses a command that calls sleep
+WAIT = "python3 -c 'import select; select.select([], [], [], 1)'"  # Letta Code refuses a command that sleeps
+ACCEPTED = {"opencode/2": ["--allow-loss"]}  # the same plugin serves OpenCode 1, which reports less
 
 
 def guarded(folder, target, *scripts):
@@ -26,7 +27,7 @@ def guarded(folder, target, *scripts):
         project.write(f"guard{number}.sh", script)
     commands = [f'sh "$CLAUDE_PROJECT_DIR"/guard{number}.sh' for number in range(len(scripts))]
     project.claude_hooks(*commands, matcher="Bash")
-    project.convert("claude-code", agent_of(target))
+    project.convert("claude-code", agent_of(target), *ACCEPTED.get(target, ()))
     (project / ".claude/settings.json").unlink()
     return project.root
 
