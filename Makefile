@@ -15,7 +15,7 @@ demo: $(READY)
 	@PATH="$$PWD/$(BIN):$$PATH" sh examples/demo.sh
 
 test: $(READY) $(JITI)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -92,4 +92,5 @@ $(LINTERS):
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/python -m compileall -q hookshift
 	touch $@
