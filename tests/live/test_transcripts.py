@@ -132,7 +132,8 @@ def test_a_hook_finds_the_conversation_and_its_keys(source, target, turn, worksp
 )
 def test_the_mode_comes_in_the_hooks_own_words(target, arguments, mode, workspace, home):
     set_up(workspace, "claude-code", target, [ev.AGENT_STOP])
-    done = run_job(target, workspace, home, [says("finished")], arguments)
+    replies = [says("finished")] * 2  # OpenCode 2 asks the model twice when it plans
+    done = run_job(target, workspace, home, replies, arguments)
     assert (workspace / "finished").exists(), done
     assert seen(workspace)[0]["mode"] == mode
 
